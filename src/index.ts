@@ -1,0 +1,1 @@
+export { ProbeError } from "./errors.js";
