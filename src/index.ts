@@ -1,1 +1,6 @@
 export { ProbeError } from "./errors.js";
+export type { ProbeOptions } from "./probe/options.js";
+export { probe } from "./probe/probe.js";
+export { type Format, formatReport } from "./report/formats.js";
+export type { Finding, FindingCode, HookReport, Report, Severity, TrialRecord } from "./report/types.js";
+export type { Hook } from "./target/target.js";

@@ -1,2 +1,40 @@
 #!/usr/bin/env node
-export {};
+import { Command, CommanderError } from "commander";
+import manifest from "../../package.json" with { type: "json" };
+import { printable } from "../text/printable.js";
+import { complain, EXIT, guardOutput } from "./output.js";
+
+interface Subcommand {
+  summary: string;
+  /** Loaded only when asked for, so that one command never pays for another's packages. */
+  load(): Promise<{ define(command: Command): void }>;
+}
+
+const SUBCOMMANDS: ReadonlyMap<string, Subcommand> = new Map<string, Subcommand>([]);
+
+async function main(args: string[]): Promise<void> {
+  const [first = "", ...rest] = args;
+  const subcommand = SUBCOMMANDS.get(first);
+  const command = new Command(subcommand === undefined ? "probe" : `probe ${first}`)
+    .exitOverride()
+    .configureOutput({ outputError: (text, write) => write(text.split("\n").map(printable).join("\n")) })
+    .addHelpText("after", "\nExit status: 0 no error found, 1 an error found, 2 no verdict.");
+  if (subcommand === undefined) {
+    const summaries = [...SUBCOMMANDS].map(([name, { summary }]) => `  probe ${name.padEnd(8)}${summary}`);
+    command.version(manifest.version).addHelpText("after", `\nOther commands:\n${summaries.join("\n")}`);
+  }
+  const { define } = await (subcommand?.load() ?? import("./probe.js"));
+  define(command);
+  await command.parseAsync(subcommand === undefined ? args : rest, { from: "user" });
+}
+
+guardOutput();
+// Node's own status for a crash is 1, which here would blame the hook.
+process.on("uncaughtException", (error) => {
+  complain(error);
+  process.exit();
+});
+main(process.argv.slice(2)).catch((error: unknown) => {
+  if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? EXIT.ok : EXIT.noVerdict;
+  else complain(error);
+});

@@ -6,3 +6,13 @@ export function shellQuote(text: string): string {
 export function shellLine(words: readonly string[]): string {
   return words.map(shellQuote).join(" ");
 }
+
+/** A word for a line that people copy from a report, which shows no control character raw. */
+export function visibleShellQuote(text: string): string {
+  // The shell would drop final newlines from a command substitution, so those use $'…'.
+  if (!/\p{Cc}/u.test(text)) return shellQuote(text);
+  const escaped = text.replace(/[\\'\p{Cc}]/gu, (character) =>
+    [...Buffer.from(character)].map((byte) => `\\${byte.toString(8).padStart(3, "0")}`).join(""),
+  );
+  return text.endsWith("\n") ? `$'${escaped}'` : `"$(printf -- '${escaped.replaceAll("%", "%%")}')"`;
+}

@@ -1,0 +1,56 @@
+# shellcheck shell=bash
+# Sourced by ./demo and ./run-tests, from the project's root: installs what is missing.
+
+NODE_FOLDER=$PWD/.cache/node
+PATH=$NODE_FOLDER/bin:$PWD/node_modules/.bin:$PATH
+
+as_root() { if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi; }
+
+apt_install() {
+  if ! command -v apt-get >/dev/null; then
+    echo "Please install these first; this script only knows Debian's apt: $*" >&2
+    exit 2
+  fi
+  echo "About to install system packages with apt-get: $*" >&2
+  if [ -t 0 ]; then
+    read -r -p "Go on? [Y/n] " answer
+    [[ $answer != [nN]* ]] || exit 2
+  fi
+  as_root apt-get update -qq
+  as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$@" >/dev/null
+}
+
+# Each argument is COMMAND or COMMAND:DEBIAN-PACKAGE.
+need_programs() {
+  local need missing=()
+  for need in "$@"; do
+    PATH=$PATH:/usr/sbin command -v "${need%%:*}" >/dev/null || missing+=("${need##*:}")
+  done
+  [ "${#missing[@]}" = 0 ] || apt_install "${missing[@]}"
+}
+
+has_recent_node() {
+  hash -r
+  command -v npm >/dev/null &&
+    node -e 'const [a, b] = process.versions.node.split("."); process.exit(a * 1000 + +b >= 20019 ? 0 : 1)'
+}
+
+need_node() {
+  has_recent_node && return
+  if command -v micromamba >/dev/null; then
+    echo "Installing Node 22 from conda-forge into $NODE_FOLDER" >&2
+    micromamba create -q -y -p "$NODE_FOLDER" -c conda-forge nodejs=22
+    return
+  fi
+  need_programs node:nodejs npm update-ca-certificates:ca-certificates
+  has_recent_node && return
+  echo "This system's Node is older than 20.19. Installing Node 22 from npm into $NODE_FOLDER" >&2
+  npm install --global --prefix "$NODE_FOLDER" --no-audit --no-fund node@22
+  has_recent_node
+}
+
+# Installs the locked packages of the folder $1, unless they are there already.
+need_packages() {
+  [ "$1/node_modules/.package-lock.json" -nt "$1/package-lock.json" ] ||
+    (cd "$1" && npm ci --ignore-scripts --no-audit --no-fund)
+}

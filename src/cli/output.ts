@@ -1,0 +1,22 @@
+import { messageOf } from "../errors.js";
+import { printable } from "../text/printable.js";
+
+export const EXIT = { ok: 0, failed: 1, noVerdict: 2 } as const;
+
+export function wantsColour(): boolean {
+  return process.stdout.isTTY === true && !process.env.NO_COLOR && process.env.TERM !== "dumb";
+}
+
+export function complain(error: unknown): void {
+  const lines = messageOf(error).split("\n").map(printable);
+  process.stderr.write(`probe: ${lines.join("\n  ")}\n`);
+  process.exitCode = EXIT.noVerdict;
+}
+
+/** A reader that leaves early, as `head` does, has what it wanted. Any other loss voids the verdict. */
+export function guardOutput(): void {
+  process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+    if (error.code !== "EPIPE") complain(`cannot write the report: ${error.message}`);
+  });
+  process.stderr.on("error", () => {});
+}

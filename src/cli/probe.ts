@@ -1,0 +1,61 @@
+import { writeFileSync } from "node:fs";
+import { type Command, Option } from "commander";
+import { messageOf, ProbeError } from "../errors.js";
+import type { ProbeOptions } from "../probe/options.js";
+import { probe } from "../probe/probe.js";
+import { FORMATS, type Format, formatReport } from "../report/formats.js";
+import { receiptOf } from "../report/receipt.js";
+import type { Report } from "../report/types.js";
+import { collect, parseEnvironment, parseSeconds } from "./arguments.js";
+import { interruptible } from "./interruptible.js";
+import { EXIT, wantsColour } from "./output.js";
+
+interface Flags extends Omit<ProbeOptions, "env"> {
+  shell?: string;
+  size?: string[];
+  env?: string[];
+  format: Format;
+  receipt?: string;
+}
+
+export function define(command: Command): void {
+  command
+    .usage("[options] [--] HOOK [ARG...]\n       probe [options] --shell COMMAND")
+    .description("Proves, by running it, that a hook keeps its side of the contract with its caller.")
+    .argument("[HOOK...]", "the executable, and its arguments")
+    .passThroughOptions()
+    .option("--shell <command>", "prove a command line instead of an executable")
+    .addOption(new Option("--checks <set>", "which checks to run").choices(["drain", "all"]).default("all"))
+    .option("--size <bytes>", "an event size such as 300K or 2M; repeatable (default: 1K, 300K, 2M)", collect)
+    .option("--env <name=value>", "set a variable in every trial; repeatable", collect)
+    .option("--timeout <seconds>", "for one trial (default: 10)", parseSeconds)
+    .option("--cwd <folder>", "run the hook in this folder instead of a scratch one")
+    .option("--real-home", "give the hook your HOME instead of a scratch one")
+    .option("--real-env", "give the hook your environment instead of a small one")
+    .option("--find-interpreter", "where a #! interpreter is missing, use the one of that name on PATH")
+    .option("--no-source-hints", "do not try the variables and caps that the hook's source names")
+    .addOption(new Option("--format <format>", "the report on stdout").choices(FORMATS).default("text"))
+    .option("--receipt <file>", "also write the JSON report, without what differs from run to run")
+    .action(run);
+}
+
+async function run(words: string[], { shell, size, env, format, receipt, ...flags }: Flags): Promise<void> {
+  if (shell !== undefined && words.length > 0) throw new ProbeError("give a hook or --shell, not both");
+  if (shell === undefined && words.length === 0)
+    throw new ProbeError("name a hook to prove; see probe --help");
+  const options = { ...flags, sizes: size, env: parseEnvironment(env) };
+  const report = await interruptible((signal) =>
+    probe(shell === undefined ? words : { shell }, { ...options, signal }),
+  );
+  if (receipt !== undefined) writeReceipt(receipt, report);
+  process.exitCode = report.ok ? EXIT.ok : EXIT.failed;
+  process.stdout.write(formatReport(report, format, { colour: wantsColour() }));
+}
+
+function writeReceipt(file: string, report: Report): void {
+  try {
+    writeFileSync(file, formatReport(receiptOf(report), "json"));
+  } catch (error) {
+    throw new ProbeError(`cannot write the receipt ${file}: ${messageOf(error)}`);
+  }
+}

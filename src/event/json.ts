@@ -1,0 +1,33 @@
+export type Json = string | number | boolean | null | Json[] | JsonObject;
+export interface JsonObject {
+  [key: string]: Json;
+}
+/** Keys and array indexes, from the root down. */
+export type JsonPath = readonly (string | number)[];
+
+export function isJsonObject(value: unknown): value is JsonObject {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+export function valueAt(root: Json | undefined, [key, ...rest]: JsonPath): Json | undefined {
+  if (key === undefined) return root;
+  if (typeof root !== "object" || root === null || !Object.hasOwn(root, key)) return undefined;
+  return valueAt((root as JsonObject)[key], rest);
+}
+
+/** A copy of `root` with `value` at `path`. */
+export function withValueAt(root: Json | undefined, [key, ...rest]: JsonPath, value: Json): Json {
+  if (key === undefined) return value;
+  const child = withValueAt(valueAt(root, [key]), rest, value);
+  if (Array.isArray(root)) return root.map((item, index) => (index === key ? child : item));
+  return { ...(isJsonObject(root) ? root : {}), [key]: child };
+}
+
+/** Undefined where the text is not JSON. */
+export function tryParseJson(text: string): Json | undefined {
+  try {
+    return JSON.parse(text) as Json;
+  } catch {
+    return undefined;
+  }
+}

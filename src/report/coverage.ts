@@ -1,0 +1,23 @@
+import { counted, grouped, listed } from "../text/numbers.js";
+import type { HookReport, TrialRecord } from "./types.js";
+
+/** What a hook's trials cover, a line for each aspect: a pass says no more than this. */
+export function coverageOf(hook: HookReport): string[] {
+  if (hook.trials.length === 0) return [];
+  const distinct = <T>(pick: (trial: TrialRecord) => T): T[] => [...new Set(hook.trials.map(pick))];
+  const sizes = distinct((trial) => trial.bytes).sort((a, b) => a - b);
+  const kinds = distinct((trial) => `a ${trial.stdin}`);
+  const cases = distinct((trial) => assignmentsOf(trial.env)).filter((text) => text !== "");
+  return [
+    `${hook.checks === "drain" ? "drain checks" : "all checks"}, ${counted(hook.trials.length, "trial")}: ` +
+      `${listed(sizes.map(grouped))} bytes, on ${listed(kinds)}`,
+    ...(cases.length > 0 ? [`also with ${cases.join(", ")}`] : []),
+    ...(hook.interpreter === undefined ? [] : [`run with ${hook.interpreter}`]),
+  ];
+}
+
+export function assignmentsOf(env: Readonly<Record<string, string>> = {}): string {
+  return Object.entries(env)
+    .map(([name, value]) => `${name}=${value}`)
+    .join(" ");
+}

@@ -1,0 +1,27 @@
+import type { Report } from "./types.js";
+
+/**
+ * The report without what may differ between two runs of the same hook: its own words, which may
+ * hold a time or a scratch path, and what a race decides in a trial that it failed.
+ */
+export function receiptOf(report: Report): Report {
+  return {
+    ...report,
+    hooks: report.hooks.map((hook) => ({
+      ...hook,
+      findings: hook.findings.map(({ code, severity, effect, env, waiver }) => ({
+        code,
+        severity,
+        message: "The build log has the details.",
+        effect,
+        env,
+        waiver,
+      })),
+      trials: hook.trials.map((trial) =>
+        (trial.unreadBytes ?? 0) > 1
+          ? { ...trial, writerStatus: null, unreadBytes: null, exitStatus: null }
+          : trial,
+      ),
+    })),
+  };
+}

@@ -1,0 +1,64 @@
+import { printable, shortened } from "../text/printable.js";
+import { coverageOf } from "./coverage.js";
+import type { FormatOptions } from "./formats.js";
+import { type Colour, type Paint, painter } from "./paint.js";
+import type { Finding, HookReport, Report, Severity } from "./types.js";
+
+const SEVERITY_COLOURS: Readonly<Record<Severity, Colour>> = {
+  error: "red",
+  warning: "yellow",
+  waived: "cyan",
+};
+const VERDICTS: Readonly<Record<HookReport["status"], [Colour, string]>> = {
+  passed: ["green", "PASS"],
+  failed: ["red", "FAIL"],
+  "not-proven": ["yellow", "NOT PROVEN"],
+  skipped: ["dim", "SKIPPED"],
+};
+const LABEL_WIDTH = 11;
+
+export function formatText(report: Report, options: FormatOptions): string {
+  const paint = painter(options.colour);
+  return report.hooks.map((hook) => formatHook(hook, paint)).join("\n");
+}
+
+/** A hook's findings, then its verdict and what that covers. */
+export function formatHook(hook: HookReport, paint: Paint): string {
+  const [colour, verdict] = VERDICTS[hook.status];
+  const details = [...(hook.reason === undefined ? [] : [hook.reason]), ...coverageOf(hook), ...hook.notes];
+  const lines = [
+    ...hook.findings.flatMap((finding) => [...formatFinding(finding, hook, paint), ""]),
+    `${paint(colour, verdict)} ${nameOf(hook)}`,
+    ...details.map((line) => `  ${paint("dim", printable(line))}`),
+  ];
+  return `${lines.join("\n")}\n`;
+}
+
+export function formatFinding(finding: Finding, hook: HookReport, paint: Paint): string[] {
+  const field = (label: string, text: string | undefined): string[] =>
+    (text?.split("\n") ?? []).map(
+      (line, index) =>
+        `  ${paint("cyan", (index === 0 ? `${label}:` : "").padEnd(LABEL_WIDTH))}${printable(line)}`,
+    );
+  const heading = paint(SEVERITY_COLOURS[finding.severity], `${finding.severity}[${finding.code}]`);
+  const place = hook.origin === undefined ? "" : `${printable(hook.origin.file)}:${hook.origin.line}: `;
+  const lines = [
+    `${heading}: ${paint("bold", printable(finding.message))}`,
+    `  ${paint("cyan", "-->")} ${place}${nameOf(hook)}`,
+  ];
+  if (finding.severity === "waived") return [...lines, ...field("waived", finding.waiver)];
+  return [
+    ...lines,
+    ...field("stderr", finding.stderr),
+    ...field("effect", finding.effect),
+    ...field("reproduce", finding.reproduce),
+    ...field("fix", finding.fix),
+    ...field("docs", `docs/findings/${finding.code}.md`),
+  ];
+}
+
+/** The command on one line, with its caller and event. */
+export function nameOf(hook: HookReport): string {
+  const role = [hook.caller, hook.event].filter((part) => part !== undefined).join(" ");
+  return printable(`${shortened(hook.command, 200)}${role === "" ? "" : ` (${role})`}`);
+}

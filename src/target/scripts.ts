@@ -1,0 +1,41 @@
+import { basename, extname, resolve } from "node:path";
+import type { Environment } from "../trial/types.js";
+import { findProgram } from "./find-program.js";
+import { readShebang } from "./shebang.js";
+import { shellWords } from "./shell-words.js";
+import { isScript, type Target } from "./target.js";
+
+export type Language = "shell" | "node" | "python" | "other";
+
+/** Programs that a command line names in passing. Their source says nothing about the hook. */
+const RUNNER = /^(?:env|(?:ba|da|z|k)?sh|node|bun|deno|np[mx]|tsx|python[\d.]*|uvx?|ruby|perl)$/;
+
+/** The words of the target's command, with `variables` filled in. */
+export function wordsOf({ launch }: Target, variables: Environment): string[] {
+  return launch.kind === "exec" ? [...launch.argv] : shellWords(launch.line, variables);
+}
+
+/** The existing scripts and programs that the command names, in order. */
+export function scriptsOf(target: Target, variables: Environment): string[] {
+  const paths = wordsOf(target, variables)
+    .filter((word) => !RUNNER.test(basename(word)))
+    .map((word, index) => {
+      const local = resolve(target.cwd ?? target.base, word);
+      const onPath = index === 0 && !word.includes("/") ? findProgram(word, variables.PATH ?? "") : undefined;
+      return onPath ?? local;
+    });
+  return [...new Set(paths)].filter(isScript);
+}
+
+export function languageOf(target: Target, variables: Environment): Language {
+  const [script] = scriptsOf(target, variables);
+  const named =
+    script === undefined ? "" : `${basename(readShebang(script)?.interpreter ?? "")} ${extname(script)}`;
+  const runner = basename(wordsOf(target, variables)[0] ?? "");
+  for (const clue of [named, runner]) {
+    if (/^(?:node|bun|deno|tsx)|\.[cm]?[jt]s$/.test(clue)) return "node";
+    if (/^(?:python|uv)|\.py$/.test(clue)) return "python";
+    if (/^(?:ba|da|z|k)?sh\b|\.(?:ba)?sh$/.test(clue)) return "shell";
+  }
+  return target.launch.kind === "shell" && !/\S/.test(named) ? "shell" : "other";
+}

@@ -1,0 +1,44 @@
+import { ProbeError } from "../errors.js";
+import { fixedPayload } from "../event/payload.js";
+import { runTrial } from "./run.js";
+import { findTools } from "./tools.js";
+import type { Trial } from "./types.js";
+
+/** What the probe saw of a hook that is known not to read. */
+export interface Control {
+  bytes: number;
+  writerStatus: number;
+  unreadBytes: number;
+}
+
+const BYTES = 1000;
+const PATIENCE_MS = 20_000;
+
+/** Shows that both instruments work here, the counter and the writer, or refuses to give a verdict. */
+export async function runControl(setting: Pick<Trial, "launcher" | "signal">): Promise<Control> {
+  const trial: Trial = {
+    ...setting,
+    argv: [findTools().sh, "-c", ":"],
+    cwd: "/",
+    inheritedEnv: {},
+    env: {},
+    payload: fixedPayload(Buffer.alloc(BYTES, " ")),
+    stdin: "pipe",
+    pauses: [],
+    timeoutMs: PATIENCE_MS,
+    outputGraceMs: 0,
+  };
+  // Writing only after the hook has gone breaks the pipe whatever its capacity.
+  const afterExit = [{ afterBytes: 0, milliseconds: PATIENCE_MS }];
+  const [{ unreadBytes }, { writerStatus }] = await Promise.all([
+    runTrial(trial),
+    runTrial({ ...trial, pauses: afterExit, closeReadEnd: true }),
+  ]);
+  if (writerStatus !== 141 || unreadBytes !== BYTES) {
+    throw new ProbeError(
+      `the control failed, so no verdict can be trusted: a hook that reads nothing gave writer status ` +
+        `${writerStatus} (not 141) and left ${unreadBytes} of ${BYTES} bytes`,
+    );
+  }
+  return { bytes: BYTES, writerStatus, unreadBytes };
+}
