@@ -1,51 +1,306 @@
 # shellcheck shell=bash
 # hookproof's prologue: reads stdin to its end, then hands the same bytes to the rest of this script.
-# It has to parse and run on bash 3.2, and under any shell option that a script can inherit.
+# It runs on bash 3.2 and under inherited options, and leaves the shell as it found it.
 
 hookproof_main() {
-  local hookproof_cap=@cap@ hookproof_idle=@idleSeconds@ hookproof_result=unspooled hookproof_folder
+  local hookproof_cap=@cap@ hookproof_idle=@idleSeconds@ hookproof_state=unspooled hookproof_error=''
   if [[ ${HOOKPROOF_STREAMED_BY-} == "$PPID" ]]; then
     unset HOOKPROOF_STREAMED_BY
-    return
+  elif [[ ! -t 0 ]]; then
+    { true; } 2>/dev/null 6<&0 || exec </dev/null
+    hookproof_spool "${TMPDIR:-/tmp}" 2>/dev/null
+    [[ $hookproof_state == whole ]] || hookproof_rare recover ${1+"$@"}
   fi
-  [[ -t 0 ]] && return
-  { : 6<&0; } 2>/dev/null || exec </dev/null
+}
 
-  for hookproof_folder in "${TMPDIR-}" /tmp "${XDG_RUNTIME_DIR-}" /dev/shm /var/tmp; do
-    [[ -d $hookproof_folder && -w $hookproof_folder ]] && hookproof_spool 2>/dev/null
-    [[ $hookproof_result == unspooled ]] || break
+# 7 writes the spool, 8 reads it, 9 watches it grow; 4 and 5 write and read its capped copy.
+# They are opened for one command, so bash puts back any that the caller passed.
+hookproof_spool() {
+  local file=$1/hookproof.$$.${SRANDOM-$RANDOM$RANDOM} flags=$- TMOUT=0 IFS=$'\t' key='' value
+  local capped=${hookproof_cap:+$file.cap}
+  # Linux tells the umask without a fork.
+  { read -r key && read -r key value; } </proc/self/status
+  [[ $key == Umask: ]] || value=$(umask)
+  umask 077
+  set -C
+  # shellcheck disable=SC2094
+  [[ -e $file ]] || hookproof_fill 7>"$file" 8<"$file" 9<"$file" 4>"${capped:-/dev/null}" 5<"${capped:-/dev/null}" ||
+    hookproof_rare tidy
+  [[ $flags == *C* ]] || set +C
+  umask "$value"
+}
+
+hookproof_fill() {
+  local value
+  # noclobber creates with O_EXCL, but lets a FIFO or a device through.
+  [[ -f /dev/fd/7 && /dev/fd/7 -ef /dev/fd/8 && (! $capped || -f /dev/fd/4 && /dev/fd/4 -ef /dev/fd/5) ]] ||
+    hookproof_rare ours_by_name || return
+  hookproof_state=whole
+  hookproof_copy hookproof_exec @rm@ -f -- "$file" ${capped:+"$capped"} || hookproof_rare settle $? || return
+  if [[ ! $capped ]] || { read -r key value </proc/self/fdinfo/7 && ((value <= hookproof_cap)); }; then
+    exec <&8
+  elif ((hookproof_cap == 0)) || (hookproof_exec @head@ -c "$hookproof_cap" <&8 >&4); then
+    exec <&5
+  else
+    hookproof_state=failed
+  fi
+}
+
+# Copies stdin to 7, once the command given has removed the spool's name.
+# A pipeline leaves $! alone, and lastpipe saves a fork.
+hookproof_copy() {
+  local hookproof_ends pid='' lastpipe=-u
+  ((BASH_VERSINFO[0] > 3)) || { hookproof_rare old_copy "$@"; return; }
+  shopt -q lastpipe && lastpipe=-s
+  shopt -s lastpipe
+  "$@" | {
+    read -r
+    [[ ! -e $file && ! -e $capped ]] && echo "$BASHPID" && hookproof_exec @cat@ 2>&1 >&7 <&6
+  } | hookproof_watch
+  hookproof_ends=("${PIPESTATUS[@]}")
+  shopt "$lastpipe" lastpipe
+  ((hookproof_ends[1] == 0)) || return $((hookproof_ends[2] ? hookproof_ends[2] : 1))
+} 6<&0
+
+hookproof_watch() {
+  trap 'hookproof_rare die HUP' HUP
+  trap 'hookproof_rare die INT' INT
+  trap 'hookproof_rare die TERM' TERM
+  read -r pid
+  read -r -d '' -t 0.1 hookproof_error
+  [[ $? == 1 && ! $hookproof_error ]] || hookproof_rare await
+  local status=$?
+  trap - HUP INT TERM
+  return "$status"
+}
+
+# For subshells. Without XFSZ, a file size limit fails like a full disk.
+hookproof_exec() {
+  trap '' XFSZ
+  LC_ALL=C PATH=/usr/bin:/bin:/run/current-system/sw/bin${PATH:+:$PATH} exec "$@"
+}
+
+hookproof_forget() {
+  unset -f hookproof_{main,spool,fill,copy,watch,exec,forget,rare}
+}
+
+# Defines the functions that few runs need, and calls one. Parsing is a large part of a run's time, and bash
+# only skims what is in backticks, while ShellCheck still reads it. No apostrophe may go in their comments.
+hookproof_rare() {
+  local hookproof_code=''
+  # shellcheck disable=SC2006,SC2030,SC2031,SC2317,SC2329
+  declare -F hookproof_recover >/dev/null || hookproof_code=`
+hookproof_recover() {
+  local hookproof_folder
+  for hookproof_folder in /tmp "${XDG_RUNTIME_DIR-}" /dev/shm /var/tmp; do
+    [[ $hookproof_state == unspooled && -d $hookproof_folder ]] && hookproof_spool "$hookproof_folder" 2>/dev/null
   done
-
-  case $hookproof_result in
-    whole) ;;
+  case $hookproof_state in
     idle) hookproof_say "stdin is still open after $hookproof_idle s of silence; going on with what came" ;;
-    *)
-      hookproof_say "could not keep the event"
+    unspooled) hookproof_stream ${1+"$@"} ;;
+    failed)
+      hookproof_pipe_from hookproof_feed && hookproof_drain $!
+      hookproof_say "the hook did not run: stdin could not be kept (${hookproof_error:-is the disk full?})"
       exit 1
       ;;
   esac
 }
 
 hookproof_say() {
-  printf 'hookproof: %s\n' "$1" >&2
+  echo "hookproof: $1" >&2
 }
 
-hookproof_spool() {
-  local PATH=/usr/bin:/bin${PATH:+:$PATH} mask file=$hookproof_folder/hookproof.$$.$RANDOM$RANDOM
-  mask=$(umask)
-  umask 077
-  # shellcheck disable=SC2094
+# For a system without /dev/fd.
+hookproof_ours_by_name() {
+  [[ ! -e /dev/fd/7 && -f $file && -O $file && ! -L $file ]] &&
+    [[ ! $capped || -f $capped && -O $capped && ! -L $capped ]]
+}
+
+hookproof_tidy() {
+  local name
+  for name in "$file" "$file.cap"; do
+    [[ -f $name && -O $name && ! -L $name && ! -s $name ]] && (hookproof_exec @rm@ -f -- "$name")
+  done
+}
+
+hookproof_die() {
+  kill -KILL "$pid"
+  trap - "$1"
+  kill -"$1" "${BASHPID-$$}"
+}
+
+# bash 3.2 has no BASHPID. An error from cat may come before the line with its pid.
+hookproof_old_copy() {
+  local status
+  ("$@")
+  [[ ! -e $file && ! -e $capped ]] || return
   {
-    command @rm@ -f -- "$file" "$file.cap"
-    if command @cat@ >&7; then hookproof_result=whole; else hookproof_result=failed; fi
-    exec <&8
-    if [[ $hookproof_cap ]]; then
-      command @head@ -c "$hookproof_cap" >&4
-      exec <&5
-    fi
-  } 7>"$file" 8<"$file" 4>"$file.cap" 5<"$file.cap"
-  umask "$mask"
+    hookproof_exec @cat@ 2>&1 >&7 <&6 &
+    echo && echo $!
+    wait $!
+  } | {
+    trap 'kill -KILL "$pid"; exit' HUP INT TERM
+    while IFS='' read -r pid && [[ ! $pid || $pid == *[!0-9]* ]]; do hookproof_error+=$pid; done
+    hookproof_await
+  }
+  status=${PIPESTATUS[0]}.${PIPESTATUS[1]}
+  [[ $status == 0.* ]] || return $((${status#*.} ? ${status#*.} : 1))
 }
 
-hookproof_main "$@" || :
-unset -f hookproof_main hookproof_say hookproof_spool
+# Waits until cat closes its stderr, which is stdin here. Counting ticks, unlike a clock, survives a suspend.
+# Status 3: the event went idle. 4: stdin is non-blocking. 5: stdin is not open for reading.
+hookproof_await() {
+  local {LC_ALL=C,TMOUT=0} old=$((BASH_VERSINFO[0] < 4)) tick=0.1 quiet=0 part digits=0 limit
+  hookproof_error=${hookproof_error%[[:cntrl:]]}
+  [[ $hookproof_idle == *.* ]] && digits=${hookproof_idle#*.}0
+  limit=$((10#0${hookproof_idle%%.*} * 10 + ${digits:0:1}))
+  [[ ${digits:1} == *[1-9]* ]] && limit=$((limit + 1))
+  ((old)) && tick=1 limit=$(((limit + 9) / 10)) quiet=-1
+  while kill -0 $$; do
+    if [[ ! $hookproof_idle ]] || { ((!old)) && read -r -t 0 -u 6; }; then
+      quiet=0
+    elif read -r -n 1 -d '' -u 9 part; then
+      quiet=0
+      (hookproof_exec @cat@ <&9 >/dev/null)
+    elif [[ ! $hookproof_error ]] && ((++quiet >= limit)); then
+      break
+    fi
+    part=''
+    read -r -d '' -t "$tick" part
+    # bash 3.2 gives the same status for a timeout as for the end.
+    if (($? < 128)) && ! { ((old)) && kill -0 "$pid"; }; then pid=''; fi
+    hookproof_error+=${part%[[:cntrl:]]}
+    [[ $pid ]] || case $hookproof_error in
+      *"temporarily unavailable"*) return 4 ;;
+      *"Bad file descriptor"*) return 5 ;;
+      *) return 0 ;;
+    esac
+  done
+  kill -KILL "$pid"
+  return 3
+}
+
+# Takes the status of a copy that stopped early. Fails if bytes were lost.
+hookproof_settle() {
+  local status=$1
+  [[ -e $file || -e $capped ]] && hookproof_state=unspooled && return 1
+  if ((status == 4)); then
+    hookproof_error=''
+    (
+      hookproof_pipe_from hookproof_relay || exit 1
+      hookproof_copy : || { status=$?; kill $!; exit "$status"; }
+      wait $! || (($? == 127))
+    )
+    status=$?
+  fi
+  case $status in
+    0 | 5) ;;
+    3) hookproof_state=idle ;;
+    *) hookproof_state=failed && false ;;
+  esac
+}
+
+# Turns a non-blocking stdin into an ordinary pipe. The silent coprocess gives read something to sleep on.
+hookproof_relay() {
+  local old=$((BASH_VERSINFO[0] < 4)) error
+  ((old)) || eval 'coproc { read -r; }'
+  until error=$(hookproof_exec @cat@ 2>&1 >&3); do
+    [[ $error == *"temporarily unavailable"* ]] || return 1
+    until kill -0 $$ || return; ((old)) || read -r -t 0; do read -r -t 0.01 -u "${COPROC[0]}"; done
+  done 3>&1
+  return 0
+}
+
+# Takes stdin from a function that runs beside this shell. Before 5.1, POSIX mode cannot even parse that.
+hookproof_pipe_from() {
+  ((BASH_VERSINFO[0] * 100 + BASH_VERSINFO[1] > 500)) || set +o posix
+  eval '{ exec < <(set +e; "$1" <&6); } 6<&0'
+}
+
+hookproof_feed() {
+  local hookproof_idle='' file='' capped='' {LC_ALL=C,TMOUT=0}
+  { hookproof_copy : || hookproof_settle $?; } 7>&1 >/dev/null 2>&1 ||
+    ! kill -0 $$ 2>/dev/null || hookproof_say "stdin was cut short (${hookproof_error:-it could not be read})"
+}
+
+# Discards what hookproof_feed still has. read keeps the deadline, and cat does the bulk, a tick at a time.
+hookproof_drain() {
+  local {LC_ALL=C,TMOUT=0} tick=0.1 deadline=$hookproof_idle part
+  ((BASH_VERSINFO[0] > 3)) || tick=1 deadline=${deadline:+$((10#0${deadline%%.*} + 1))}
+  while read -r -n 1 -d '' ${deadline:+-t "$deadline"} part; do
+    (hookproof_pipe_from hookproof_discard && { read -r -t "$tick" part || kill -KILL $!; })
+  done
+  hookproof_stop_feed "$1"
+} 2>/dev/null
+
+# A silent pipe shows that the pid is still that of the feed. Otherwise the feed ends by itself.
+hookproof_stop_feed() {
+  ((BASH_VERSINFO[0] < 4)) || read -r -t 0 || kill "$1"
+}
+
+hookproof_discard() {
+  hookproof_exec @cat@ 3>&1 >/dev/null
+}
+
+# With nowhere to keep the event, the body runs in a child, and this process outlives it to drain the rest.
+hookproof_stream() {
+  local hookproof_body='' hookproof_feeder hookproof_signal hookproof_got='' hookproof_woken=1 hookproof_status
+  hookproof_pipe_from hookproof_feed || exit 1
+  hookproof_feeder=$!
+  if [[ ! -f ${BASH_SOURCE[0]-} ]]; then
+    hookproof_drain $!
+    hookproof_say "the hook did not run: with no writable folder, it must be started from a file"
+    exit 1
+  fi
+  {
+    (
+      trap - INT QUIT
+      [[ $hookproof_cap ]] && hookproof_pipe_from hookproof_first_bytes
+      hookproof_forget
+      unset "${!hookproof_@}"
+      HOOKPROOF_STREAMED_BY=$$ exec "$BASH" "-h${-//[^efpuvxC]/}" -- "${BASH_SOURCE[0]}" ${1+"$@"}
+    ) <&0 &
+  }
+  hookproof_body=$!
+  for hookproof_signal in HUP INT QUIT TERM USR1 USR2 ALRM; do
+    # shellcheck disable=SC2064
+    trap "hookproof_forward $hookproof_signal" "$hookproof_signal"
+  done
+  while [[ $hookproof_woken ]]; do
+    hookproof_woken=''
+    wait "$hookproof_body"
+    hookproof_status=$?
+  done 2>/dev/null
+  trap - HUP INT QUIT TERM USR1 USR2 ALRM
+  if ((hookproof_status > 128)) && [[ $(kill -l "$hookproof_status" 2>/dev/null) == "${hookproof_got:-none}" ]]; then
+    hookproof_stop_feed "$hookproof_feeder" 2>/dev/null
+    kill -"$hookproof_got" $$
+  fi
+  hookproof_drain "$hookproof_feeder"
+  exit "$hookproof_status"
+}
+
+hookproof_first_bytes() {
+  ((hookproof_cap == 0)) || hookproof_exec @head@ -c "$hookproof_cap" 2>/dev/null
+}
+
+hookproof_forward() {
+  hookproof_got=$1 hookproof_woken=1
+  kill -"$1" "$hookproof_body" 2>/dev/null
+}
+
+hookproof_forget() {
+  unset -f hookproof_{main,spool,fill,copy,watch,exec,forget,rare,recover,say,ours_by_name,tidy,die,old_copy}
+  unset -f hookproof_{await,settle,relay,pipe_from,feed,drain}
+  unset -f hookproof_{stop_feed,discard,stream,first_bytes,forward}
+}
+
+declare -f hookproof_{recover,say,ours_by_name,tidy,die,old_copy,await,settle,relay,pipe_from,feed,drain}
+declare -f hookproof_{stop_feed,discard,stream,first_bytes,forward,forget}
+`
+  eval "$hookproof_code"
+  "hookproof_$1" "${@:2}"
+}
+
+hookproof_main ${1+"$@"} || :
+hookproof_forget

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import prologue from "../../shell/prologue.sh";
 import { ProbeError } from "../errors.js";
 import { shellQuote } from "../text/shell-quote.js";
@@ -23,7 +24,9 @@ export function renderWrapper({ hook, ...options }: WrapperOptions): string {
   if (typeof hook !== "string" || hook === "" || hook.includes("\0")) {
     throw new ProbeError(`hook must be the path or name of an executable, but got ${JSON.stringify(hook)}`);
   }
-  return `#!/usr/bin/env bash\n${renderPrologue(options)}\nexec -- ${shellQuote(hook)} "$@"\n`;
+  // env cannot find bash on an empty PATH, so it is only for systems such as NixOS.
+  const bash = existsSync("/bin/bash") ? "/bin/bash" : "/usr/bin/env bash";
+  return `#!${bash}\n${renderPrologue(options)}\nexec -- ${shellQuote(hook)} "$@"\n`;
 }
 
 /** The lines to put right after a bash script's shebang. */
