@@ -1,0 +1,58 @@
+{
+  description = "Proves that an agent or git hook keeps its contract, and makes the proof a build input";
+
+  inputs.nixpkgs.url = "github:NixOS/nixpkgs/nixpkgs-unstable";
+
+  outputs =
+    { self, nixpkgs }:
+    let
+      mkLib = pkgs: import ./nix { inherit pkgs; };
+
+      instances = nixpkgs.lib.genAttrs [ "x86_64-linux" "aarch64-linux" "aarch64-darwin" ] (system: rec {
+        pkgs = nixpkgs.legacyPackages.${system};
+        hookproof = mkLib pkgs;
+      });
+      perSystem = function: builtins.mapAttrs (_: function) instances;
+    in
+    {
+      lib = { inherit mkLib; };
+
+      overlays.default = final: prev: { hookproof = mkLib final; };
+
+      packages = perSystem (
+        { hookproof, ... }:
+        {
+          inherit (hookproof) probe;
+          default = hookproof.probe;
+        }
+      );
+
+      apps = perSystem (
+        { hookproof, ... }:
+        rec {
+          probe = {
+            type = "app";
+            program = "${hookproof.probe}/bin/probe";
+          };
+          default = probe;
+        }
+      );
+
+      checks = perSystem (import ./test/nix/flake-checks.nix);
+
+      devShells = perSystem (
+        { pkgs, ... }:
+        {
+          default = pkgs.mkShellNoCC {
+            packages = [
+              pkgs.git
+              pkgs.jq
+              pkgs.nodejs
+              pkgs.python3
+              pkgs.shellcheck
+            ];
+          };
+        }
+      );
+    };
+}

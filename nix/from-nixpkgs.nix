@@ -1,0 +1,33 @@
+# All that the library takes from nixpkgs.
+pkgs:
+let
+  toolsFrom = packages: platform: {
+    inherit (platform) system;
+    inherit (packages) coreutils nodejs;
+    # `bash` is the interactive build, with a larger closure.
+    shell = packages.runtimeShell;
+    setsid = if platform.isLinux then [ packages.util-linux ] else [ ];
+    bubblewrap = if platform.isLinux then [ packages.bubblewrap ] else [ ];
+  };
+
+  inherit (pkgs.stdenv) buildPlatform hostPlatform;
+in
+{
+  # What runs where the result is used.
+  host = toolsFrom pkgs hostPlatform;
+
+  # What runs during a build. `derivation` does no splicing, so these are picked by hand.
+  build = toolsFrom pkgs.buildPackages buildPlatform // {
+    inherit (pkgs.buildPackages)
+      cacert
+      esbuild
+      findutils
+      gawk
+      gnugrep
+      gnused
+      gnutar
+      gzip
+      ;
+    canRunHost = buildPlatform.canExecute hostPlatform;
+  };
+}

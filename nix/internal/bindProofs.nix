@@ -1,0 +1,72 @@
+# A copy of `subject` that has each proof as a derivation attribute. A copy, unlike a link, leaves the
+# unproven files out of the closure; and nothing is rewritten, so what was proven is what ships.
+{
+  runBuilder,
+  types,
+}:
+name: subject: given:
+let
+  inherit (builtins) attrNames filter listToAttrs;
+
+  only = names: set: builtins.intersectAttrs (listToAttrs (map (name: { inherit name; value = null; }) names)) set;
+  where = test: set: only (filter (key: test set.${key}) (attrNames set)) set;
+
+  # A proven subject hands its proofs on, so that they stay direct inputs.
+  isProven = subject ? unproven && subject ? waivedProofs;
+  earlier = if isProven then subject.proofs else { };
+  proofs = earlier // where types.isDerivation given;
+  waivedProofs = removeAttrs (
+    (if isProven then subject.waivedProofs else { })
+    // builtins.mapAttrs (_: waiver: waiver.waive) (where (proof: !types.isDerivation proof) given)
+  ) (attrNames proofs);
+
+  original = if types.isDerivation subject then subject else { };
+  outputs = original.outputs or [ "out" ];
+  perOutput = function: listToAttrs (map (output: { name = output; value = function output; }) outputs);
+  sources = perOutput (output: "${if builtins.length outputs == 1 then subject else subject.${output}}");
+
+  copy = runBuilder (
+    proofs
+    // {
+      inherit name outputs;
+      script = ../builders/copy.sh;
+      args = builtins.concatMap (output: [ sources.${output} (placeholder output) ]) outputs;
+      marker = {
+        role = "proven";
+        copyOf = sources;
+        proofs = attrNames proofs;
+        waived = waivedProofs;
+      };
+    }
+  );
+
+  refuse =
+    function: _:
+    throw "hookproof: ${name} is proven, and `${function}` would change what was proven. Override first, then prove.";
+
+  shared =
+    removeAttrs original [ "outputSpecified" "inputDerivation" ]
+    // proofs
+    # A test called `version` must not take the place of the package's version.
+    // only [ "pname" "version" ] (if isProven then original else original.drvAttrs or original)
+    // original.passthru or { }
+    // selectable
+    // {
+      inherit proofs waivedProofs;
+      unproven = if isProven then subject.unproven else subject;
+      all = map (output: selectable.${output}) outputs;
+      override = refuse "override";
+      overrideAttrs = refuse "overrideAttrs";
+      overrideDerivation = refuse "overrideDerivation";
+    };
+
+  identity = [ "type" "name" "outputs" "outputName" "outPath" "drvPath" "drvAttrs" "system" "builder" "args" "hookproof" ];
+  select = output: shared // only identity copy.${output};
+  selectable = perOutput (output: select output // { outputSpecified = true; });
+
+  taken = filter (key: earlier ? ${key} && earlier.${key}.drvPath != given.${key}.drvPath or null) (attrNames given);
+in
+if taken != [ ] then
+  throw "hookproof: withProofs: ${name} already has another proof called `${builtins.head taken}`."
+else
+  select (original.outputName or "out") // only [ "outputSpecified" ] original

@@ -1,0 +1,39 @@
+# The prologue's text for a `hookStdin` argument.
+{
+  host,
+  readOptions,
+  strings,
+  types,
+}:
+let
+  template = builtins.readFile ../../shell/prologue.sh;
+  tool = name: strings.shellQuote "${strings.binOutput host.coreutils}/bin/${name}";
+
+  # toJSON may use an exponent, which bash cannot read; toString gives six decimals.
+  number = value: if value == null then "''" else toString value;
+
+  bytes = types.type "a whole number of bytes" (value: builtins.isInt value && value >= 0);
+  idle = types.type "a number of seconds from 0.001 to 1000000" (
+    value: types.seconds.accepts value && value >= 0.001 && value <= 1000000
+  );
+
+  spec = {
+    cap = types.nullOr bytes // { default = null; };
+    idleSeconds = types.nullOr idle // { default = 5; };
+  };
+in
+where: hookStdin:
+let
+  options = readOptions "${where}: hookStdin" spec (if hookStdin == true then { } else hookStdin);
+  values = {
+    "@cat@" = tool "cat";
+    "@head@" = tool "head";
+    "@rm@" = tool "rm";
+    "@cap@" = number options.cap;
+    "@idleSeconds@" = number options.idleSeconds;
+  };
+in
+if hookStdin == false then
+  ""
+else
+  builtins.replaceStrings (builtins.attrNames values) (builtins.attrValues values) template

@@ -1,0 +1,56 @@
+# All of a script that comes before its body: the #! line, the prologue, shell options, variables and PATH.
+{
+  host,
+  prologue,
+  strings,
+  types,
+}:
+where:
+{
+  hookStdin,
+  bashOptions ? [ ],
+  runtimeEnv,
+  runtimeInputs,
+  inheritPath,
+  ...
+}:
+let
+  inherit (builtins) attrNames concatStringsSep;
+  inherit (strings) shellQuote;
+
+  words = concatStringsSep " ";
+
+  assign =
+    name: value:
+    if builtins.isList value then
+      "declare -a ${name}=(${words (map shellQuote value)})"
+    else if builtins.isAttrs value && !types.isStringLike value then
+      "declare -A ${name}=(${words (map (key: "[${shellQuote key}]=${shellQuote value.${key}}") (attrNames value))})"
+    else
+      "${name}=${shellQuote value}";
+
+  variables = builtins.concatMap (name: [
+    (assign name runtimeEnv.${name})
+    "export ${name}"
+  ]) (if runtimeEnv == null then [ ] else attrNames runtimeEnv);
+
+  # An empty PATH, or an empty entry in it, would mean the working folder.
+  folders = strings.binFolders runtimeInputs;
+  ownPath = shellQuote (if folders == [ ] then "/no-such-path" else strings.searchPath folders);
+  path =
+    if !inheritPath then
+      [ "export PATH=${ownPath}" ]
+    else if folders == [ ] then
+      [ ]
+    else
+      [ ''export PATH=${ownPath}"''${PATH:+:$PATH}"'' ];
+in
+strings.lines (
+  [
+    "#!${host.shell}"
+    (prologue where hookStdin)
+  ]
+  ++ map (option: "set -o ${option}") bashOptions
+  ++ variables
+  ++ path
+)

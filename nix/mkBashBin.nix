@@ -1,0 +1,5 @@
+{ mkScript }:
+mkScript {
+  where = "mkBashBin";
+  alwaysHook = false;
+}

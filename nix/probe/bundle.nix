@@ -1,0 +1,34 @@
+# The TypeScript source and its run-time packages as plain JavaScript, bundled as `npm run build` does it.
+{
+  build,
+  fetchPackage,
+  runBuilder,
+}:
+let
+  readJson = file: builtins.fromJSON (builtins.readFile file);
+  locked = (readJson ../../package-lock.json).packages;
+  isNeeded = folder: folder != "" && !(locked.${folder}.dev or false);
+
+  # Only these, so that a change to the docs or the tests reruns nobody's proofs.
+  sources = {
+    "package.json" = ../../package.json;
+    "tsconfig.json" = ../../tsconfig.json;
+    schemas = ../../schemas;
+    shell = ../../shell;
+    src = ../../src;
+  };
+in
+runBuilder {
+  name = "hookproof-bundle";
+  script = ../builders/bundle.sh;
+  tools = [
+    build.esbuild
+    build.gnutar
+    build.gzip
+  ];
+  args = readJson ../../scripts/esbuild-flags.json;
+  sources = map (name: "${name}=${sources.${name}}") (builtins.attrNames sources);
+  packages = map (folder: "${folder}=${fetchPackage folder locked.${folder}}") (
+    builtins.filter isNeeded (builtins.attrNames locked)
+  );
+}

@@ -1,0 +1,43 @@
+{
+  build,
+  checkOptions,
+  host,
+  hookPath,
+  proveHook,
+  readOptions,
+  runBuilder,
+  scriptHead,
+  scriptOptions,
+  strings,
+  types,
+}:
+let
+  spec = scriptOptions // {
+    hook = types.stored;
+    hookStdin = types.type "true or { cap, idleSeconds }" (value: value == true || builtins.isAttrs value) // {
+      default = true;
+    };
+  };
+in
+given:
+let
+  options = readOptions "wrapHook" spec given;
+in
+proveHook "wrapHook" options (
+  probe: attributes:
+  runBuilder (
+    {
+      script = ./builders/wrap.sh;
+      args = map strings.from probe.args;
+      findProgram = ./builders/find-program.sh;
+      program = options.name;
+      hook = hookPath options.hook;
+      head = scriptHead "wrapHook" options;
+      passAsFile = [ "head" ];
+      pinnedPath = strings.searchPath (strings.binFolders options.runtimeInputs ++ [ (dirOf host.shell) ]);
+      inheritedPath = if options.inheritPath then checkOptions.searchPath probe.path else "";
+      tryStarting = probe.waive == null && build.canRunHost;
+    }
+    // attributes
+  )
+)

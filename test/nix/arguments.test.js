@@ -1,0 +1,70 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, test } from "vitest";
+import { copyOfSource, evaluate, evaluationError, lacksNix, readDerivation } from "../support/nix.js";
+
+const hook = (more) => `mkHook { name = "x"; text = ""; ${more} }`;
+const file = `(builtins.toFile "file" "")`;
+const proof = (name) => `(derivation { name = "${name}"; system = "s"; builder = "b"; })`;
+
+describe.skipIf(lacksNix)("a wrong argument is named", () => {
+  test.each([
+    [hook(`checkPhase = "";`), "mkHook: unknown argument `checkPhase`"],
+    [`mkBashBin { name = "x"; }`, "mkBashBin: `text` is required"],
+    [`mkHook { name = "a/b"; text = ""; }`, '`name` must be a file name with no slash, not "a/b"'],
+    [hook("runtimeInputs = ./.;"), "`runtimeInputs` must be a list of packages"],
+    [hook(`runtimeEnv."a;b" = "";`), "`runtimeEnv` must be"],
+    [hook(`bashOptions = [ "errexit; id" ];`), "`bashOptions` must be"],
+    [hook(`hookStdin = "yes";`), "`hookStdin` must be"],
+    [hook("hookStdin.cap = -1;"), "hookStdin: `cap` must be"],
+    [hook("hookStdin.idleSeconds = 0;"), "`idleSeconds` must be"],
+    [hook("hookStdin.limit = 1;"), "hookStdin: unknown argument `limit`"],
+    [hook("probe.size = 1;"), "probe: unknown argument `size`"],
+    [hook(`probe.expect = "deny";`), "`probe.expect` has no effect without `probe.caller`"],
+    [hook(`probe.waive = " ";`), "`waive` must be"],
+    [`mkBashBin { name = "x"; text = ""; probe.args = [ ]; }`, "`probe` has no effect"],
+    [`wrapHook { name = "x"; hook = "/home/me/hook"; }`, "wrapHook: `hook` must be a package"],
+    [`hookStdinCheck { hook = ${file}; ignore = [ "hang" ]; }`, "unknown argument `ignore`"],
+    [`hookCheck { hook = ${file}; expect = "block"; }`, "hookCheck: `expect` must be"],
+    [`withProofs ${file} { fake = "yes"; }`, "the proof `fake` must be a derivation"],
+    [`withProofs ${file} { builder = ${proof("a")}; }`, "`builder` cannot name a proof"],
+    [`withProofs ${file} { out = ${proof("a")}; }`, "`out` cannot name a proof"],
+    [`withProofs ${file} ${proof("a")}`, "must name each proof"],
+    [
+      `withProofs (withProofs ${file} { p = ${proof("a")}; }) { p = ${proof("b")}; }`,
+      "another proof called `p`",
+    ],
+    [`(withProofs ${file} { }).override { }`, "Override first, then prove"],
+    [`(withProofs ${file} { }).overrideAttrs (_: { })`, "Override first, then prove"],
+  ])("%s", async (expression, message) => {
+    expect(await evaluationError(`(${expression}).drvPath`)).toContain(message);
+  });
+});
+
+describe.skipIf(lacksNix)("where the builder cannot run the hook", () => {
+  test("the proof fails, and says how to waive it", async () => {
+    const error = await evaluationError(`(cross.${hook("")}).drvPath`);
+    expect(error).toContain("cannot run programs for riscv64-linux");
+    expect(error).toContain("probe.waive");
+  });
+
+  test("a waiver takes its place, and its reason is in the .drv file", async () => {
+    const { env } = readDerivation(await evaluate(`(cross.${hook(`probe.waive = "cross build";`)}).drvPath`));
+    expect(env).not.toHaveProperty("hookStdinCheck");
+    expect(JSON.parse(env.hookproof)).toMatchObject({
+      proofs: [],
+      waived: { hookStdinCheck: "cross build", stdinDrained: "cross build" },
+    });
+  });
+});
+
+describe.skipIf(lacksNix)("the probe package", () => {
+  test("changes with the source, and not with the docs or tests", async () => {
+    const project = copyOfSource();
+    const before = await evaluate("probe.drvPath");
+    for (const path of ["README.md", "test/new.test.js"]) writeFileSync(join(project, path), "new");
+    expect(await evaluate("probe.drvPath", project)).toBe(before);
+    writeFileSync(join(project, "src/new.ts"), "new");
+    expect(await evaluate("probe.drvPath", project)).not.toBe(before);
+  });
+});

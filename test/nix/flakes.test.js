@@ -1,0 +1,42 @@
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, test } from "vitest";
+import { copyOfSource, evaluate, lacksNix, nixOnFlake, nixPath, source } from "../support/nix.js";
+import { lacks } from "../support/tools.js";
+
+const checkExample = (project) =>
+  nixOnFlake(["flake", "check", `path:${project}/examples/dotfiles`], { hookproof: source });
+
+describe.skipIf(lacksNix || lacks("direnv", "jq", "shellcheck", "tmux"))("flakes", () => {
+  test("nix flake check passes for the project", async () => {
+    const { ok, log } = await nixOnFlake(["flake", "check", `path:${source}`]);
+    expect(ok, log).toBe(true);
+  });
+
+  test("the overlay, lib.mkLib and a plain import give the same library", async () => {
+    const libraries = await evaluate(`let
+      flake = (import ${nixPath(`${source}/flake.nix`)}).outputs { self = flake; nixpkgs = null; };
+    in map (library: [ (builtins.attrNames library) library.probe.drvPath ]) [
+      (import ${nixPath(`${source}/nix`)} { inherit pkgs; })
+      (flake.lib.mkLib pkgs)
+      (pkgs.extend flake.overlays.default).hookproof
+    ]`);
+    expect(libraries[0][0]).toContain("mkHook");
+    expect(libraries).toEqual(Array(3).fill(libraries[0]));
+  });
+
+  test("nix flake check passes for the example", async () => {
+    const { ok, log } = await checkExample(source);
+    expect(ok, log).toBe(true);
+  });
+
+  test("it fails when one hook of the example is broken", async () => {
+    const project = copyOfSource();
+    const file = join(project, "examples/dotfiles/hooks.nix");
+    const name = 'name = "agent-state";';
+    writeFileSync(file, readFileSync(file, "utf8").replace(name, `${name} hookStdin = false;`));
+    const { ok, log } = await checkExample(project);
+    expect(ok).toBe(false);
+    expect(log).toMatch(/agent-state-stdin-check> .*writer exited 141/);
+  });
+});

@@ -1,0 +1,39 @@
+# What the tests' Nix expressions have in scope.
+let
+  pkgs = import ../host-pkgs { };
+  hookproof = import ../../nix { inherit pkgs; };
+
+  runWith =
+    name: attributes: script:
+    derivation (
+      {
+        inherit name;
+        system = builtins.currentSystem;
+        builder = pkgs.runtimeShell;
+        args = [ "-euc" "${script}\ntrue" ];
+        PATH = "${pkgs.coreutils}/bin";
+      }
+      // attributes
+    );
+in
+hookproof
+// {
+  inherit pkgs runWith;
+  inherit (pkgs.lib) getExe;
+
+  # What a script prints in the sandbox.
+  outputOf = name: script: runWith name { } "{\n${script}\n} >\"$out\"";
+
+  # An executable file, as from writeScript.
+  executable = name: text: runWith name { inherit text; } ''printf %s "$text" >"$out"; chmod +x "$out"'';
+
+  # The library for a host whose programs the builder cannot run.
+  cross = import ../../nix {
+    pkgs = import ../host-pkgs { system = "riscv64-linux"; } // {
+      buildPackages = pkgs;
+      stdenv = pkgs.stdenv // {
+        hostPlatform = (import ../host-pkgs { system = "riscv64-linux"; }).stdenv.hostPlatform;
+      };
+    };
+  };
+}
