@@ -83,6 +83,8 @@ export interface Caller {
   /** Why a completed event is not one that this caller could send. */
   checkEvent(name: string, value: JsonObject): Promise<string | undefined>;
   variables(place: Place): Record<string, string>;
+  /** The command line that the shell gets, where the caller first fills in variables as text. */
+  rewrite?(line: string, variables: Readonly<Record<string, string>>): string;
   /** Files that a scratch project needs, by relative path. A final slash makes a folder. */
   projectFiles?: Readonly<Record<string, string>>;
   readAnswer(event: string, reply: Reply): Promise<Answer>;

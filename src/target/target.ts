@@ -1,5 +1,6 @@
 import { extname, isAbsolute, resolve } from "node:path";
 import { ProbeError } from "../errors.js";
+import type { Origin } from "../report/types.js";
 import { shellLine } from "../text/shell-quote.js";
 import { findProgram, isExecutableFile, isFile } from "./find-program.js";
 import { readShebang } from "./shebang.js";
@@ -11,6 +12,8 @@ export interface Target {
   /** As the user or the config wrote it. */
   command: string;
   launch: { kind: "exec"; argv: readonly string[] } | { kind: "shell"; line: string };
+  /** `${NAME}` in `argv` stands for one of the caller's variables, as in Claude Code's `args` form. */
+  placeholders?: boolean;
   /** The folder that the command's relative paths start from. */
   base: string;
   /** The real project folder. Without one, each trial gets an empty one. */
@@ -18,6 +21,8 @@ export interface Target {
   /** Where the hook runs, if not in the project. */
   cwd?: string;
   pluginRoot?: string;
+  /** The config line that registers it. */
+  origin?: Origin;
 }
 
 const SCRIPT_EXTENSION = /^\.(?:(?:ba|z|k|fi)?sh|[cm]?[jt]s|py|rb|pl|php|lua|jq|awk)$/;
