@@ -16,7 +16,7 @@ hookproof_main() {
 # 7 writes the spool, 8 reads it, 9 watches it grow; 4 and 5 write and read its capped copy.
 # They are opened for one command, so bash puts back any that the caller passed.
 hookproof_spool() {
-  local file=$1/hookproof.$$.${SRANDOM-$RANDOM$RANDOM} flags=$- TMOUT=0 IFS=$'\t' key='' value
+  local file=$1/hookproof.$$.${SRANDOM-$RANDOM$RANDOM} flags=$- TMOUT=0 IFS=$' \t' key='' value
   local capped=${hookproof_cap:+$file.cap}
   # Linux tells the umask without a fork.
   { read -r key && read -r key value; } </proc/self/status
@@ -87,7 +87,7 @@ hookproof_forget() {
 # Defines the functions that few runs need, and calls one. Parsing is a large part of a run's time, and bash
 # only skims what is in backticks, while ShellCheck still reads it. No apostrophe may go in their comments.
 hookproof_rare() {
-  local hookproof_code=''
+  local hookproof_name=hookproof_$1 hookproof_code=''
   # shellcheck disable=SC2006,SC2030,SC2031,SC2317,SC2329
   declare -F hookproof_recover >/dev/null || hookproof_code=`
 hookproof_recover() {
@@ -299,7 +299,8 @@ declare -f hookproof_{recover,say,ours_by_name,tidy,die,old_copy,await,settle,re
 declare -f hookproof_{stop_feed,discard,stream,first_bytes,forward,forget}
 `
   eval "$hookproof_code"
-  "hookproof_$1" "${@:2}"
+  shift
+  "$hookproof_name" ${1+"$@"}
 }
 
 hookproof_main ${1+"$@"} || :
