@@ -62,6 +62,7 @@ hookproof_copy() {
   ((hookproof_ends[1] == 0)) || return $((hookproof_ends[2] ? hookproof_ends[2] : 1))
 } 6<&0
 
+# Reads cat's pid, then its stderr, whose end shows that it has finished.
 hookproof_watch() {
   trap 'hookproof_rare die HUP' HUP
   trap 'hookproof_rare die INT' INT
@@ -90,6 +91,7 @@ hookproof_rare() {
   local hookproof_name=hookproof_$1 hookproof_code=''
   # shellcheck disable=SC2006,SC2030,SC2031,SC2317,SC2329
   declare -F hookproof_recover >/dev/null || hookproof_code=`
+# Acts on a hookproof_state other than whole.
 hookproof_recover() {
   local hookproof_folder
   for hookproof_folder in /tmp "${XDG_RUNTIME_DIR-}" /dev/shm /var/tmp; do
@@ -129,7 +131,7 @@ hookproof_die() {
   kill -"$1" "${BASHPID-$$}"
 }
 
-# bash 3.2 has no BASHPID. An error from cat may come before the line with its pid.
+# bash 3.2 has no BASHPID or lastpipe. An error from cat may come before the line with its pid.
 hookproof_old_copy() {
   local status
   ("$@")
@@ -245,6 +247,7 @@ hookproof_discard() {
 # With nowhere to keep the event, the body runs in a child, and this process outlives it to drain the rest.
 hookproof_stream() {
   local hookproof_body='' hookproof_feeder hookproof_signal hookproof_got='' hookproof_woken=1 hookproof_status
+  local hookproof_posix=${POSIXLY_CORRECT-}
   hookproof_pipe_from hookproof_feed || exit 1
   hookproof_feeder=$!
   if [[ ! -f ${BASH_SOURCE[0]-} ]]; then
@@ -256,6 +259,7 @@ hookproof_stream() {
     (
       trap - INT QUIT
       [[ $hookproof_cap ]] && hookproof_pipe_from hookproof_first_bytes
+      [[ $hookproof_posix ]] && export POSIXLY_CORRECT=$hookproof_posix
       hookproof_forget
       unset "${!hookproof_@}"
       HOOKPROOF_STREAMED_BY=$$ exec "$BASH" "-h${-//[^efpuvxC]/}" -- "${BASH_SOURCE[0]}" ${1+"$@"}

@@ -66,7 +66,7 @@ describe("something that takes the spool's name first", () => {
   // A DEBUG trap acts at the worst moment: after the name was found free, and before it is opened.
   const plant = (command, name) => `set -T; trap '
     if [[ $BASH_COMMAND == hookproof_fill* && $file == "$TMPDIR"/* && ! -e $TMPDIR/planted ]]; then
-      : >"$TMPDIR/planted"; ${command} "$file${name}"
+      : >"$TMPDIR/planted"; ${command} "$file${name}"; trap - DEBUG; set +T
     fi' DEBUG`;
 
   test.each([

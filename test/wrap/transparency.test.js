@@ -15,9 +15,9 @@ import {
   start,
 } from "./support.js";
 
-const SHELL_STATE = `echo "status $? last job \${!-none} flags $- name $0"; wait; jobs
+const SHELL_STATE = `echo "status $? last job $(set +u; echo "[$!]") flags $- name $0"; wait; jobs
 printf '[%s]' "$@"; umask; set +o; shopt; trap; declare -F; echo "[$IFS]"
-compgen -v | grep -vE '^(PIPESTATUS|BASH_ARG.|_)$'
+set | grep -oE '^[[:alnum:]_]+=' | grep -vE '^(PIPESTATUS|S?RANDOM|BASH_ARG.|_)='
 env | grep -vE '^(_|SHLVL)=' | sort
 grep -E '^Sig(Ign|Blk)' /proc/self/status
 ls /proc/self/fd; cat <&7; cat <&4
@@ -49,7 +49,9 @@ describe.each(FORMS)("a %s event", (_, launcher, skip) => {
     const run = async () => {
       const command = [...launcher, ...caller, "env", ...settings, hook, "a b", "", "-x", "$(c)\n"];
       const { stdout, stderr, status } = await send(command, "event");
-      return { stdout, stderr, status };
+      // A streamed body on bash 3.2 ignores INT and QUIT, and has spare copies of its stdin.
+      const known = isBash3 && launcher === noWritableFolder ? /^(SigIgn.*|6[23])\n/gm : "";
+      return { stdout: stdout.replace(known, ""), stderr, status };
     };
     const wrapped = await run();
     writeFileSync(hook, `#!${bash}\n${SHELL_STATE}\n`);
@@ -63,8 +65,8 @@ describe.each(FORMS)("a %s event", (_, launcher, skip) => {
     expect(result).toMatchObject({ status: 9, ...drained });
   });
 
-  test.skipIf(skip).each(["SIGTERM", "SIGINT", "SIGHUP"])("lets the body trap %s", async (signal) => {
-    if (isBash3 && signal === "SIGINT" && launcher === noWritableFolder) return;
+  const signals = ["SIGTERM", "SIGHUP", ...(isBash3 && launcher === noWritableFolder ? [] : ["SIGINT"])];
+  test.skipIf(skip).each(signals)("lets the body trap %s", async (signal) => {
     const body = `trap 'exit 5' ${signal}; echo ready; while :; do sleep 0.02; done`;
     const { child, done } = start([...launcher, hookWith(body)]);
     child.stdin.end("event");
