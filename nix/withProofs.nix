@@ -15,10 +15,10 @@ let
     "name|system|builder|args|outputs|outputHash(Algo|Mode)?|outputName|outputSpecified|outPath|drvPath|drvAttrs"
     "(dis)?allowed(References|Requisites)|allowSubstitutes|preferLocalBuild|requiredSystemFeatures"
     "passAsFile|impureEnvVars|exportReferencesGraph|type|all|meta|passthru|override(Attrs|Derivation)?"
-    "hookproof|proofs|waivedProofs|unproven|script|tools|marker"
-    "PATH|HOME|PWD|TMP|TEMP|TMPDIR|TEMPDIR|TERM|SHELLOPTS|BASH.*|(NIX|LD|DYLD)_.*|__.*|"
+    "hookproof|proofs|waivedProofs|unproven"
+    "PATH|HOME|PWD|TMP|TEMP|TMPDIR|TEMPDIR|TERM|SHELLOPTS|BASH.*|(NIX|LD|DYLD)_.*|__.*|.*=.*"
   ];
-  isReserved = name: types.matches "${reserved}.*=.*" name || name == "" || builtins.elem name (subject.outputs or [ "out" ]);
+  isReserved = name: types.matches reserved name || builtins.elem name ([ "" ] ++ subject.outputs or [ "out" ]);
 
   isWaiver = proof: proof ? waive && attrNames proof == [ "waive" ] && types.reason.accepts proof.waive;
 

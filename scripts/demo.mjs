@@ -39,7 +39,7 @@ function build(expression) {
 }
 
 function outputOf(result) {
-  return result.json()[0].outputs.out;
+  return JSON.parse(result.stdout)[0].outputs.out;
 }
 
 function heading(text) {

@@ -10,5 +10,16 @@ source "${findProgram:?}"
 # A relative name keeps the build folder out of the receipt.
 cp "${payloadPath:?}" payload.json
 
-PATH=${hookSearchPath:?} "${probe:?}" "${flags[@]}" --find-interpreter --receipt "${out:?}" -- "${hook:?}" "$@"
+status=0
+PATH=${hookSearchPath:?} "${probe:?}" "${flags[@]}" --find-interpreter --receipt "${out:?}" -- "${hook:?}" "$@" \
+  >report || status=$?
+cat report
+
+if ((status != 0)); then
+  # Without -L, Nix may show only the last ten lines, so the errors come again at the end.
+  while IFS= read -r line; do
+    if [[ $line == 'error['* ]]; then printf '%s\n' "$line"; fi
+  done <report
+  exit "$status"
+fi
 [[ -s $out ]]

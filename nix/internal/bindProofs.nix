@@ -25,20 +25,17 @@ let
   perOutput = function: listToAttrs (map (output: { name = output; value = function output; }) outputs);
   sources = perOutput (output: "${if builtins.length outputs == 1 then subject else subject.${output}}");
 
-  copy = runBuilder (
-    proofs
-    // {
-      inherit name outputs;
-      script = ../builders/copy.sh;
-      args = builtins.concatMap (output: [ sources.${output} (placeholder output) ]) outputs;
-      marker = {
-        role = "proven";
-        copyOf = sources;
-        proofs = attrNames proofs;
-        waived = waivedProofs;
-      };
-    }
-  );
+  copy = runBuilder {
+    inherit name outputs proofs;
+    script = ../builders/copy.sh;
+    args = builtins.concatMap (output: [ sources.${output} (placeholder output) ]) outputs;
+    marker = {
+      role = "proven";
+      copyOf = sources;
+      proofs = attrNames proofs;
+      waived = waivedProofs;
+    };
+  };
 
   refuse =
     function: _:

@@ -7,10 +7,13 @@
   tools ? [ ],
   # What the derivation is, for readers of its .drv file. See "Markers" in docs/nix-reference.md.
   marker ? null,
+  # Attributes whose names the user chose.
+  proofs ? { },
   ...
 }@attributes:
 derivation (
-  {
+  proofs
+  // {
     inherit (build) system;
     builder = build.shell;
     args = [ script ] ++ args;
@@ -22,5 +25,6 @@ derivation (
     "args"
     "tools"
     "marker"
+    "proofs"
   ]
 )

@@ -22,7 +22,7 @@ const CASES = `let hostile = ${nixString(HOSTILE)}; in rec {
   writers = outputOf "writers" ''
     for size in 200000 2000000; do head -c $size /dev/zero | \${getExe sound}; echo "$size ''\${PIPESTATUS[*]}"; done
   '';
-  sandbox = outputOf "sandbox" "ls /usr /bin";
+  sandbox = outputOf "sandbox" "echo /bin/* /usr/bin*";
 
   bare = mkHook { name = "bare"; text = "exit 0"; hookStdin = false; };
   gated = mkHook { name = "gated"; hookStdin = false; text = ''[[ -z ''\${QUIET-} ]] || exit 0; cat >/dev/null''; };
@@ -69,7 +69,7 @@ describe.skipIf(lacksNix)("mkHook and mkBashBin", () => {
   });
 
   test("builds run in a sandbox with no /usr/bin", () => {
-    expect(readStore(built.sandbox.path)).toBe("/bin:\nsh\n\n/usr:\nlib\n");
+    expect(readStore(built.sandbox.path)).toBe("/bin/sh /usr/bin*\n");
   });
 
   test("a hook that only exits builds, and takes 200K and 2M", () => {
@@ -87,7 +87,8 @@ describe.skipIf(lacksNix)("mkHook and mkBashBin", () => {
 
   test("without the prologue Nix refuses the same hook", () => {
     expect(built.bare.built).toBe(false);
-    expect(built.bare.log).toContain("writer exited 141");
+    // A plain `nix build` shows only the end of the log.
+    expect(built.bare.log.split("\n").slice(-10).join("\n")).toContain("writer exited 141");
   });
 
   test("without the prologue a gate in the source is tried", () => {

@@ -114,7 +114,15 @@ export async function buildEach(expression, project) {
 
 async function buildDerivations(drvPaths) {
   const suffix = (await isAtLeast(2, 15)) ? "^*" : "";
-  return nix(["build", "--no-link", "--keep-going", "--timeout", "100", "-L", ...drvPaths.map((path) => path + suffix)]);
+  return nix([
+    "build",
+    "--no-link",
+    "--keep-going",
+    "--timeout",
+    "100",
+    "-L",
+    ...drvPaths.map((path) => path + suffix),
+  ]);
 }
 
 async function isAtLeast(major, minor) {

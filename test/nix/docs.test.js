@@ -1,0 +1,17 @@
+import { readFileSync } from "node:fs";
+import { expect, test } from "vitest";
+import { buildEach, lacksNix, nixPath, source } from "../support/nix.js";
+
+test.skipIf(lacksNix).each(["docs/nix.md", "docs/nix-reference.md"])(
+  "the examples of %s build",
+  async (page) => {
+    const examples = [...readFileSync(page, "utf8").matchAll(/^```nix\n(.*?)^```/gms)].map(([, code]) =>
+      code.replace("./secret-scan.py", nixPath(`${source}/examples/dotfiles/secret-scan.py`)),
+    );
+    expect(examples).not.toEqual([]);
+    const built = await buildEach(
+      `{ ${examples.map((code, index) => `example${index} = ${code};`).join("\n")} }`,
+    );
+    for (const example of Object.values(built)) expect(example.built, example.wholeLog).toBe(true);
+  },
+);
