@@ -4,4 +4,7 @@
   readOptions,
 }:
 given:
-mkCheck (readOptions "hookStdinCheck" (checkOptions.subject // checkOptions.drain) given // { checks = "drain"; })
+let
+  spec = checkOptions.subject // checkOptions.drain;
+in
+mkCheck (readOptions "hookStdinCheck" spec given // { checks = "drain"; })

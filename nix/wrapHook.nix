@@ -12,11 +12,11 @@
   types,
 }:
 let
+  stdinSetting = types.type "true or { cap, idleSeconds }" (value: value == true || builtins.isAttrs value);
+
   spec = scriptOptions // {
     hook = types.stored;
-    hookStdin = types.type "true or { cap, idleSeconds }" (value: value == true || builtins.isAttrs value) // {
-      default = true;
-    };
+    hookStdin = stdinSetting // { default = true; };
   };
 in
 given:

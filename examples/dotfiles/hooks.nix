@@ -29,7 +29,7 @@ in
     '';
   };
 
-  # Only inside Neovim's terminal: tells a plugin what the agent is about to do. The start of the event is enough.
+  # Only inside Neovim's terminal: tells a plugin what the agent is about to do. The event's start will do.
   editor-status = mkHook {
     name = "editor-status";
     runtimeInputs = [ pkgs.coreutils ];

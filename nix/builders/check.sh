@@ -11,8 +11,8 @@ source "${findProgram:?}"
 cp "${payloadPath:?}" payload.json
 
 status=0
-PATH=${hookSearchPath:?} "${probe:?}" "${flags[@]}" --find-interpreter --receipt "${out:?}" -- "${hook:?}" "$@" \
-  >report || status=$?
+PATH=${hookSearchPath:?} "${probe:?}" "${flags[@]}" --find-interpreter --receipt "${out:?}" \
+  -- "${hook:?}" "$@" >report || status=$?
 cat report
 
 if ((status != 0)); then

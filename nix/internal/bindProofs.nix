@@ -8,7 +8,15 @@ name: subject: given:
 let
   inherit (builtins) attrNames filter listToAttrs;
 
-  only = names: set: builtins.intersectAttrs (listToAttrs (map (name: { inherit name; value = null; }) names)) set;
+  genAttrs =
+    keys: function:
+    listToAttrs (
+      map (key: {
+        name = key;
+        value = function key;
+      }) keys
+    );
+  only = keys: builtins.intersectAttrs (genAttrs keys (_: null));
   where = test: set: only (filter (key: test set.${key}) (attrNames set)) set;
 
   # A proven subject hands its proofs on, so that they stay direct inputs.
@@ -22,8 +30,7 @@ let
 
   original = if types.isDerivation subject then subject else { };
   outputs = original.outputs or [ "out" ];
-  perOutput = function: listToAttrs (map (output: { name = output; value = function output; }) outputs);
-  sources = perOutput (output: "${if builtins.length outputs == 1 then subject else subject.${output}}");
+  sources = genAttrs outputs (output: "${if builtins.length outputs == 1 then subject else subject.${output}}");
 
   copy = runBuilder {
     inherit name outputs proofs;
@@ -39,7 +46,7 @@ let
 
   refuse =
     function: _:
-    throw "hookproof: ${name} is proven, and `${function}` would change what was proven. Override first, then prove.";
+    throw "hookproof: `${function}` would undo the proofs of ${name}. Override first, then prove.";
 
   shared =
     removeAttrs original [ "outputSpecified" "inputDerivation" ]
@@ -57,11 +64,24 @@ let
       overrideDerivation = refuse "overrideDerivation";
     };
 
-  identity = [ "type" "name" "outputs" "outputName" "outPath" "drvPath" "drvAttrs" "system" "builder" "args" "hookproof" ];
+  identity = [
+    "args"
+    "builder"
+    "drvAttrs"
+    "drvPath"
+    "hookproof"
+    "name"
+    "outPath"
+    "outputName"
+    "outputs"
+    "system"
+    "type"
+  ];
   select = output: shared // only identity copy.${output};
-  selectable = perOutput (output: select output // { outputSpecified = true; });
+  selectable = genAttrs outputs (output: select output // { outputSpecified = true; });
 
-  taken = filter (key: earlier ? ${key} && earlier.${key}.drvPath != given.${key}.drvPath or null) (attrNames given);
+  isTaken = key: earlier ? ${key} && earlier.${key}.drvPath != given.${key}.drvPath or null;
+  taken = filter isTaken (attrNames given);
 in
 if taken != [ ] then
   throw "hookproof: withProofs: ${name} already has another proof called `${builtins.head taken}`."

@@ -12,6 +12,7 @@ let
   payload = type "a JSON file in the store, or the event as an attribute set" (
     value: types.stored.accepts value || builtins.isAttrs value
   );
+  assignment = type "a string such as \"NAME=value\"" (types.matches "[^=]+=.*");
   decision = type "\"deny\" or \"allow\"" (types.matches "deny|allow");
 in
 {
@@ -23,7 +24,7 @@ in
   drain = {
     args = listOf types.word // { default = [ ]; };
     env = types.variablesOf types.word // { default = { }; };
-    envCases = listOf (type "a string such as \"NAME=value\"" (types.matches "[^=]+=.*")) // { default = [ ]; };
+    envCases = listOf assignment // { default = [ ]; };
     path = types.packages // { default = [ ]; };
     sizes = listOf size // { default = [ ]; };
     timeout = nullOr types.seconds // { default = null; };

@@ -1,4 +1,4 @@
-# mkBashBin and mkHook. They differ in the default of `hookStdin`, and in that a hook is proven even without it.
+# mkBashBin and mkHook. They differ in the default of `hookStdin`, and a hook is proven even without it.
 {
   proveHook,
   readOptions,
@@ -12,11 +12,13 @@
 let
   inherit (types) listOf type;
 
+  stdinSetting = type "true, false or { cap, idleSeconds }" (
+    value: builtins.isBool value || builtins.isAttrs value
+  );
+
   spec = scriptOptions // {
     text = types.string;
-    hookStdin = type "true, false or { cap, idleSeconds }" (value: builtins.isBool value || builtins.isAttrs value) // {
-      default = alwaysHook;
-    };
+    hookStdin = stdinSetting // { default = alwaysHook; };
     bashOptions = listOf (type "the name of a `set -o` option" (types.matches "[a-z-]+")) // {
       default = [
         "errexit"
@@ -53,7 +55,7 @@ in
 if alwaysHook || options.hookStdin != false then
   proveHook where options (_: script)
 else if options.probe != { } then
-  throw "hookproof: ${where}: `probe` has no effect without `hookStdin`. For a proof with no prologue, use mkHook."
+  throw "hookproof: ${where}: `probe` has no effect without `hookStdin`. Use mkHook."
 else
   plain
   // options.passthru

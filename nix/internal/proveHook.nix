@@ -9,7 +9,9 @@
   types,
 }:
 let
-  spec = checkOptions.drain // checkOptions.contract // { waive = types.nullOr types.reason // { default = null; }; };
+  spec = checkOptions.drain // checkOptions.contract // {
+    waive = types.nullOr types.reason // { default = null; };
+  };
 in
 # `mkUnproven` takes the checks' options, then attributes for the derivation that writes bin/NAME.
 where: options: mkUnproven:

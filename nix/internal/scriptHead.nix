@@ -19,13 +19,14 @@ let
   inherit (strings) shellQuote;
 
   words = concatStringsSep " ";
+  entryOf = set: key: "[${shellQuote key}]=${shellQuote set.${key}}";
 
   assign =
     name: value:
     if builtins.isList value then
       "declare -a ${name}=(${words (map shellQuote value)})"
     else if builtins.isAttrs value && !types.isStringLike value then
-      "declare -A ${name}=(${words (map (key: "[${shellQuote key}]=${shellQuote value.${key}}") (attrNames value))})"
+      "declare -A ${name}=(${words (map (entryOf value) (attrNames value))})"
     else
       "${name}=${shellQuote value}";
 

@@ -5,7 +5,8 @@ let
   locate =
     names:
     let
-      found = filter pathExists (builtins.concatMap (folder: map (name: folder + "/${name}") names) machine.folders);
+      inFolder = folder: map (name: folder + "/${name}") names;
+      found = filter pathExists (builtins.concatMap inFolder machine.folders);
     in
     if found == [ ] then throw "The nixpkgs stand-in needs `${head names}` on this machine." else head found;
 
@@ -27,7 +28,14 @@ let
       // {
         inherit name system;
         builder = "/bin/sh";
-        args = [ "-ec" "for output in \${outputs:-out}; do eval \"$mkdir \\$$output\"; done\n${script}\ntrue" ];
+        args = [
+          "-ec"
+          ''
+            $mkdir $out $bin
+            ${script}
+            true
+          ''
+        ];
       }
     );
 
@@ -40,7 +48,9 @@ let
 
   withMain = mainProgram: package: package // { meta = { inherit mainProgram; }; };
   package = name: programs: withMain (head programs) (make name { } (installAll programs));
-  split = name: outputs: programs: withMain (head programs) (make name { inherit outputs; } (installAll programs));
+  split =
+    name: outputs: programs:
+    withMain (head programs) (make name { inherit outputs; } (installAll programs));
 
   words = text: filter (word: builtins.isString word && word != "") (builtins.split "[ \n]+" text);
 in
@@ -75,7 +85,8 @@ rec {
 
   cacert = make "cacert" { } ''
     $mkdir -p $out/etc/ssl/certs
-    $cp ${flatCopy "certificates" (machine.certificates + "/ca-certificates.crt")} $out/etc/ssl/certs/ca-bundle.crt
+    $cp ${flatCopy "certificates" (machine.certificates + "/ca-certificates.crt")} \
+      $out/etc/ssl/certs/ca-bundle.crt
   '';
 
   nodejs = withMain "node" (
@@ -87,9 +98,10 @@ rec {
     ''
   );
 
+  esbuildTarball = import ./esbuild-tarball.nix { inherit system cacert coreutils nodejs; };
   esbuild = withMain "esbuild" (
     make "esbuild" { } ''
-      PATH=${gzip}/bin ${gnutar}/bin/tar -xzf ${import ./esbuild-tarball.nix { inherit system cacert coreutils nodejs; }} \
+      PATH=${gzip}/bin ${gnutar}/bin/tar -xzf ${esbuildTarball} \
         -C $out --strip-components=1 --no-same-owner package/bin/esbuild
     ''
   );
