@@ -25,6 +25,8 @@ export interface JsonEvent {
   grows: JsonPath;
   /** A part of `value` that the caller sends as a string of JSON. */
   nestedJson?: JsonPath;
+  /** The caller sends nothing in this event that grows, so `grows` names a key that `value` lacks. */
+  staysSmall?: boolean;
 }
 
 /** git's lists. */

@@ -1,0 +1,36 @@
+import { isJsonObject, type JsonObject, tryParseJson } from "../../event/json.js";
+import type { Answer } from "../types.js";
+import { type Schema, violationOf } from "./schema.js";
+
+export const ALLOW: Answer = { decision: "allow" };
+export const DENY: Answer = { decision: "deny" };
+export const NOT_JSON = "its stdout is not valid JSON";
+
+export function objectIn(text: string): JsonObject | undefined {
+  const value = tryParseJson(text.trim());
+  return isJsonObject(value) ? value : undefined;
+}
+
+/** The objects that stand on lines of their own. */
+export function objectLines(text: string): JsonObject[] {
+  const lines = text.split("\n").filter((line) => line.trimStart().startsWith("{"));
+  return lines.map(objectIn).filter(isJsonObject);
+}
+
+/** An agent's word for a decision, in any dialect. */
+export function decisionOf(word: unknown): Answer["decision"] {
+  if (word === "deny" || word === "block") return "deny";
+  return word === "ask" || word === "force_ask" ? "ask" : "allow";
+}
+
+/** Why an answer does not fit a schema that requires no key. */
+export async function misfitOf(schema: Schema, answer: JsonObject): Promise<string | undefined> {
+  if (Object.keys(answer).length === 0) return undefined;
+  const violation = await violationOf(schema, answer);
+  return violation && `in its answer, ${violation}`;
+}
+
+/** The agent shows an error and goes on without the answer. */
+export const rejected = (rejection: string): Answer => ({ decision: "allow", rejection });
+/** The agent goes on without the answer, and says nothing. */
+export const ignored = (rejection: string): Answer => ({ decision: "allow", rejection, tolerated: true });

@@ -1,0 +1,38 @@
+import { type Catalog, TEXT, type Tool } from "../agent/catalog.js";
+
+const TOOL_CALL = { name: ["toolCall", "name"], input: ["toolCall", "args"] };
+const INVOCATION = { fields: { invocationNum: 1, initialNumSteps: 2 } };
+const MCP_TOOL: Tool = { input: { content: TEXT.content }, inputGrows: ["content"] };
+
+export const agyCatalog: Catalog = {
+  title: "Antigravity",
+  common: (_, { sessionId, project, transcript, home }) => ({
+    conversationId: sessionId,
+    workspacePaths: [project],
+    transcriptPath: transcript,
+    artifactDirectoryPath: home,
+  }),
+  tools: ({ file, project }) => ({
+    run_command: { input: { CommandLine: TEXT.command, Cwd: project }, inputGrows: ["CommandLine"] },
+    write_to_file: {
+      input: { TargetFile: file, CodeContent: TEXT.content, Overwrite: true },
+      inputGrows: ["CodeContent"],
+    },
+    replace_file_content: {
+      input: { TargetFile: file, TargetContent: TEXT.content, ReplacementContent: TEXT.edited },
+      inputGrows: ["ReplacementContent"],
+    },
+    view_file: { input: { AbsolutePath: file } },
+    list_dir: { input: { DirectoryPath: project } },
+    grep_search: { input: { SearchPath: project, Query: "notes" } },
+    read_url_content: { input: { Url: TEXT.url } },
+  }),
+  otherTool: MCP_TOOL,
+  events: {
+    PreToolUse: { fields: { stepIdx: 1 }, tool: TOOL_CALL },
+    PostToolUse: { fields: { stepIdx: 1, error: "" }, tool: TOOL_CALL },
+    PreInvocation: INVOCATION,
+    PostInvocation: INVOCATION,
+    Stop: { fields: { executionNum: 1, terminationReason: "model_stop", error: "", fullyIdle: true } },
+  },
+};

@@ -1,0 +1,143 @@
+import { type Catalog, type EventShape, TEXT, TOOL_CALL } from "../agent/catalog.js";
+import { claudeTools, MCP_TOOL } from "./tools.js";
+
+const MODE = { permission_mode: "default" };
+const TOOL_USE = { ...MODE, tool_use_id: "toolu_01" };
+const STOP = { ...MODE, stop_hook_active: false, last_assistant_message: TEXT.reply };
+const TASK: EventShape = {
+  fields: { task_id: "1", task_subject: "Tidy", task_description: TEXT.prompt },
+  grows: ["task_description"],
+};
+
+const on = (key: string, ...values: string[]): EventShape["matches"] => ({ key, values });
+const AGENT_TYPE = on("agent_type", "general-purpose", "Explore", "Plan");
+const COMPACTION = on("trigger", "manual", "auto");
+const MCP_SERVER = on("mcp_server_name", "notes");
+
+export const claudeCatalog: Catalog = {
+  title: "Claude Code",
+  common: (name, { sessionId, transcript, project }) => ({
+    session_id: sessionId,
+    transcript_path: transcript,
+    cwd: project,
+    hook_event_name: name,
+  }),
+  tools: claudeTools,
+  otherTool: MCP_TOOL,
+  events: {
+    PreToolUse: { fields: TOOL_USE, tool: TOOL_CALL },
+    PostToolUse: { fields: TOOL_USE, tool: { ...TOOL_CALL, result: ["tool_response"] } },
+    PostToolUseFailure: {
+      fields: { ...TOOL_USE, error: TEXT.error, is_interrupt: false },
+      tool: TOOL_CALL,
+      grows: ["error"],
+    },
+    PostToolBatch: {
+      fields: {
+        ...MODE,
+        tool_calls: [
+          {
+            tool_name: "Bash",
+            tool_input: { command: TEXT.command },
+            tool_use_id: "toolu_01",
+            tool_response: TEXT.content,
+          },
+        ],
+      },
+      grows: ["tool_calls", 0, "tool_response"],
+    },
+    PermissionRequest: { fields: { ...MODE, permission_suggestions: [] }, tool: TOOL_CALL },
+    PermissionDenied: { fields: { ...TOOL_USE, reason: "Not allowed" }, tool: TOOL_CALL },
+    UserPromptSubmit: { fields: { ...MODE, prompt: TEXT.prompt }, grows: ["prompt"] },
+    UserPromptExpansion: {
+      fields: { ...MODE, expansion_type: "slash_command", command_args: "", prompt: "/tidy" },
+      matches: on("command_name", "tidy"),
+      grows: ["prompt"],
+    },
+    Stop: { fields: STOP, grows: ["last_assistant_message"] },
+    StopFailure: {
+      fields: { last_assistant_message: TEXT.error },
+      matches: on("error", "rate_limit", "server_error", "authentication_failed", "unknown"),
+    },
+    SubagentStart: { fields: { agent_id: "a1" }, matches: AGENT_TYPE },
+    SubagentStop: {
+      fields: ({ transcript }) => ({ ...STOP, agent_id: "a1", agent_transcript_path: transcript }),
+      matches: AGENT_TYPE,
+      grows: ["last_assistant_message"],
+    },
+    SessionStart: { matches: on("source", "startup", "resume", "clear", "compact") },
+    SessionEnd: { matches: on("reason", "other", "clear", "resume", "logout", "prompt_input_exit") },
+    Setup: { matches: on("trigger", "init", "maintenance") },
+    Notification: {
+      fields: { message: "Claude is waiting for your input" },
+      matches: on(
+        "notification_type",
+        "idle_prompt",
+        "permission_prompt",
+        "auth_success",
+        "elicitation_dialog",
+      ),
+    },
+    PreCompact: { fields: { custom_instructions: TEXT.prompt }, matches: COMPACTION },
+    PostCompact: { fields: { compact_summary: TEXT.reply }, matches: COMPACTION, grows: ["compact_summary"] },
+    TaskCreated: TASK,
+    TaskCompleted: TASK,
+    TeammateIdle: { fields: { ...MODE, teammate_name: "reviewer", team_name: "notes" } },
+    InstructionsLoaded: {
+      fields: ({ file }) => ({ file_path: file, memory_type: "Project" }),
+      matches: on(
+        "load_reason",
+        "session_start",
+        "nested_traversal",
+        "path_glob_match",
+        "include",
+        "compact",
+      ),
+    },
+    ConfigChange: {
+      fields: ({ file }) => ({ file_path: file }),
+      matches: on(
+        "source",
+        "project_settings",
+        "user_settings",
+        "local_settings",
+        "policy_settings",
+        "skills",
+      ),
+    },
+    CwdChanged: { fields: ({ home, project }) => ({ old_cwd: home, new_cwd: project }) },
+    FileChanged: { fields: ({ file }) => ({ file_path: file, event: "change" }) },
+    WorktreeCreate: { fields: { name: "tidy-notes" } },
+    WorktreeRemove: {
+      fields: ({ project }) => ({ worktree_path: `${project}/.claude/worktrees/tidy-notes` }),
+    },
+    Elicitation: { fields: { message: "Which notes?", mode: "form" }, matches: MCP_SERVER },
+    ElicitationResult: { fields: { action: "accept", mode: "form", content: {} }, matches: MCP_SERVER },
+    statusLine: {
+      common: (_, { sessionId, transcript, project }) => ({
+        session_id: sessionId,
+        transcript_path: transcript,
+        cwd: project,
+      }),
+      fields: ({ project }) => ({
+        model: { id: "claude-opus", display_name: "Opus" },
+        workspace: { current_dir: project, project_dir: project },
+        version: "2.1.0",
+        output_style: { name: "default" },
+        cost: {
+          total_cost_usd: 0.01,
+          total_duration_ms: 45000,
+          total_lines_added: 1,
+          total_lines_removed: 1,
+        },
+        context_window: {
+          total_input_tokens: 16000,
+          total_output_tokens: 400,
+          context_window_size: 200000,
+          used_percentage: 8,
+          remaining_percentage: 92,
+        },
+      }),
+    },
+  },
+};

@@ -1,0 +1,30 @@
+import { ALLOW, DENY, decisionOf, ignored, misfitOf, NOT_JSON, objectIn } from "../agent/answer.js";
+import { choice, object } from "../agent/schema.js";
+import type { Answer, Reply } from "../types.js";
+
+const PERMISSION_EVENTS = [
+  "preToolUse",
+  "beforeShellExecution",
+  "beforeMCPExecution",
+  "beforeReadFile",
+  "beforeTabFileRead",
+  "subagentStart",
+];
+const STOP_EVENTS = ["stop", "subagentStop"];
+const PERMISSION_ANSWER = object({ permission: choice("allow", "deny", "ask") });
+
+export async function readCursorAnswer(event: string, { exitStatus, stdout }: Reply): Promise<Answer> {
+  const asksPermission = PERMISSION_EVENTS.includes(event);
+  if (exitStatus === 2 && (asksPermission || event === "beforeSubmitPrompt")) return DENY;
+  if (exitStatus !== 0 || stdout.trim() === "") return ALLOW;
+  const answer = objectIn(stdout);
+  if (asksPermission) {
+    const rejection = answer === undefined ? NOT_JSON : await misfitOf(PERMISSION_ANSWER, answer);
+    return rejection === undefined
+      ? { decision: decisionOf(answer?.permission) }
+      : { decision: "deny", rejection };
+  }
+  if (answer === undefined) return stdout.trimStart().startsWith("{") ? ignored(NOT_JSON) : ALLOW;
+  if (STOP_EVENTS.includes(event)) return answer.followup_message ? DENY : ALLOW;
+  return event === "beforeSubmitPrompt" && answer.continue === false ? DENY : ALLOW;
+}

@@ -1,0 +1,71 @@
+import type { JsonObject } from "../../event/json.js";
+import { type Catalog, TEXT, TIMESTAMP, TOOL_CALL, type Tool } from "../agent/catalog.js";
+
+const REQUEST = {
+  llm_request: { model: "gemini-2.5-flash", messages: [{ role: "user", content: TEXT.prompt }], config: {} },
+};
+const REQUEST_TEXT = ["llm_request", "messages", 0, "content"];
+const RESPONSE = {
+  text: TEXT.reply,
+  candidates: [{ content: { role: "model", parts: [TEXT.reply] }, finishReason: "STOP" }],
+};
+
+function tool(input: JsonObject, growingKey?: string): Tool {
+  const result = { llmContent: TEXT.content, returnDisplay: TEXT.content };
+  return {
+    input,
+    inputGrows: growingKey === undefined ? undefined : [growingKey],
+    result,
+    resultGrows: ["llmContent"],
+  };
+}
+
+const MCP_TOOL = tool({ content: TEXT.content }, "content");
+
+export const geminiCatalog: Catalog = {
+  title: "Gemini CLI",
+  common: (name, { sessionId, transcript, project }) => ({
+    session_id: sessionId,
+    transcript_path: transcript,
+    cwd: project,
+    hook_event_name: name,
+    timestamp: TIMESTAMP,
+  }),
+  tools: ({ file, project }) => ({
+    run_shell_command: tool({ command: TEXT.command }, "command"),
+    write_file: tool({ file_path: file, content: TEXT.content }, "content"),
+    replace: tool(
+      { file_path: file, instruction: TEXT.prompt, old_string: TEXT.content, new_string: TEXT.edited },
+      "new_string",
+    ),
+    mcp_notes_save_note: MCP_TOOL,
+    read_file: tool({ file_path: file }),
+    read_many_files: tool({ include: ["*.txt"] }),
+    list_directory: tool({ dir_path: project }),
+    glob: tool({ pattern: "*.txt" }),
+    grep_search: tool({ pattern: "notes" }),
+    web_fetch: tool({ prompt: `Summarise ${TEXT.url}` }),
+    google_web_search: tool({ query: "tidy notes" }),
+  }),
+  otherTool: MCP_TOOL,
+  events: {
+    BeforeTool: { tool: TOOL_CALL },
+    AfterTool: { tool: { ...TOOL_CALL, result: ["tool_response"] } },
+    BeforeAgent: { fields: { prompt: TEXT.prompt }, grows: ["prompt"] },
+    AfterAgent: {
+      fields: { prompt: TEXT.prompt, prompt_response: TEXT.reply, stop_hook_active: false },
+      grows: ["prompt_response"],
+    },
+    BeforeModel: { fields: REQUEST, grows: REQUEST_TEXT },
+    AfterModel: { fields: { ...REQUEST, llm_response: RESPONSE }, grows: REQUEST_TEXT },
+    BeforeToolSelection: { fields: REQUEST, grows: REQUEST_TEXT },
+    SessionStart: { matches: { key: "source", values: ["startup", "resume", "clear"] } },
+    SessionEnd: {
+      matches: { key: "reason", values: ["exit", "clear", "logout", "prompt_input_exit", "other"] },
+    },
+    PreCompress: { matches: { key: "trigger", values: ["auto", "manual"] } },
+    Notification: {
+      fields: { notification_type: "ToolPermission", message: "A tool needs your approval", details: {} },
+    },
+  },
+};

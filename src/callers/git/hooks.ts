@@ -1,0 +1,52 @@
+import type { LinesEvent, Place } from "../types.js";
+
+export interface GitHook {
+  args?(place: Place): string[];
+  /** Absent where git gives the hook no stdin. */
+  line?: LinesEvent["line"];
+  /** git goes on whatever the exit status. */
+  advisory?: boolean;
+}
+
+const NO_OBJECT = "0".repeat(40);
+const OLD_OBJECT = "1".repeat(40);
+const objectId = (index: number): string => `c${index.toString(16).padStart(39, "0")}`;
+const branch = (index: number, stretch = 0): string =>
+  `refs/heads/topic-${String(index).padStart(9, "0")}${"x".repeat(stretch)}`;
+
+const refUpdate: GitHook["line"] = (index, stretch) =>
+  `${NO_OBJECT} ${objectId(index)} ${branch(index, stretch)}\n`;
+const messageFile = (): string[] => [".git/COMMIT_EDITMSG"];
+
+export const GIT_HOOKS: Readonly<Record<string, GitHook>> = {
+  "pre-push": {
+    args: ({ home }) => ["origin", `${home}/remote.git`],
+    line: (index, stretch) => `${branch(index)} ${objectId(index)} ${branch(index, stretch)} ${NO_OBJECT}\n`,
+  },
+  "pre-receive": { line: refUpdate },
+  "post-receive": { line: refUpdate, advisory: true },
+  "reference-transaction": { args: () => ["prepared"], line: refUpdate },
+  "post-rewrite": {
+    args: () => ["rebase"],
+    // The format allows extra text after the two names, and nothing else can stretch.
+    line: (index, stretch) => `${OLD_OBJECT} ${objectId(index)}${" ".repeat(stretch)}\n`,
+    advisory: true,
+  },
+  "pre-commit": {},
+  "pre-merge-commit": {},
+  "prepare-commit-msg": { args: () => [...messageFile(), "message"] },
+  "commit-msg": { args: messageFile },
+  "post-commit": { advisory: true },
+  "applypatch-msg": { args: messageFile },
+  "pre-applypatch": {},
+  "post-applypatch": { advisory: true },
+  "pre-rebase": { args: () => ["main"] },
+  "post-checkout": { args: () => [OLD_OBJECT, objectId(0), "1"], advisory: true },
+  "post-merge": { args: () => ["0"], advisory: true },
+  update: { args: () => [branch(0), NO_OBJECT, objectId(0)] },
+  "post-update": { args: () => [branch(0)], advisory: true },
+  "push-to-checkout": { args: () => [objectId(0)] },
+  "pre-auto-gc": {},
+  "post-index-change": { args: () => ["0", "0"], advisory: true },
+  "sendemail-validate": { args: ({ file }) => [file, file] },
+};
