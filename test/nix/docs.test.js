@@ -6,7 +6,7 @@ test.skipIf(lacksNix).each(["docs/nix.md", "docs/nix-reference.md"])(
   "the examples of %s build",
   async (page) => {
     const examples = [...readFileSync(page, "utf8").matchAll(/^```nix\n(.*?)^```/gms)].map(([, code]) =>
-      code.replace("./secret-scan.py", nixPath(`${source}/examples/dotfiles/secret-scan.py`)),
+      code.replace(/\.\/([\w.-]+)/g, (_, file) => nixPath(`${source}/examples/dotfiles/${file}`)),
     );
     expect(examples).not.toEqual([]);
     const built = await buildEach(
