@@ -12,8 +12,7 @@ const rows = readFileSync(`${corpus}/expected.tsv`, "utf8")
   .trimEnd()
   .split("\n")
   .slice(1)
-  .map((line) => line.split("\t"))
-  .filter(([group]) => group === "drain");
+  .map((line) => line.split("\t"));
 const validate = new Ajv().compile(schema);
 
 describe.skipIf(lacks("bash", "jq", "python3"))("the corpus", () => {

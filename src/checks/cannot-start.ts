@@ -14,8 +14,8 @@ const MEANINGS: Readonly<Record<number, string>> = {
 const REFUSAL = /not found|no such file|permission denied|bad interpreter|cannot execute/i;
 
 export const cannotStart: Check = {
-  code: "cannot-start",
   drain: true,
+  always: true,
   async run({ lab, ladder: [baseline] }) {
     const meaning = MEANINGS[baseline.exitStatus ?? 0];
     if (meaning === undefined && !couldNotStart(lab, baseline)) return [];

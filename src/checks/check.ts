@@ -4,19 +4,29 @@ import type { Finding, FindingCode } from "../report/types.js";
 import { shortened } from "../text/printable.js";
 
 /** What a check saw. The severity, effect and fix that it leaves out come from the caller and the code. */
-export type Fault = Omit<Finding, "severity" | "waiver"> & { severity?: "warning" };
+export type Fault = Omit<Finding, "severity" | "waiver"> & {
+  severity?: "warning";
+  /** An earlier finding that is only a consequence of this one. */
+  explains?: FindingCode;
+};
 
 export interface Evidence {
   lab: Lab;
+  /** Each size on a pipe. */
   ladder: Ladder;
-  /** What earlier checks found. */
-  faults: readonly Fault[];
+  /** The sizes that drained there, on a socket. None for a caller that uses pipes. */
+  socketRuns(): Promise<readonly Run[]>;
+  /** The lines of the hook's source. They may suggest a trial, and never a finding. */
+  source: readonly string[];
+  /** Whether an earlier check found this. */
+  found(code: FindingCode): boolean;
 }
 
 export interface Check {
-  code: FindingCode;
   /** Also runs under `--checks drain`. */
   drain?: true;
+  /** Also runs when the first trial never started or never ended. */
+  always?: true;
   /** May run more trials: most findings need a repeat or a comparison to stand. */
   run(evidence: Evidence): Promise<Fault[]>;
 }
@@ -26,7 +36,13 @@ const STDERR_LINES = 4;
 /** A few lines of a run's stderr, for a finding: those that name an error, or else the last. */
 export function stderrOf(run: Run): string | undefined {
   const lines = run.stderr.text.split("\n").filter((line) => line.trim() !== "");
-  const errors = lines.filter((line) => /^[\w.]*(?:Error|Exception)\b/.test(line));
+  const errors = lines.filter((line) => /^[\w.]{0,80}(?:Error|Exception)\b/.test(line));
   const shown = (errors.length > 0 ? errors : lines).slice(-STDERR_LINES);
   return shown.map((line) => shortened(line, 200)).join("\n") || undefined;
+}
+
+/** The runs on the kind of stdin that the caller uses, as far as the hook works there. */
+export async function nativeRuns({ lab, ladder, socketRuns, found }: Evidence): Promise<readonly Run[]> {
+  const onSocket = lab.settings.caller.stdin === "socket" && !found("socket-stdin") ? await socketRuns() : [];
+  return onSocket.length > 0 ? onSocket : ladder;
 }

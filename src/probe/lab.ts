@@ -8,7 +8,7 @@ import type { Environment, Observation, StdinKind, Trial } from "../trial/types.
 import { Workspace } from "../trial/workspace.js";
 import type { Settings } from "./options.js";
 import { timingOf } from "./pacing.js";
-import { prepareStage } from "./stage.js";
+import { type PathStyle, prepareStage } from "./stage.js";
 
 /** A trial, in the terms that checks think in. */
 export interface Plan {
@@ -17,7 +17,10 @@ export interface Plan {
   pacing: Pacing;
   /** How long the writer, or the reader of the output, waits. */
   waitMs?: number;
+  /** How long the writer waits between pieces. */
+  gapMs?: number;
   env?: Environment;
+  paths?: PathStyle;
   guessed?: boolean;
   secondRun?: boolean;
   closeReadEnd?: boolean;
@@ -30,7 +33,8 @@ export interface Run extends Observation, Pick<Payload, "spareBytes" | "fieldByt
   record: TrialRecord;
 }
 
-const OUTPUT_GRACE_MS = 1000;
+/** How long a hook's output may stay open after it has exited. */
+export const OUTPUT_GRACE_MS = 700;
 /** Once a hook is known to hold its output, waiting only has to let what it wrote arrive. */
 const SHORT_GRACE_MS = 150;
 const SMALLEST_EVENT: SampleEvent = { kind: "json", value: { p: "" }, grows: ["p"] };
@@ -42,6 +46,8 @@ const SMALLEST_EVENT: SampleEvent = { kind: "json", value: { p: "" }, grows: ["p
 export class Lab {
   readonly records: TrialRecord[] = [];
   readonly notes = new Set<string>();
+  /** The first run that left bytes with no guess or odd path to blame. */
+  firstUnread: Run | undefined;
   #holdsOutput = false;
 
   constructor(
@@ -66,23 +72,26 @@ export class Lab {
       const trial = this.#trialOf(plan, workspace, outputGraceMs);
       if (plan.secondRun) await runTrial(trial);
       const observation = await runTrial(trial);
-      this.#holdsOutput ||= observation.heldStream !== null;
+      this.#holdsOutput = observation.heldStream !== null;
       const { spareBytes, fieldBytes } = trial.payload;
       const record = recordOf(plan, observation);
-      return { ...observation, spareBytes, fieldBytes, plan, leftovers: workspace.leftovers(), record };
+      const run = { ...observation, spareBytes, fieldBytes, plan, leftovers: workspace.leftovers(), record };
+      if (!plan.env && !plan.paths && !plan.closeReadEnd && leftUnread(run)) this.firstUnread ??= run;
+      return run;
     } finally {
       workspace.remove();
     }
   }
 
   #trialOf(plan: Plan, workspace: Workspace, outputGraceMs: number): Trial {
-    const { caller, event, timeoutMs, signal } = this.settings;
-    const { place, ...stage } = prepareStage(this.target, this.settings, workspace);
-    const sample = caller.sample({ name: event, place });
+    const { caller, event, matcher, given, timeoutMs, signal } = this.settings;
+    const { place, ...stage } = prepareStage(this.target, this.settings, workspace, plan.paths);
+    const sample = caller.sample({ name: event, matcher, given, place });
     for (const note of sample.notes ?? []) this.notes.add(note);
     let payload = padEvent(sample, plan.bytes, caller.finalNewline);
-    if (payload.bytes > plan.bytes && caller.name === "generic")
+    if (payload.bytes > plan.bytes && plan.bytes > 0 && caller.name === "generic" && given === undefined) {
       payload = padEvent(SMALLEST_EVENT, plan.bytes, false);
+    }
     const takesArgs = this.target.launch.kind === "exec" && stage.argv.length === 1;
     return {
       ...stage,

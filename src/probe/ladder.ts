@@ -1,27 +1,41 @@
 import { couldNotStart } from "../checks/cannot-start.js";
 import { type Lab, leftUnread, type Run } from "./lab.js";
-import { outlasting, plainPlan } from "./pacing.js";
+import { FITS_ANY_PIPE, pausedPlan, plainPlan } from "./pacing.js";
 
 /** Runs on a pipe, smallest first. The first is the baseline that other runs are held against. */
 export type Ladder = readonly [baseline: Run, ...larger: Run[]];
 
-const LEAST_PAUSE_MS = 20;
+const BASELINE_BYTES = 1000;
 
 /** Runs each size. The last trial pauses, so that a hook that races its writer always loses. */
 export async function climb(lab: Lab): Promise<Ladder> {
-  const [smallest = 0, ...larger] = lab.settings.sizes;
-  const runs: [Run, ...Run[]] = [await lab.run(plainPlan(smallest))];
+  const { sizes, checks } = lab.settings;
+  const needsBaseline = checks === "all" && !sizes.some((bytes) => bytes <= FITS_ANY_PIPE);
+  const [smallest = 0, ...larger] = needsBaseline ? [BASELINE_BYTES, ...sizes] : sizes;
+  const baseline = await lab.run(plainPlan(smallest));
+  const runs: [Run, ...Run[]] = [baseline];
+  const hasNoStdin = baseline.bytes === 0;
+  if (hasNoStdin || couldNotStart(lab, baseline) || (larger.length === 0 && leftUnread(baseline)))
+    return runs;
+
   const rest = larger.length > 0 ? larger : [smallest];
   for (const bytes of rest) {
-    const last = runs.at(-1) ?? runs[0];
-    if (last.timedOut || couldNotStart(lab, runs[0])) break;
-    if (larger.length === 0 && leftUnread(last)) break;
-    const waitMs = outlasting(Math.min(...runs.map((run) => run.durationMs)), LEAST_PAUSE_MS);
-    runs.push(
-      await lab.run(
-        bytes === rest.at(-1) ? { bytes, stdin: "pipe", pacing: "paused", waitMs } : plainPlan(bytes),
-      ),
-    );
+    if (runs.at(-1)?.timedOut) break;
+    const quickestMs = Math.min(...runs.map((run) => run.durationMs));
+    runs.push(await lab.run(bytes === rest.at(-1) ? pausedPlan(bytes, quickestMs) : plainPlan(bytes)));
+  }
+  return runs;
+}
+
+/** The same sizes on a socket, as far as the hook drains on both. */
+export async function climbOnSocket(lab: Lab, ladder: Ladder): Promise<Run[]> {
+  const runs: Run[] = [];
+  if (lab.settings.caller.stdin === "pipe") return runs;
+  for (const onPipe of ladder) {
+    if (onPipe.timedOut || leftUnread(onPipe) || onPipe.bytes === runs.at(-1)?.bytes) break;
+    const run = await lab.run(plainPlan(onPipe.bytes, "socket"));
+    runs.push(run);
+    if (run.timedOut || leftUnread(run)) break;
   }
   return runs;
 }

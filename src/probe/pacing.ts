@@ -5,10 +5,16 @@ import type { Plan } from "./lab.js";
 export const FITS_ANY_PIPE = 4096;
 /** Below one second, the shortest idle deadline that a sound hook may set. */
 export const LONGEST_WAIT_MS = 900;
+const LEAST_PAUSE_MS = 20;
 
 /** A plain trial of this size. A small event waits whole for the hook, so nothing in it can race. */
 export function plainPlan(bytes: number, stdin: Plan["stdin"] = "pipe"): Plan {
   return { bytes, stdin, pacing: bytes <= FITS_ANY_PIPE ? "ready" : "steady" };
+}
+
+/** A trial that pauses for longer than the hook took when nothing held it up. */
+export function pausedPlan(bytes: number, durationMs: number): Plan {
+  return { bytes, stdin: "pipe", pacing: "paused", waitMs: outlasting(durationMs, LEAST_PAUSE_MS) };
 }
 
 /** Long enough for a hook that ends by its own clock, after `durationMs`, to end before its event. */
@@ -34,7 +40,7 @@ export function timingOf(
     case "late":
       return { pauses: [at(0, milliseconds)] };
     case "pieces":
-      return { pauses: [at(0, milliseconds), at(0.1, 5), at(0.5, milliseconds / 3)] };
+      return { pauses: [at(0, milliseconds), at(0.1, 5), at(0.5, plan.gapMs ?? 0)] };
     case "unheard":
       return { pauses: [], holdOutputMs: milliseconds };
   }

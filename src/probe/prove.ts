@@ -1,6 +1,5 @@
-import { couldNotStart } from "../checks/cannot-start.js";
 import type { Fault } from "../checks/check.js";
-import { CHECKS } from "../checks/index.js";
+import { readSources } from "../hints/sources.js";
 import { fixFor } from "../report/fixes.js";
 import type { Finding, HookReport } from "../report/types.js";
 import { withFoundInterpreter } from "../target/interpreter.js";
@@ -8,10 +7,18 @@ import { languageOf } from "../target/scripts.js";
 import type { Target } from "../target/target.js";
 import { type Control, runControl } from "../trial/control.js";
 import { searchPathOf } from "./environment.js";
+import { findFaults } from "./faults.js";
 import { Lab } from "./lab.js";
 import { climb } from "./ladder.js";
 import type { Settings } from "./options.js";
 import { realVariables } from "./stage.js";
+
+type Verdict = Pick<HookReport, "status" | "reason" | "findings" | "trials" | "notes">;
+
+/** The control for hooks that run with these settings. */
+export async function controlFor(settings: Settings): Promise<Control> {
+  return runControl({ signal: settings.signal });
+}
 
 /** Runs every check on one hook. Many hooks may share one `control`. */
 export async function prove(
@@ -22,54 +29,61 @@ export async function prove(
   const { target, interpreter } = settings.findInterpreter
     ? withFoundInterpreter(given, searchPathOf(settings))
     : { target: given, interpreter: undefined };
-  const lab = new Lab(target, settings);
   // Both must have ended before either may throw, or processes would be left behind.
-  const [controlled, checked] = await Promise.allSettled([
-    control ?? runControl({ signal: settings.signal }),
-    findFaults(lab),
+  const [controlled, judged] = await Promise.allSettled([
+    control ?? controlFor(settings),
+    judge(target, settings),
   ]);
   if (controlled.status === "rejected") throw controlled.reason;
-  if (checked.status === "rejected") throw checked.reason;
+  if (judged.status === "rejected") throw judged.reason;
 
-  const findings = checked.value.map((fault) => findingOf(fault, given, settings));
-  const ok = findings.every((finding) => finding.severity !== "error");
+  const { caller, event, matcher, checks, isolate } = settings;
+  const { status, reason, ...details } = judged.value;
   return {
     command: target.command,
-    ok,
-    status: ok ? "passed" : "failed",
-    checks: settings.checks,
+    ok: status === "passed",
+    status,
+    reason,
+    checks,
+    ...(caller.name === "generic" ? {} : { caller: caller.name, event }),
+    matcher,
+    origin: target.origin,
+    isolated: isolate || undefined,
     interpreter,
     control: controlled.value,
-    findings,
-    trials: lab.records,
-    notes: [...lab.notes],
+    ...details,
   };
 }
 
-async function findFaults(lab: Lab): Promise<Fault[]> {
+async function judge(target: Target, settings: Settings): Promise<Verdict> {
+  const sources = settings.sourceHints ? readSources(target, realVariables(target, settings)) : [];
+  const lab = new Lab(target, settings);
   const ladder = await climb(lab);
-  const faults: Fault[] = [];
-  for (const check of CHECKS) {
-    if (lab.settings.checks === "drain" && !check.drain) continue;
-    faults.push(...(await check.run({ lab, ladder, faults })));
-    if (couldNotStart(lab, ladder[0]) || (ladder[0].timedOut && check.code === "hang")) break;
-  }
-  return faults;
+  const faults = await findFaults(
+    lab,
+    ladder,
+    sources.flatMap(({ lines }) => lines),
+  );
+  const findings = faults.map((fault) => findingOf(fault, target, settings));
+  const status = findings.some((finding) => finding.severity === "error") ? "failed" : "passed";
+  return { status, findings, trials: lab.records, notes: [...lab.notes] };
 }
 
 function findingOf(
-  { code, severity, message, ...details }: Fault,
+  { code, severity, message, explains: _, ...details }: Fault,
   target: Target,
   settings: Settings,
 ): Finding {
-  const { caller, checks } = settings;
+  const { caller, checks, waivers } = settings;
+  const waiver = waivers.find((candidate) => candidate.code === code)?.reason;
   const lenient = checks === "all" && caller.warnings.includes(code);
   return {
     code,
-    severity: severity ?? (lenient ? "warning" : "error"),
+    severity: waiver !== undefined ? "waived" : (severity ?? (lenient ? "warning" : "error")),
     message,
     ...details,
     effect: details.effect ?? caller.effects[code],
     fix: details.fix ?? fixFor(code, languageOf(target, realVariables(target, settings))),
+    waiver,
   };
 }

@@ -1,8 +1,8 @@
 import { homedir } from "node:os";
-import { join, relative } from "node:path";
+import { dirname, join, relative } from "node:path";
 import type { Caller, Place } from "../callers/types.js";
 import { findProgram, isExecutableFile } from "../target/find-program.js";
-import { scriptsOf } from "../target/scripts.js";
+import { fillPlaceholders, scriptsOf } from "../target/scripts.js";
 import type { Target } from "../target/target.js";
 import { findTool, findTools } from "../trial/tools.js";
 import type { Environment, Trial } from "../trial/types.js";
@@ -13,57 +13,103 @@ import type { Settings } from "./options.js";
 /** Where and how one trial starts the hook. */
 export type Stage = Pick<Trial, "argv" | "cwd" | "inheritedEnv" | "env" | "launcher"> & { place: Place };
 
+/** Reaches the project and the plugin through a link whose name has a space, or has none. */
+export type PathStyle = "spaced" | "plain";
+
+/** Neither half of a split name exists, so a command that splits it can harm nothing. */
+export const SPACED_PREFIX = "before-the-space";
 const TRANSCRIPT = '{"type":"user","message":{"role":"user","content":"Tidy the notes."}}\n';
 const NOTES = "First line of the notes\n";
 
-export function prepareStage(target: Target, settings: Settings, workspace: Workspace): Stage {
-  const { caller } = settings;
+export function prepareStage(
+  target: Target,
+  settings: Settings,
+  workspace: Workspace,
+  paths?: PathStyle,
+): Stage {
+  const reach = (folder: string, role: string): string => {
+    if (paths === undefined) return folder;
+    const link = join(workspace.root, `${paths === "spaced" ? `${SPACED_PREFIX} ` : ""}hookproof-${role}`);
+    workspace.link(link, folder);
+    return link;
+  };
+  const project = target.project ?? workspace.project;
   const place: Place = {
-    project: target.project ?? workspace.project,
+    project: reach(project, "project"),
     home: settings.realHome ? homedir() : workspace.home,
     transcript: join(workspace.root, "transcript.jsonl"),
     file: join(workspace.project, "notes.txt"),
     sessionId: workspace.sessionId,
-    plugin: target.pluginRoot === undefined ? undefined : { root: target.pluginRoot, data: workspace.tmp },
   };
+  if (target.pluginRoot !== undefined) {
+    place.plugin = { root: reach(target.pluginRoot, "plugin"), data: reach(workspace.tmp, "data") };
+  }
   workspace.seed(place.transcript, TRANSCRIPT);
   workspace.seed(place.file, NOTES);
   if (target.project === undefined) furnishProject(target, settings, workspace);
+  if (!settings.realHome && !settings.isolate)
+    linkScripts(target, settings, workspace, [homedir(), workspace.home]);
 
-  const { launch } = target;
+  const variables = settings.caller.variables(place);
   return {
     place,
-    argv: launch.kind === "exec" ? launch.argv : [shellFor(caller, settings), "-c", launch.line],
-    cwd: target.cwd ?? place.project,
+    argv: argvOf(target, settings, variables),
+    cwd: target.cwd ?? project,
     inheritedEnv: baseEnvironment(settings),
-    env: { HOME: place.home, TMPDIR: workspace.tmp, ...caller.variables(place), ...settings.env },
+    env: { HOME: place.home, TMPDIR: workspace.tmp, ...variables, ...settings.env },
   };
 }
 
-/** The variables as they would be outside a trial, for finding the files that a command names. */
-export function realVariables(target: Target, settings: Settings): Environment {
-  const { base: project, pluginRoot: root } = target;
+/** The caller's variables as they would be outside a trial. */
+export function callerVariables(
+  { base: project, pluginRoot: root }: Target,
+  { caller }: Settings,
+): Environment {
   const plugin = root === undefined ? undefined : { root, data: root };
-  const place = { project, home: homedir(), transcript: "", file: "", sessionId: "", plugin };
+  return caller.variables({ project, home: homedir(), transcript: "", file: "", sessionId: "", plugin });
+}
+
+/** Those and the user's, for finding the files that a command names. */
+export function realVariables(target: Target, settings: Settings): Environment {
   return {
-    HOME: place.home,
+    HOME: homedir(),
     PATH: searchPathOf(settings),
-    ...settings.caller.variables(place),
+    ...callerVariables(target, settings),
     ...settings.env,
   };
 }
 
-/** Gives a scratch project the caller's files, and a way to the scripts that a command line names. */
+function argvOf(target: Target, settings: Settings, variables: Environment): readonly string[] {
+  const { launch } = target;
+  const { caller } = settings;
+  if (launch.kind === "exec")
+    return target.placeholders ? fillPlaceholders(launch.argv, variables) : launch.argv;
+  return [shellFor(caller, settings), "-c", caller.rewrite?.(launch.line, variables) ?? launch.line];
+}
+
 function furnishProject(target: Target, settings: Settings, workspace: Workspace): void {
-  const scripts = target.launch.kind === "shell" ? scriptsOf(target, realVariables(target, settings)) : [];
-  const linked = new Set(
-    scripts
-      .map((script) => relative(target.base, script).split("/")[0] ?? "..")
-      .filter((name) => name !== ".." && name !== "notes.txt"),
-  );
-  for (const name of linked) workspace.link(name, join(target.base, name));
+  linkScripts(target, settings, workspace, [target.base, workspace.project]);
   for (const [path, text] of Object.entries(settings.caller.projectFiles ?? {})) {
-    if (!linked.has(path.split("/")[0] ?? "")) workspace.seed(join(workspace.project, path), text);
+    workspace.seed(join(workspace.project, path), text);
+  }
+}
+
+/** Lets a command line find its scripts in a scratch folder that stands in for a real one. */
+function linkScripts(
+  target: Target,
+  settings: Settings,
+  workspace: Workspace,
+  [real, scratch]: [string, string],
+): void {
+  if (target.launch.kind === "exec" && !target.placeholders) return;
+  const paths = scriptsOf(target, realVariables(target, settings)).map((script) => relative(real, script));
+  // A script's folder brings what it sources, but the whole of the real folder or of .git is too much.
+  const entries = paths
+    .filter((path) => !path.startsWith("../") && path !== "notes.txt")
+    .map((path) => (dirname(path) === "." || path.startsWith(".git/") ? path : dirname(path)));
+  for (const entry of new Set(entries)) {
+    if (!entries.some((outer) => entry.startsWith(`${outer}/`)))
+      workspace.link(join(scratch, entry), join(real, entry));
   }
 }
 

@@ -11,8 +11,15 @@ export type Language = "shell" | "node" | "python" | "other";
 const RUNNER = /^(?:env|(?:ba|da|z|k)?sh|node|bun|deno|np[mx]|tsx|python[\d.]*|uvx?|ruby|perl)$/;
 
 /** The words of the target's command, with `variables` filled in. */
-export function wordsOf({ launch }: Target, variables: Environment): string[] {
-  return launch.kind === "exec" ? [...launch.argv] : shellWords(launch.line, variables);
+export function wordsOf({ launch, placeholders }: Target, variables: Environment): readonly string[] {
+  if (launch.kind === "shell") return shellWords(launch.line, variables);
+  return placeholders ? fillPlaceholders(launch.argv, variables) : launch.argv;
+}
+
+export function fillPlaceholders(argv: readonly string[], variables: Environment): string[] {
+  const fill = (whole: string, name: string): string =>
+    Object.hasOwn(variables, name) ? String(variables[name]) : whole;
+  return argv.map((word) => word.replace(/\$\{(\w+)\}/g, fill));
 }
 
 /** The existing scripts and programs that the command names, in order. */

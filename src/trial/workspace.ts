@@ -47,9 +47,12 @@ export class Workspace {
     this.#seeded.add(path);
   }
 
-  link(name: string, target: string): void {
-    inScratch(() => symlinkSync(target, join(this.project, name)));
-    this.#seeded.add(join(this.project, name));
+  link(path: string, target: string): void {
+    inScratch(() => {
+      mkdirSync(dirname(path), { recursive: true });
+      symlinkSync(target, path);
+    });
+    this.#seeded.add(path);
   }
 
   /** What the hook left here: all entries, and the files among them that hold something. */

@@ -1,0 +1,25 @@
+import { printable, shortened } from "../text/printable.js";
+import { type Check, nativeRuns, stderrOf } from "./check.js";
+import { answerOf } from "./outcome.js";
+
+export const badOutput: Check = {
+  async run(evidence) {
+    const { lab, found } = evidence;
+    const [run] = await nativeRuns(evidence);
+    if (run === undefined || run.timedOut || run.stdout.clipped || found("cannot-start")) return [];
+    const { rejection, tolerated } = await answerOf(lab, run);
+    if (rejection === undefined) return [];
+    const { caller, event } = lab.settings;
+    const printed = run.stdout.text.trim();
+    const quotation = printed === "" ? "" : ` It printed: ${printable(shortened(printed, 160))}`;
+    const reader = caller.name === "generic" ? "An agent" : caller.title;
+    return [
+      {
+        code: "bad-output",
+        severity: tolerated ? "warning" : undefined,
+        message: `${reader} cannot use this answer to ${event}: ${rejection}.${quotation}`,
+        stderr: stderrOf(run),
+      },
+    ];
+  },
+};

@@ -1,0 +1,66 @@
+import { guessEnvironments } from "../hints/gates.js";
+import { leftUnread, type Run } from "../probe/lab.js";
+import { pausedPlan, plainPlan } from "../probe/pacing.js";
+import { realVariables } from "../probe/stage.js";
+import { assignmentsOf } from "../report/coverage.js";
+import { couldNotStart } from "./cannot-start.js";
+import { type Check, type Evidence, type Fault, stderrOf } from "./check.js";
+import { describeHang } from "./hang.js";
+import { describeUnread } from "./unread-stdin.js";
+
+const GUESS_LIMIT = 32;
+const SLOW_RUN_MS = 1000;
+const MISSING = /not found|no such file|ENOENT/i;
+
+/** `unread-stdin` on the paths that only a variable opens. */
+export const earlyPaths: Check = {
+  drain: true,
+  async run(evidence) {
+    // A hook that leaves bytes anyway leaves them in every environment.
+    if (evidence.ladder.some(leftUnread)) return [];
+    return [...(await tryGivenCases(evidence)), ...(await tryGuesses(evidence))];
+  },
+};
+
+async function tryGivenCases({ lab, ladder }: Evidence): Promise<Fault[]> {
+  const faults: Fault[] = [];
+  const largest = ladder.findLast((run) => !run.timedOut) ?? ladder[0];
+  for (const env of lab.settings.envCases) {
+    const small = await lab.run({ ...plainPlan(ladder[0].bytes), env });
+    const runs = small.timedOut
+      ? [small]
+      : [small, await lab.run({ ...pausedPlan(largest.bytes, small.durationMs), env })];
+    if (runs.some((run) => run.timedOut)) faults.push(describeHang(lab, runs));
+    else if (couldNotStart(lab, small)) {
+      const message = `With ${assignmentsOf(env)}, the hook ended with status ${small.exitStatus} before it had read its event.`;
+      faults.push({ code: "cannot-start", message, env: { ...env }, stderr: stderrOf(small) });
+    } else if (runs.some(leftUnread)) faults.push(await describeUnread(lab, runs));
+  }
+  return faults;
+}
+
+async function tryGuesses({ lab, ladder, source }: Evidence): Promise<Fault[]> {
+  const given = lab.settings.envCases.map(assignmentsOf);
+  const guesses = guessEnvironments(source, realVariables(lab.target, lab.settings)).filter(
+    (env) => !given.includes(assignmentsOf(env)),
+  );
+  if (guesses.length > GUESS_LIMIT) {
+    lab.notes.add(
+      `${guesses.length - GUESS_LIMIT} less likely values of variables in the source were not tried`,
+    );
+  }
+  const quick = (run: Run): boolean => !run.timedOut && run.durationMs - (run.plan.waitMs ?? 0) < SLOW_RUN_MS;
+  const { bytes } = ladder.findLast(quick) ?? ladder[0];
+  const faults: Fault[] = [];
+  const settled = new Set<string>();
+  for (const env of guesses.slice(0, GUESS_LIMIT)) {
+    if (Object.keys(env).some((name) => settled.has(name))) continue;
+    const run = await lab.run({ ...plainPlan(bytes), env, guessed: true });
+    // A guess may be nonsense to the hook. Only leaving as though all were well is its fault.
+    const misled = MISSING.test(run.stderr.text) && !MISSING.test(ladder[0].stderr.text);
+    const leftEarly = run.exitStatus === 0 && leftUnread(run) && !misled;
+    if (leftEarly) faults.push(await describeUnread(lab, [run]));
+    if (leftEarly || run.timedOut) for (const name of Object.keys(env)) settled.add(name);
+  }
+  return faults;
+}

@@ -1,0 +1,47 @@
+import { shortDeadlineIn } from "../hints/numbers.js";
+import { leftUnread, type Plan } from "../probe/lab.js";
+import { LONGEST_WAIT_MS, outlasting } from "../probe/pacing.js";
+import { type Check, stderrOf } from "./check.js";
+import { confirmedFault, faultBetween } from "./confirm.js";
+
+const LEAST_WAIT_MS = 150;
+const LEAST_GAP_MS = 50;
+
+export const lateInput: Check = {
+  async run({ lab, ladder, source, found }) {
+    const [baseline] = ladder;
+    if (leftUnread(baseline) || baseline.bytes === 0) return [];
+    const named = Math.min(LONGEST_WAIT_MS, shortDeadlineIn(source) * 1.1);
+    const waitMs = outlasting(baseline.durationMs, Math.max(LEAST_WAIT_MS, named));
+    const gapMs = Math.min(LONGEST_WAIT_MS, named + LEAST_GAP_MS);
+    const inPieces = await lab.run({ bytes: baseline.bytes, stdin: "pipe", pacing: "pieces", waitMs, gapMs });
+    if ((await faultBetween(lab, baseline, inPieces)) === undefined) return [];
+
+    const latePlan: Plan = { bytes: baseline.bytes, stdin: "pipe", pacing: "late", waitMs };
+    const late = await lab.run(latePlan);
+    const whenLate = await confirmedFault(lab, baseline, late);
+    if (found("unread-stdin")) {
+      // Stopping after one read is unread-stdin itself, and so is leaving the event to a child.
+      if (whenLate === undefined && inPieces.exitStatus === baseline.exitStatus) return [];
+      if (
+        late.exitedDuringPause &&
+        (await lab.repeat({ ...latePlan, closeReadEnd: true })).writerStatus === 0
+      )
+        return [];
+    }
+    const fault = whenLate ?? (await confirmedFault(lab, baseline, inPieces));
+    if (fault === undefined) return [];
+    const run = whenLate === undefined ? inPieces : late;
+    const arrival = whenLate === undefined ? "in pieces" : `${Math.round(waitMs / 10) / 100} s late`;
+    return [
+      {
+        code: "late-input",
+        message: `The hook works when its event is waiting. When the event comes ${arrival}, ${fault.text}.`,
+        // A hook that fails on waiting leaves the rest of any large event behind.
+        explains:
+          whenLate !== undefined && late.exitStatus !== baseline.exitStatus ? "unread-stdin" : undefined,
+        stderr: stderrOf(run),
+      },
+    ];
+  },
+};
