@@ -8,7 +8,7 @@ const run = $({ preferLocal: true, stdio: "inherit" });
 await fs.remove("dist");
 await Promise.all([
   run`esbuild src/cli/main.ts ${flags} --minify --outdir=dist/cli`,
-  run`esbuild src/index.ts ${flags} --packages=external --outdir=dist/lib`,
+  run`esbuild src/index.ts src/vitest.ts ${flags} --packages=external --outdir=dist/lib`,
   run`tsc`,
 ]);
 await fs.chmod("dist/cli/main.js", 0o755);

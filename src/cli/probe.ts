@@ -63,7 +63,8 @@ async function run(
     probe(shell === undefined ? words : { shell }, { ...options, signal }),
   );
   if (receipt !== undefined) writeReceipt(receipt, report);
-  process.exitCode = report.ok ? EXIT.ok : EXIT.failed;
+  const failed = report.hooks.some(({ status }) => status === "failed");
+  process.exitCode = report.ok ? EXIT.ok : failed ? EXIT.failed : EXIT.noVerdict;
   process.stdout.write(formatReport(report, format, { colour: wantsColour() }));
 }
 

@@ -1,6 +1,7 @@
 import type { SampleEvent } from "../callers/types.js";
 import { padEvent } from "../event/pad.js";
 import type { Payload } from "../event/payload.js";
+import type { Sandbox } from "../isolate/sandbox.js";
 import type { Pacing, TrialRecord } from "../report/types.js";
 import type { Target } from "../target/target.js";
 import { runTrial } from "../trial/run.js";
@@ -53,6 +54,7 @@ export class Lab {
   constructor(
     readonly target: Target,
     readonly settings: Settings,
+    private readonly launcher?: Sandbox["launcher"],
   ) {}
 
   /** Runs a trial and lists it in the report. */
@@ -98,6 +100,7 @@ export class Lab {
       ...timingOf(plan, payload.bytes),
       argv: [...stage.argv, ...(takesArgs ? (sample.args ?? []) : [])],
       env: { ...stage.env, ...plan.env },
+      launcher: this.launcher?.(workspace, stage.cwd),
       payload,
       stdin: plan.stdin,
       closeReadEnd: plan.closeReadEnd,

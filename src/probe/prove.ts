@@ -1,23 +1,15 @@
-import type { Fault } from "../checks/check.js";
-import { readSources } from "../hints/sources.js";
-import { fixFor } from "../report/fixes.js";
-import type { Finding, HookReport } from "../report/types.js";
+import type { HookReport } from "../report/types.js";
 import { withFoundInterpreter } from "../target/interpreter.js";
-import { languageOf } from "../target/scripts.js";
 import type { Target } from "../target/target.js";
 import { type Control, runControl } from "../trial/control.js";
 import { searchPathOf } from "./environment.js";
-import { findFaults } from "./faults.js";
-import { Lab } from "./lab.js";
-import { climb } from "./ladder.js";
 import type { Settings } from "./options.js";
-import { realVariables } from "./stage.js";
-
-type Verdict = Pick<HookReport, "status" | "reason" | "findings" | "trials" | "notes">;
+import { judge } from "./verdict.js";
 
 /** The control for hooks that run with these settings. */
-export async function controlFor(settings: Settings): Promise<Control> {
-  return runControl({ signal: settings.signal });
+export async function controlFor({ isolate, signal }: Settings): Promise<Control> {
+  const launcher = isolate ? await (await import("../isolate/sandbox.js")).bareLauncher() : undefined;
+  return runControl({ launcher, signal });
 }
 
 /** Runs every check on one hook. Many hooks may share one `control`. */
@@ -52,38 +44,5 @@ export async function prove(
     interpreter,
     control: controlled.value,
     ...details,
-  };
-}
-
-async function judge(target: Target, settings: Settings): Promise<Verdict> {
-  const sources = settings.sourceHints ? readSources(target, realVariables(target, settings)) : [];
-  const lab = new Lab(target, settings);
-  const ladder = await climb(lab);
-  const faults = await findFaults(
-    lab,
-    ladder,
-    sources.flatMap(({ lines }) => lines),
-  );
-  const findings = faults.map((fault) => findingOf(fault, target, settings));
-  const status = findings.some((finding) => finding.severity === "error") ? "failed" : "passed";
-  return { status, findings, trials: lab.records, notes: [...lab.notes] };
-}
-
-function findingOf(
-  { code, severity, message, explains: _, ...details }: Fault,
-  target: Target,
-  settings: Settings,
-): Finding {
-  const { caller, checks, waivers } = settings;
-  const waiver = waivers.find((candidate) => candidate.code === code)?.reason;
-  const lenient = checks === "all" && caller.warnings.includes(code);
-  return {
-    code,
-    severity: waiver !== undefined ? "waived" : (severity ?? (lenient ? "warning" : "error")),
-    message,
-    ...details,
-    effect: details.effect ?? caller.effects[code],
-    fix: details.fix ?? fixFor(code, languageOf(target, realVariables(target, settings))),
-    waiver,
   };
 }

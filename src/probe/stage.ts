@@ -1,9 +1,10 @@
+import { readdirSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join, relative } from "node:path";
 import type { Caller, Place } from "../callers/types.js";
 import { findProgram, isExecutableFile } from "../target/find-program.js";
 import { fillPlaceholders, scriptsOf } from "../target/scripts.js";
-import type { Target } from "../target/target.js";
+import { isScript, type Target } from "../target/target.js";
 import { findTool, findTools } from "../trial/tools.js";
 import type { Environment, Trial } from "../trial/types.js";
 import type { Workspace } from "../trial/workspace.js";
@@ -11,7 +12,7 @@ import { baseEnvironment, searchPathOf } from "./environment.js";
 import type { Settings } from "./options.js";
 
 /** Where and how one trial starts the hook. */
-export type Stage = Pick<Trial, "argv" | "cwd" | "inheritedEnv" | "env" | "launcher"> & { place: Place };
+export type Stage = Pick<Trial, "argv" | "cwd" | "inheritedEnv" | "env"> & { place: Place };
 
 /** Reaches the project and the plugin through a link whose name has a space, or has none. */
 export type PathStyle = "spaced" | "plain";
@@ -36,7 +37,8 @@ export function prepareStage(
   const project = target.project ?? workspace.project;
   const place: Place = {
     project: reach(project, "project"),
-    home: settings.realHome ? homedir() : workspace.home,
+    // A sandbox shows the scratch home at the real one's path.
+    home: settings.realHome || settings.isolate ? homedir() : workspace.home,
     transcript: join(workspace.root, "transcript.jsonl"),
     file: join(workspace.project, "notes.txt"),
     sessionId: workspace.sessionId,
@@ -47,7 +49,7 @@ export function prepareStage(
   workspace.seed(place.transcript, TRANSCRIPT);
   workspace.seed(place.file, NOTES);
   if (target.project === undefined) furnishProject(target, settings, workspace);
-  if (!settings.realHome && !settings.isolate)
+  if (place.home === workspace.home && /~|HOME/.test(target.command))
     linkScripts(target, settings, workspace, [homedir(), workspace.home]);
 
   const variables = settings.caller.variables(place);
@@ -88,10 +90,10 @@ function argvOf(target: Target, settings: Settings, variables: Environment): rea
 }
 
 function furnishProject(target: Target, settings: Settings, workspace: Workspace): void {
-  linkScripts(target, settings, workspace, [target.base, workspace.project]);
   for (const [path, text] of Object.entries(settings.caller.projectFiles ?? {})) {
     workspace.seed(join(workspace.project, path), text);
   }
+  linkScripts(target, settings, workspace, [target.base, workspace.project]);
 }
 
 /** Lets a command line find its scripts in a scratch folder that stands in for a real one. */
@@ -103,10 +105,17 @@ function linkScripts(
 ): void {
   if (target.launch.kind === "exec" && !target.placeholders) return;
   const paths = scriptsOf(target, realVariables(target, settings)).map((script) => relative(real, script));
-  // A script's folder brings what it sources, but the whole of the real folder or of .git is too much.
   const entries = paths
     .filter((path) => !path.startsWith("../") && path !== "notes.txt")
-    .map((path) => (dirname(path) === "." || path.startsWith(".git/") ? path : dirname(path)));
+    .flatMap((path) => {
+      // A script's folder brings what it sources, but all of the project or of .claude is too much.
+      const folder = dirname(path);
+      if (!/^\.[^/]*$/.test(folder)) return folder;
+      const siblings = readdirSync(join(real, folder)).map((name) => join(folder, name));
+      return siblings.filter(
+        (sibling) => sibling === path || (folder !== "." && isScript(join(real, sibling))),
+      );
+    });
   for (const entry of new Set(entries)) {
     if (!entries.some((outer) => entry.startsWith(`${outer}/`)))
       workspace.link(join(scratch, entry), join(real, entry));

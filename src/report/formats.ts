@@ -1,4 +1,6 @@
 import { printableJson } from "../text/printable.js";
+import { formatGithub } from "./github.js";
+import { formatJunit } from "./junit.js";
 import { formatText } from "./text.js";
 import type { Report } from "./types.js";
 
@@ -9,6 +11,8 @@ export interface FormatOptions {
 const FORMATTERS = {
   text: formatText,
   json: printableJson,
+  junit: formatJunit,
+  github: formatGithub,
 } satisfies Record<string, (report: Report, options: FormatOptions) => string>;
 
 export type Format = keyof typeof FORMATTERS;

@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import {
   chmodSync,
   type Dirent,
+  existsSync,
   lstatSync,
   mkdirSync,
   readdirSync,
@@ -21,6 +22,8 @@ export class Workspace {
   readonly project: string;
   readonly home: string;
   readonly tmp: string;
+  /** For a sandbox's copies of real folders. */
+  readonly standIns: string;
   /** Hooks key their state by session, often outside any scratch folder. */
   readonly sessionId: string = randomUUID();
   #seeded = new Set<string>();
@@ -30,6 +33,7 @@ export class Workspace {
     this.project = join(this.root, "project");
     this.home = join(this.root, "home");
     this.tmp = join(this.root, "tmp");
+    this.standIns = join(this.root, "stand-ins");
     try {
       for (const folder of [this.project, this.home, this.tmp]) inScratch(() => mkdirSync(folder));
     } catch (error) {
@@ -50,17 +54,17 @@ export class Workspace {
   link(path: string, target: string): void {
     inScratch(() => {
       mkdirSync(dirname(path), { recursive: true });
-      symlinkSync(target, path);
+      if (!existsSync(path)) symlinkSync(target, path);
     });
     this.#seeded.add(path);
   }
 
   /** What the hook left here: all entries, and the files among them that hold something. */
   leftovers(): { entries: number; filledFiles: number } {
-    const known = [this.project, this.home, this.tmp, ...this.#seeded];
-    const made = [...walk(this.root)].filter(
-      ([path]) => !known.some((seeded) => seeded === path || seeded.startsWith(`${path}/`)),
-    );
+    const known = [...this.#seeded];
+    const made = [this.project, this.home, this.tmp]
+      .flatMap((folder) => [...walk(folder)])
+      .filter(([path]) => !known.some((seeded) => seeded === path || seeded.startsWith(`${path}/`)));
     const filled = made.filter(([path, entry]) => entry.isFile() && sizeOf(path) > 0);
     return { entries: made.length, filledFiles: filled.length };
   }

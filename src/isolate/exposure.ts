@@ -1,0 +1,91 @@
+import { statSync } from "node:fs";
+import { basename, dirname, isAbsolute } from "node:path";
+import type { Source } from "../hints/sources.js";
+import { findProgram } from "../target/find-program.js";
+import { scriptsOf } from "../target/scripts.js";
+import { readShebang } from "../target/shebang.js";
+import { isScript, type Target } from "../target/target.js";
+import type { Environment } from "../trial/types.js";
+import { follow, isGuarded, isInside, type Link, realPathOf } from "./paths.js";
+import { systemPaths } from "./system.js";
+
+/** What of the user's a sandbox shows, by real paths. None lies inside another. */
+export interface Exposure {
+  folders: string[];
+  files: string[];
+  /** The links that lead to those from the names that the hook knows them by. */
+  links: Link[];
+}
+
+const INTERPRETERS = /\b(?:node|npx|npm|bun|deno|python[\d.]*|uvx?|ruby|perl|bash|zsh|jq)\b/g;
+
+/** The project, the hook's own files, the programs on PATH and the interpreters that it names. */
+export function exposureFor(target: Target, variables: Environment, sources: readonly Source[]): Exposure {
+  // A config may set PATH to anything, so only the probe's own opens folders.
+  const searchPath = `${process.env.HOOKPROOF_TOOLS_PATH ?? ""}:${process.env.PATH ?? ""}`;
+  const scripts = scriptsOf(target, variables).filter((script) => isScript(realPathOf(script) ?? ""));
+  const sourced = sources.flatMap(({ path }) => path ?? []);
+  const wanted = [
+    ...[target.project, target.pluginRoot].flatMap((folder) => folder ?? []),
+    ...searchPath.split(":").filter((folder) => isAbsolute(folder)),
+    ...scripts.flatMap((script) => ownFiles(script, sourced)),
+    ...interpretersOf(target, sources, searchPath).flatMap(installationOf),
+  ].flatMap((path) => follow(path) ?? []);
+
+  const shown = wanted.filter(({ real }) => !isGuarded(real));
+  const paths = [...new Set(shown.map(({ real }) => real))];
+  const isCovered = (path: string): boolean =>
+    [...systemPaths(), ...paths].some((outer) => outer !== path && isInside(path, outer)) ||
+    systemPaths().includes(path);
+  // A project under /usr/src still needs a mount of its own, to be writable.
+  const project = target.project === undefined ? undefined : realPathOf(target.project);
+  const outermost = paths.filter(
+    (path) => !isCovered(path) || (path === project && path.startsWith("/usr/")),
+  );
+  const links = new Map(wanted.flatMap(({ links }) => links).map((link) => [link.path, link]));
+  return {
+    folders: outermost.filter((path) => statSync(path).isDirectory()),
+    files: outermost.filter((path) => statSync(path).isFile()),
+    links: [...links.values()].filter((link) => !isCovered(link.path)),
+  };
+}
+
+export function isExposed({ folders, files }: Exposure, path: string): boolean {
+  const real = realPathOf(path);
+  return (
+    real !== undefined && [...systemPaths(), ...folders, ...files].some((outer) => isInside(real, outer))
+  );
+}
+
+/** A script and its folder. Where that is guarded, the scripts beside it that it brings in. */
+function ownFiles(script: string, sourced: readonly string[]): string[] {
+  const folders = [dirname(script), dirname(realPathOf(script) ?? script)];
+  const beside = sourced.filter((path) => {
+    const real = realPathOf(path) ?? "";
+    const below = folders.find((folder) => isInside(real, folder));
+    return below !== undefined && isScript(real) && !real.slice(below.length).includes("/.");
+  });
+  return [script, ...folders, ...beside];
+}
+
+function interpretersOf(target: Target, sources: readonly Source[], searchPath: string): string[] {
+  const text = [target.command, ...sources.flatMap(({ lines }) => lines)].join("\n");
+  const shebangs = sources.flatMap(({ path }) =>
+    path === undefined ? [] : (readShebang(path)?.interpreter ?? []),
+  );
+  const programs =
+    target.launch.kind === "exec" ? target.launch.argv.slice(0, 1) : target.launch.line.split(/["'\s]+/);
+  const isInterpreter = (path: string): boolean => basename(path).match(INTERPRETERS)?.[0] === basename(path);
+  const byPath = [...shebangs, ...programs].filter(
+    (path) => isAbsolute(path) && isInterpreter(path) && isScript(path),
+  );
+  const names = [...(text.match(INTERPRETERS) ?? []), ...shebangs.filter((name) => !name.includes("/"))];
+  return [...byPath, ...[...new Set(names)].flatMap((name) => findProgram(name, searchPath) ?? [])];
+}
+
+/** An interpreter needs the tree that it was installed into: the one above its bin or shims folder. */
+function installationOf(program: string): string[] {
+  const folders = [program, realPathOf(program) ?? program].map(dirname);
+  const prefixes = folders.filter((folder) => /^(?:bin|shims)$/.test(basename(folder))).map(dirname);
+  return [program, ...prefixes];
+}

@@ -1,0 +1,86 @@
+import type { Fault } from "../checks/check.js";
+import { readSources } from "../hints/sources.js";
+import type { Deprivation } from "../isolate/deprivation.js";
+import { fixFor } from "../report/fixes.js";
+import type { Finding, FindingCode, HookReport } from "../report/types.js";
+import { languageOf } from "../target/scripts.js";
+import type { Target } from "../target/target.js";
+import { findFaults } from "./faults.js";
+import { Lab, leftUnread } from "./lab.js";
+import { climb, type Ladder } from "./ladder.js";
+import type { Settings } from "./options.js";
+import { realVariables } from "./stage.js";
+
+type Verdict = Pick<HookReport, "status" | "reason" | "findings" | "trials" | "notes">;
+
+/** What a sound hook may show when something that it needs is taken away. */
+const EXCUSABLE: readonly FindingCode[] = [
+  "cannot-start",
+  "hang",
+  "unread-stdin",
+  "wrong-decision",
+  "bad-output",
+];
+
+export async function judge(target: Target, settings: Settings): Promise<Verdict> {
+  const variables = realVariables(target, settings);
+  const sources = settings.sourceHints || settings.isolate ? readSources(target, variables) : [];
+  const isolation = settings.isolate ? await import("../isolate/sandbox.js") : undefined;
+  const sandbox = await isolation?.sandboxFor(target, variables, sources);
+  // Values from a file that the sandbox hides must not reach the hook as guesses.
+  const source = sources
+    .filter(
+      ({ path }) =>
+        path === undefined || sandbox === undefined || isolation?.isExposed(sandbox.exposure, path),
+    )
+    .flatMap(({ lines }) => lines);
+
+  const lab = new Lab(target, settings, sandbox?.launcher);
+  const ladder = await climb(lab);
+  const faults = await findFaults(lab, ladder, settings.sourceHints ? source : []);
+  const [deprivation] = ladder.flatMap(
+    (run) => (sandbox && isolation?.deprivationOf(run, sandbox.exposure, source)) ?? [],
+  );
+
+  const all = faults.map((fault) => findingOf(fault, target, settings));
+  const findings = all.filter((finding) => !isExcused(finding, deprivation, ladder));
+  const details = { findings, trials: lab.records, notes: [...lab.notes] };
+  if (findings.some((finding) => finding.severity === "error")) return { status: "failed", ...details };
+  if (findings.length < all.length) {
+    return {
+      status: "not-proven",
+      reason: `the hook failed in isolation: ${deprivation?.reason}`,
+      ...details,
+    };
+  }
+  if (deprivation !== undefined)
+    details.notes.push(`part of the hook did not run in isolation: ${deprivation.reason}`);
+  return { status: "passed", ...details };
+}
+
+function isExcused(finding: Finding, deprivation: Deprivation | undefined, ladder: Ladder): boolean {
+  if (deprivation === undefined || finding.severity === "waived" || !EXCUSABLE.includes(finding.code))
+    return false;
+  if (finding.code !== "unread-stdin") return true;
+  // Offline or not, a hook that ends as though all were well should have read its event.
+  return ladder.some((run) => leftUnread(run) && (deprivation.crippling || run.exitStatus !== 0));
+}
+
+function findingOf(
+  { code, severity, message, explains: _, ...details }: Fault,
+  target: Target,
+  settings: Settings,
+): Finding {
+  const { caller, checks, waivers } = settings;
+  const waiver = waivers.find((candidate) => candidate.code === code)?.reason;
+  const lenient = checks === "all" && caller.warnings.includes(code);
+  return {
+    code,
+    severity: waiver !== undefined ? "waived" : (severity ?? (lenient ? "warning" : "error")),
+    message,
+    ...details,
+    effect: details.effect ?? caller.effects[code],
+    fix: details.fix ?? fixFor(code, languageOf(target, realVariables(target, settings))),
+    waiver,
+  };
+}

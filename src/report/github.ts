@@ -1,0 +1,46 @@
+import { counted } from "../text/numbers.js";
+import { printable } from "../text/printable.js";
+import { nameOf } from "./text.js";
+import type { HookReport, Problem, Report } from "./types.js";
+
+const LEVELS = { error: "error", warning: "warning", waived: "notice" } as const;
+
+/** GitHub Actions' workflow commands, which annotate a config's line. */
+export function formatGithub({ hooks, problems = [] }: Report): string {
+  const passed = hooks.filter((hook) => hook.status === "passed").length;
+  const lines = [
+    ...problems.map((problem) => annotation(problem.severity, "hookproof", problem, [problem.message])),
+    ...hooks.flatMap(annotationsOf),
+    `hookproof: ${passed} of ${counted(hooks.filter((hook) => hook.status !== "skipped").length, "hook")} passed`,
+  ];
+  return `${lines.join("\n")}\n`;
+}
+
+function annotationsOf(hook: HookReport): string[] {
+  const place = hook.origin ?? {};
+  const findings = hook.findings.map(({ code, severity, message, effect, fix, waiver }) => {
+    const advice = waiver === undefined ? [effect, ...(fix?.split("\n") ?? [])] : [`Waived: ${waiver}`];
+    return annotation(LEVELS[severity], code, place, [`${nameOf(hook)}: ${message}`, ...advice]);
+  });
+  if (hook.status !== "not-proven") return findings;
+  return [
+    ...findings,
+    annotation(hook.ok ? "notice" : "warning", "not proven", place, [`${nameOf(hook)}: ${hook.reason}`]),
+  ];
+}
+
+function annotation(
+  level: string,
+  title: string,
+  { file, line }: Pick<Problem, "file" | "line">,
+  lines: readonly (string | undefined)[],
+): string {
+  const properties = Object.entries({ file, line, title })
+    .filter(([, value]) => value !== undefined)
+    .map(([name, value]) => `${name}=${escapeData(String(value)).replace(/[:,]/g, encodeURIComponent)}`);
+  return `::${level} ${properties.join(",")}::${lines.flatMap((text) => (text ? [escapeData(text)] : [])).join("%0A")}`;
+}
+
+function escapeData(text: string): string {
+  return printable(text).replaceAll("%", "%25");
+}

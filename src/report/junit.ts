@@ -1,0 +1,81 @@
+import { printable } from "../text/printable.js";
+import { coverageOf } from "./coverage.js";
+import { painter } from "./paint.js";
+import { formatFinding, nameOf } from "./text.js";
+import type { Finding, HookReport, Problem, Report } from "./types.js";
+
+const ENTITIES: Readonly<Record<string, string>> = { "&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;" };
+
+/** A test case for each hook, and one for each config file that could not be read. */
+export function formatJunit({ hooks, problems = [] }: Report): string {
+  const broken = problems.filter((problem) => problem.severity === "error");
+  const count = (status: HookReport["status"]): number =>
+    hooks.filter((hook) => hook.status === status).length;
+  const totals = {
+    name: "hookproof",
+    tests: hooks.length + broken.length,
+    failures: count("failed"),
+    errors: count("not-proven") + broken.length,
+  };
+  const warnings = problems.filter((problem) => problem.severity === "warning").map(problemLine);
+  const cases = [
+    ...hooks.flatMap(hookCase),
+    ...broken.flatMap(problemCase),
+    ...leaf("system-err", {}, warnings),
+  ];
+  const suite = parent("testsuite", { ...totals, skipped: count("skipped") }, cases);
+  return ['<?xml version="1.0" encoding="UTF-8"?>', ...parent("testsuites", totals, suite), ""].join("\n");
+}
+
+function hookCase(hook: HookReport): string[] {
+  const linesOf = (findings: Finding[]): string[] =>
+    findings.flatMap((finding) => formatFinding(finding, hook, painter(false)));
+  const errors = hook.findings.filter((finding) => finding.severity === "error");
+  const others = hook.findings.filter((finding) => finding.severity !== "error");
+  const failure = { type: errors.map(({ code }) => code).join(" "), message: errors[0]?.message };
+  return parent(
+    "testcase",
+    { name: nameOf(hook), classname: hook.origin?.file ?? "hookproof", ...hook.origin },
+    [
+      ...leaf("failure", failure, linesOf(errors)),
+      ...(hook.status === "not-proven"
+        ? [`<error${attributes({ type: "not-proven", message: hook.reason })}/>`]
+        : []),
+      ...(hook.status === "skipped" ? [`<skipped${attributes({ message: hook.reason })}/>`] : []),
+      ...leaf("system-out", {}, [...linesOf(others), ...coverageOf(hook), ...hook.notes]),
+    ],
+  );
+}
+
+function problemCase(problem: Problem): string[] {
+  const { file, line, message } = problem;
+  const error = leaf("error", { type: "config", message }, [problemLine(problem)]);
+  return parent("testcase", { name: file ?? "scan", classname: file ?? "hookproof", file, line }, error);
+}
+
+function problemLine({ file, line, message }: Problem): string {
+  return [[file, line].filter(Boolean).join(":"), message].filter(Boolean).join(": ");
+}
+
+type Attributes = Readonly<Record<string, string | number | undefined>>;
+
+function parent(name: string, values: Attributes, children: readonly string[]): string[] {
+  return [`<${name}${attributes(values)}>`, ...children.map((child) => `  ${child}`), `</${name}>`];
+}
+
+/** An element that holds lines of text, or nothing where there are none. */
+function leaf(name: string, values: Attributes, lines: readonly string[]): string[] {
+  return lines.length === 0
+    ? []
+    : [`<${name}${attributes(values)}>${lines.map(escapeXml).join("\n")}</${name}>`];
+}
+
+function attributes(values: Attributes): string {
+  return Object.entries(values)
+    .map(([name, value]) => (value === undefined ? "" : ` ${name}="${escapeXml(String(value))}"`))
+    .join("");
+}
+
+function escapeXml(text: string): string {
+  return printable(text).replace(/[&<>"]/g, (character) => ENTITIES[character] ?? character);
+}
