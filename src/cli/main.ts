@@ -10,7 +10,10 @@ interface Subcommand {
   load(): Promise<{ define(command: Command): void }>;
 }
 
-const SUBCOMMANDS: ReadonlyMap<string, Subcommand> = new Map<string, Subcommand>([]);
+const SUBCOMMANDS: ReadonlyMap<string, Subcommand> = new Map<string, Subcommand>([
+  ["scan", { summary: "prove every hook that the configs register", load: () => import("./scan.js") }],
+  ["wrap", { summary: "write a wrapper that drains stdin for a hook", load: () => import("./wrap.js") }],
+]);
 
 async function main(args: string[]): Promise<void> {
   const [first = "", ...rest] = args;

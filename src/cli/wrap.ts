@@ -1,0 +1,107 @@
+import { randomUUID } from "node:crypto";
+import { lstatSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { basename, dirname, join, relative, resolve } from "node:path";
+import type { Command } from "commander";
+import { ProbeError } from "../errors.js";
+import { parseSize } from "../probe/size.js";
+import { causeOf } from "../scan/syntax/read.js";
+import { findProgram, isExecutableFile, isFile } from "../target/find-program.js";
+import { explainStartFailure } from "../target/start-failure.js";
+import { printable } from "../text/printable.js";
+import { shellQuote } from "../text/shell-quote.js";
+import { type PrologueOptions, renderPrologue, renderWrapper } from "../wrap/render.js";
+
+interface Flags extends PrologueOptions {
+  output: string;
+  force?: boolean;
+  relative?: boolean;
+  idle: boolean;
+}
+
+export function define(command: Command): void {
+  command
+    .usage("[options] HOOK -o FILE")
+    .description("Writes a bash script that reads its whole event and then runs HOOK with it.")
+    .argument("<HOOK>", "the executable: a path, or a name on PATH")
+    .requiredOption("-o, --output <file>", "where to write the wrapper; - for stdout")
+    .option("--force", "replace the file if it exists")
+    .option("--relative", "find HOOK from the wrapper's folder, so that the two can move together")
+    .option("--cap <bytes>", "hand HOOK at most this much, such as 64K; all is still read", parseCap)
+    .option("--idle-seconds <seconds>", "how long stdin may stay open and silent (default: 5)", parseIdle)
+    .option("--no-idle", "wait for the end of stdin for good")
+    .action(run);
+}
+
+function run(name: string, { output, force, relative: isRelative, idle, cap, idleSeconds }: Flags): void {
+  if (!idle && idleSeconds !== undefined) throw new ProbeError("give --idle-seconds or --no-idle, not both");
+  if (isRelative && output === "-") throw new ProbeError("--relative needs a file to write, not stdout");
+  const hook = runnable(name);
+  const options = { cap, idleSeconds: idle ? idleSeconds : null };
+  const wrapper = renderWrapper({ hook, ...options });
+  if (output === "-") return void process.stdout.write(wrapper);
+  try {
+    checkOutput(output, hook, force);
+    const shebang = wrapper.slice(0, wrapper.indexOf("\n"));
+    write(
+      output,
+      isRelative ? `${shebang}\n${renderPrologue(options)}\n${relativeExec(hook, output)}` : wrapper,
+      force,
+    );
+  } catch (error) {
+    throw error instanceof ProbeError ? error : new ProbeError(`cannot write ${output}: ${causeOf(error)}`);
+  }
+  process.stdout.write(`${printable(`Wrote ${output}. Register it in place of ${name}.`)}\n`);
+}
+
+/** A wrapper drains the event whatever its hook does, so it would hide one that cannot start. */
+function runnable(name: string): string {
+  const searchPath = process.env.PATH ?? "";
+  const onPath = name.includes("/") || isFile(name) ? undefined : findProgram(name, searchPath);
+  const hook = onPath ?? resolve(name);
+  const failure = explainStartFailure(hook, searchPath);
+  if (failure !== undefined) throw new ProbeError(`cannot wrap ${name}: ${failure.cause}\n${failure.fix}`);
+  if (!isExecutableFile(hook)) throw new ProbeError(`cannot wrap ${name}: it is not an executable file`);
+  return hook;
+}
+
+function checkOutput(output: string, hook: string, force: boolean | undefined): void {
+  const present = lstatSync(output, { throwIfNoEntry: false });
+  if (present === undefined) return;
+  const [target, wrapped] = [statSync(output, { throwIfNoEntry: false }), statSync(hook)];
+  if (target?.dev === wrapped.dev && target.ino === wrapped.ino) {
+    throw new ProbeError(`${output} is the hook itself; move the hook to another name first`);
+  }
+  if (!present.isFile() && !present.isSymbolicLink()) throw new ProbeError(`${output} is not a regular file`);
+  if (!force) throw new ProbeError(`${output} exists; --force replaces it`);
+}
+
+/** An agent may start the wrapper at any moment, so an old one is replaced in one step. */
+function write(output: string, text: string, force: boolean | undefined): void {
+  const draft = force ? join(dirname(output), `.hookproof-${randomUUID()}`) : output;
+  try {
+    writeFileSync(draft, text, { flag: "wx", mode: 0o755 });
+    if (force) renameSync(draft, output);
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code !== "EEXIST") rmSync(draft, { force: true });
+    throw error;
+  }
+}
+
+function relativeExec(hook: string, output: string): string {
+  const path = join(relative(realpathSync(dirname(output)), realpathSync(dirname(hook))), basename(hook));
+  // The name has no slash when bash is given it in the wrapper's own folder.
+  return [
+    "hookproof_self=${BASH_SOURCE[0]}",
+    "[[ $hookproof_self == */* ]] || hookproof_self=./",
+    `exec -- "\${hookproof_self%/*}"/${shellQuote(path)} "$@"\n`,
+  ].join("\n");
+}
+
+function parseCap(text: string): number {
+  return /^\d+$/.test(text) ? Number(text) : parseSize(text);
+}
+
+function parseIdle(text: string): number {
+  if (/^(?:\d+\.?\d*|\.\d+)$/.test(text)) return Number(text);
+  throw new ProbeError(`--idle-seconds takes a number of seconds, not "${text}"`);
+}

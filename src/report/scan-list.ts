@@ -1,0 +1,44 @@
+import type { Discovery, FoundHook } from "../scan/types.js";
+import { counted } from "../text/numbers.js";
+import { printable, printableJson } from "../text/printable.js";
+import { assignmentsOf } from "./coverage.js";
+import type { FormatOptions } from "./formats.js";
+import { type Paint, painter } from "./paint.js";
+import { formatProblem } from "./scan-text.js";
+
+export function isComplete({ problems }: Discovery): boolean {
+  return problems.every(({ severity }) => severity !== "error");
+}
+
+/** What `probe scan --list` prints. */
+export function formatList(found: Discovery, format: "text" | "json", options: FormatOptions = {}): string {
+  if (format === "json") return printableJson({ version: 1, ok: isComplete(found), ...found });
+  const paint = painter(options.colour);
+  const skipped = found.hooks.filter((hook) => hook.skipped !== undefined).length;
+  const lines = [
+    ...found.hooks.flatMap((hook) => formatFound(hook, paint)),
+    ...found.problems.map((problem) => formatProblem(problem, paint)),
+    `${counted(found.hooks.length, "hook")} found${skipped > 0 ? `, ${skipped} to be skipped` : ""}. None was run.`,
+  ];
+  return `${lines.join("\n")}\n`;
+}
+
+/** The command is never shortened: people read it to decide whether it may run. */
+export function formatFound(hook: FoundHook, paint: Paint): string[] {
+  const { origin, caller, event, matcher, timeout, env, skipped, refused } = hook;
+  const facts = [
+    `${caller} ${event}`,
+    matcher ? `matcher ${matcher}` : "",
+    timeout === undefined ? "" : `timeout ${timeout} s`,
+  ];
+  const remarks = [
+    assignmentsOf(env) && `with ${assignmentsOf(env)}`,
+    skipped && `skipped: ${skipped}`,
+    refused && `not to be run: ${refused}`,
+  ];
+  return [
+    `${paint("cyan", printable(`${origin.file}:${origin.line}`))}  ${printable(facts.filter(Boolean).join(", "))}`,
+    ...hook.command.split("\n").map((line) => `    ${printable(line)}`),
+    ...remarks.flatMap((remark) => (remark ? `  ${paint("dim", printable(remark))}` : [])),
+  ];
+}

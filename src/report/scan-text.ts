@@ -1,0 +1,89 @@
+import { counted, grouped, listed } from "../text/numbers.js";
+import { printable, shortened } from "../text/printable.js";
+import type { FormatOptions } from "./formats.js";
+import { type Colour, type Paint, painter } from "./paint.js";
+import { formatFinding } from "./text.js";
+import type { HookReport, Problem, Report } from "./types.js";
+
+const COMMAND_WIDTH = 60;
+
+/** Each finding in full, then a table of the hooks that did not simply pass, then the counts. */
+export function formatScan({ hooks, problems = [] }: Report, options: FormatOptions = {}): string {
+  const paint = painter(options.colour);
+  const sections = [
+    ...hooks.flatMap((hook) =>
+      hook.findings
+        .filter(({ severity }) => severity !== "waived")
+        .map((finding) => formatFinding(finding, hook, paint)),
+    ),
+    tableOf(
+      hooks.filter((hook) => hook.status !== "passed" || hook.findings.length > 0),
+      paint,
+    ),
+    problems.map((problem) => formatProblem(problem, paint)),
+    hooks.length === 0 ? [] : [countsOf(hooks), ...coverageOfAll(hooks).map((line) => paint("dim", line))],
+  ];
+  return sections
+    .filter((lines) => lines.length > 0)
+    .map((lines) => `${lines.join("\n")}\n`)
+    .join("\n");
+}
+
+export function formatProblem({ severity, message, file, line }: Problem, paint: Paint): string {
+  const place = file === undefined ? "" : `${file}${line === undefined ? "" : `:${line}`}: `;
+  return `${paint(severity === "error" ? "red" : "yellow", severity)}: ${printable(place + message)}`;
+}
+
+function tableOf(hooks: readonly HookReport[], paint: Paint): string[] {
+  const rows = hooks.map((hook) => ({
+    hook,
+    cells: [
+      verdictOf(hook)[1],
+      `${hook.origin?.file}:${hook.origin?.line}`,
+      `${hook.caller} ${hook.event}`,
+      shortened(hook.command.replace(/\s+/g, " "), COMMAND_WIDTH),
+    ].map(printable),
+  }));
+  const widths = [0, 1, 2].map((column) =>
+    rows.reduce((widest, { cells }) => Math.max(widest, cells[column]?.length ?? 0), 0),
+  );
+  return rows.flatMap(({ hook, cells }) => {
+    const [verdict = "", ...rest] = cells.map((cell, column) => cell.padEnd(widths[column] ?? 0));
+    const codes = hook.findings.map(({ code, waiver }) =>
+      waiver === undefined ? code : `${code} (waived: ${waiver})`,
+    );
+    const detail = printable(
+      [...new Set(codes), ...(hook.reason === undefined ? [] : [hook.reason])].join(", "),
+    );
+    return [
+      [paint(verdictOf(hook)[0], verdict), ...rest].join("  "),
+      `${" ".repeat(verdict.length)}  ${paint("dim", detail)}`,
+    ];
+  });
+}
+
+function verdictOf({ status, findings }: HookReport): [Colour, string] {
+  if (status === "failed") return ["red", "FAIL"];
+  if (status === "not-proven") return ["yellow", "NOT PROVEN"];
+  if (status === "skipped") return ["dim", "SKIPPED"];
+  return findings.some(({ severity }) => severity === "warning") ? ["yellow", "WARN"] : ["cyan", "WAIVED"];
+}
+
+function countsOf(hooks: readonly HookReport[]): string {
+  const counts = (["failed", "not-proven", "passed", "skipped"] as const).flatMap((status) => {
+    const count = hooks.filter((hook) => hook.status === status).length;
+    return count === 0 ? [] : `${grouped(count)} ${status.replace("-", " ")}`;
+  });
+  return `${counted(hooks.length, "hook")}: ${counts.join(", ")}`;
+}
+
+/** What holds for every pass. The JSON report has each hook's trials. */
+function coverageOfAll(hooks: readonly HookReport[]): string[] {
+  const passed = hooks.filter((hook) => hook.status === "passed");
+  if (passed.length === 0) return [];
+  const largest = passed.map(({ trials }) => trials.reduce((most, { bytes }) => Math.max(most, bytes), 0));
+  const checks = [...new Set(passed.map((hook) => `${hook.checks} checks`))];
+  const size = grouped(largest.reduce((least, bytes) => Math.min(least, bytes)));
+  const isolation = passed.every((hook) => hook.isolated) ? "isolated" : "not isolated";
+  return [`A pass covers: ${listed(checks)}, events up to ${size} bytes, ${isolation}.`];
+}

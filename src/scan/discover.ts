@@ -1,0 +1,98 @@
+import { homedir } from "node:os";
+import { join, resolve } from "node:path";
+import { CALLER_NAMES } from "../callers/index.js";
+import type { CallerName } from "../callers/types.js";
+import { ProbeError } from "../errors.js";
+import { oneOf } from "../probe/choices.js";
+import { CONFIG_NAME, readConfig } from "./config/read.js";
+import type { Config } from "./config/types.js";
+import { exists, Finder, isFolder, isInside, realPath } from "./find/finder.js";
+import { classify, findInNamed, type Named } from "./find/named.js";
+import { holdsHome } from "./layouts/home.js";
+import type { Discovery, FoundHook } from "./types.js";
+
+export interface DiscoverOptions {
+  /** Also the configs and installed plugins in the home. */
+  user?: boolean;
+  /** Only this caller's hooks. A named file is read as this caller's, wherever it lies. */
+  caller?: CallerName;
+  /** The hookproof.json for all hooks, or `false` for none. Default: each path's own. */
+  config?: string | false;
+  /** Follows links out of the scanned folders. `scan` also runs the hooks without isolation. */
+  trust?: boolean;
+}
+
+export interface Search extends Discovery {
+  configOf: Map<FoundHook, Config>;
+  /** Each hookproof.json, and whether all the hooks that it is for were looked at. */
+  configs: Map<Config, boolean>;
+}
+
+/** Finds the hooks that folders or config files register, by default the current folder. Runs none. */
+export async function discover(
+  paths: readonly string[] = [],
+  options: DiscoverOptions = {},
+): Promise<Discovery> {
+  const { hooks, problems } = await search(paths, options);
+  return { hooks, problems };
+}
+
+export async function search(paths: readonly string[], options: DiscoverOptions): Promise<Search> {
+  const { user, trust = false } = options;
+  const caller = options.caller === undefined ? undefined : oneOf("caller", options.caller, CALLER_NAMES);
+  if (!Array.isArray(paths) || !paths.every((path) => typeof path === "string" && /^[^\0]+$/.test(path))) {
+    throw new ProbeError("the paths to scan must be a list of names of folders or files");
+  }
+  const unbounded = new Finder(["/"]);
+  const wanted = [...(paths.length > 0 ? paths : ["."]), ...(user ? [homedir()] : [])];
+  const places = wanted.map((path) => classify(resolve(path), unbounded));
+  const finder = trust ? unbounded : unbounded.within(places.flatMap(boundsOf));
+  const { hooks, problems } = finder.found;
+
+  const configs = new Map<string, Config | undefined>();
+  const result: Search = { hooks: [], problems, configOf: new Map(), configs: new Map() };
+  for (const place of places) {
+    const file = configFileOf(place, options.config);
+    if (file !== undefined && !configs.has(file)) {
+      const isOwn = options.config !== undefined || place.kind === "home" || place.kind === "user";
+      configs.set(file, await readConfig(isOwn ? unbounded : finder, file));
+    }
+    const config = configs.get(file ?? "");
+    const excluded = config?.exclude.filter((path) => !isInside(place.path, path)) ?? [];
+    const isKept = (path = ""): boolean => !excluded.some((folder) => isInside(resolve(path), folder));
+    const earlierProblems = problems.length;
+    findInNamed(finder, place, { caller, trust, excluded });
+    problems.push(...problems.splice(earlierProblems).filter((problem) => isKept(problem.file)));
+
+    for (const hook of hooks.splice(0)) {
+      if (!isKept(hook.origin.file) || (caller !== undefined && hook.caller !== caller)) continue;
+      result.hooks.push(hook);
+      if (config !== undefined) result.configOf.set(hook, config);
+    }
+    const isWhole = caller === undefined && (place.kind === "folder" || place.kind === "home");
+    if (config !== undefined) result.configs.set(config, isWhole || result.configs.get(config) === true);
+  }
+  if (result.hooks.length === 0 && !problems.some(({ severity }) => severity === "error")) {
+    const hint = user ? "" : "; --user adds the configs in your home";
+    problems.push({ severity: "error", message: `no hook was found in ${wanted.join(", ")}${hint}` });
+  }
+  return result;
+}
+
+/** A place whose root holds the home gives only what was named: the rest is not part of the scan. */
+function boundsOf({ path, kind, root }: Named): string[] {
+  if (kind === "home") return [];
+  if (!holdsHome(root)) return [realPath(root)];
+  return isFolder(path) || kind === "loose" ? [realPath(path)] : [];
+}
+
+/** A project's file never speaks for the user's own hooks. */
+function configFileOf({ kind, root }: Named, chosen: DiscoverOptions["config"]): string | undefined {
+  if (chosen === false) return undefined;
+  if (chosen !== undefined) {
+    if (!exists(chosen)) throw new ProbeError(`the config ${chosen} does not exist`);
+    return resolve(chosen);
+  }
+  if (kind !== "home" && kind !== "user") return join(root, CONFIG_NAME);
+  return resolve(process.env.XDG_CONFIG_HOME || join(homedir(), ".config"), "hookproof", CONFIG_NAME);
+}

@@ -1,0 +1,39 @@
+import { type Dirent, readdirSync } from "node:fs";
+import { join } from "node:path";
+import { grouped } from "../../text/numbers.js";
+import { findInProject } from "../layouts/project.js";
+import { causeOf } from "../syntax/read.js";
+import { type Finder, isInside } from "./finder.js";
+
+export const FOLDER_LIMIT = 50_000;
+/** Other people's packages, and build output. Hidden folders are left out too. */
+const NOT_ENTERED = new Set(["node_modules", "vendor", "venv", "site-packages", "__pycache__", "target"]);
+
+/** Adds every project and plugin at or under `root`, the nearest first. It follows no link. */
+export function findUnderFolder(finder: Finder, root: string, excluded: readonly string[]): void {
+  const folders = [root];
+  for (const [index, folder] of folders.entries()) {
+    if (index === FOLDER_LIMIT) {
+      const message = `it holds more than ${grouped(FOLDER_LIMIT)} folders; name fewer, or exclude some`;
+      finder.report("error", root, undefined, message);
+      return;
+    }
+    let entries: Dirent[] = [];
+    try {
+      entries = readdirSync(folder, { withFileTypes: true });
+    } catch (error) {
+      finder.report(
+        index === 0 ? "error" : "warning",
+        folder,
+        undefined,
+        `it cannot be read: ${causeOf(error)}`,
+      );
+    }
+    findInProject(finder, folder, new Set(entries.map(({ name }) => name)));
+    for (const entry of entries) {
+      if (!entry.isDirectory() || entry.name.startsWith(".") || NOT_ENTERED.has(entry.name)) continue;
+      const path = join(folder, entry.name);
+      if (!excluded.some((place) => isInside(path, place))) folders.push(path);
+    }
+  }
+}

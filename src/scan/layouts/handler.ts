@@ -1,0 +1,74 @@
+import { homedir } from "node:os";
+import { shellLine } from "../../text/shell-quote.js";
+import { field, fieldsOf, itemsOf, type Node, textOf } from "../syntax/node.js";
+import type { FoundHook } from "../types.js";
+import type { Dialect } from "./dialects.js";
+
+export type Handler = Pick<FoundHook, "command" | "argv" | "timeout" | "env" | "cwd" | "skipped"> & {
+  line: number;
+};
+
+/** One entry of a list of hooks. Gives the reason instead where it registers nothing that could run. */
+export function readHandler(node: Node, dialect: Dialect): Handler | string {
+  const text = (key: string): string | undefined => textOf(field(node, key));
+  const type = text("type") ?? "command";
+  if (type !== "command") {
+    const command = text("url") ?? text("prompt") ?? text("tool") ?? text("command") ?? type;
+    return { command, line: node.line, skipped: `a handler of type ${type} has no stdin` };
+  }
+  const launch = launchOf(node, dialect);
+  if (typeof launch === "string") {
+    const command = text("powershell");
+    return command === undefined ? launch : { command, line: node.line, skipped: "it is for PowerShell" };
+  }
+  const timeout = dialect.timeoutKeys
+    .map((key) => Number(field(node, key)?.value))
+    .find((value) => value > 0);
+  return {
+    ...launch,
+    timeout: timeout === undefined ? undefined : timeout / dialect.timeoutUnitsPerSecond,
+    env: dialect.takes?.includes("env") ? variablesOf(field(node, "env"), dialect.takes.includes("cwd")) : {},
+    cwd: dialect.takes?.includes("cwd") ? text("cwd") : undefined,
+    skipped: text("shell") === "powershell" ? "it is for PowerShell" : undefined,
+  };
+}
+
+function launchOf(node: Node, { commandKeys, programKey }: Dialect): Handler | string {
+  const keys = programKey === undefined ? commandKeys : [...commandKeys, programKey];
+  const key = keys.find((name) => field(node, name) !== undefined) ?? commandKeys[0];
+  const source = field(node, key ?? "");
+  const command = textOf(source);
+  if (source === undefined) return `this hook has no "${key}"`;
+  if (command === undefined || command.includes("\0")) return `this hook's "${key}" is not text`;
+  if (command.trim() === "") return { command, line: source.line, skipped: "its command is empty" };
+
+  const args = field(node, "args");
+  const usesShell = key !== programKey || (args === undefined && commandKeys.includes(key ?? ""));
+  if (usesShell) return { command, line: source.line };
+  const argv = [command, ...itemsOf(args).map(textOf)];
+  const isList = args === undefined || Array.isArray(args.value);
+  if (!isList || !argv.every((word): word is string => word !== undefined && !word.includes("\0"))) {
+    return `this hook's "args" is not a list of strings`;
+  }
+  return { command: shellLine(argv), argv, line: source.line };
+}
+
+/** A config's `env`. Where it names other variables it gets only harmless ones: the rest may be secrets. */
+export function variablesOf(node: Node | undefined, expands = false): Record<string, string> {
+  const known = new Map([
+    ["PATH", process.env.PATH],
+    ["HOME", homedir()],
+  ]);
+  const expand = (text: string): string =>
+    text.replace(
+      /\$(\w+)|\$\{(\w+)(?::?-([^}]*))?\}/g,
+      (_, bare?: string, braced?: string, fallback?: string) =>
+        known.get(bare ?? braced ?? "") ?? fallback ?? "",
+    );
+  const settable = [...fieldsOf(node)].filter(
+    ([name, { value }]) => /^[A-Za-z_]\w*$/.test(name) && typeof value !== "object" && !/\0/.test(`${value}`),
+  );
+  return Object.fromEntries(
+    settable.map(([name, { value }]) => [name, expands ? expand(`${value}`) : `${value}`]),
+  );
+}

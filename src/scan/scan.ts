@@ -1,0 +1,144 @@
+import { availableParallelism } from "node:os";
+import { ProbeError } from "../errors.js";
+import { isolationProblem } from "../isolate/available.js";
+import { oneOf } from "../probe/choices.js";
+import { type ProbeOptions, settingsOf } from "../probe/options.js";
+import { controlFor } from "../probe/prove.js";
+import type { HookReport, Problem, Report } from "../report/types.js";
+import { idleEntries, type Outcome, wishesFor } from "./config/apply.js";
+import { type DiscoverOptions, search } from "./discover.js";
+import { inParallel } from "./pool.js";
+import { optionsFor, proveFound, unrun } from "./prove-found.js";
+import { scanStatus } from "./status.js";
+import type { FoundHook } from "./types.js";
+
+export interface ScanOptions
+  extends DiscoverOptions,
+    Pick<ProbeOptions, "checks" | "sizes" | "timeout" | "env" | "sourceHints" | "signal"> {
+  /** How many hooks run at once. Default: twice the number of cores, and at most 16. */
+  jobs?: number;
+  /** Asked where isolation cannot be had: may these hooks run without it? Default: no. */
+  confirm?(hooks: readonly FoundHook[], problem: string): boolean | Promise<boolean>;
+  /** Called before the first hook runs, and after each. */
+  onProgress?(done: number, total: number): void;
+}
+
+interface Task extends Outcome {
+  hook: FoundHook;
+}
+
+const JOB_LIMIT = 256;
+/** Under a timeout shorter than this, the load of the scan itself could be what made a hook late. */
+const TIGHT_TIMEOUT_SECONDS = 10;
+const KNOWN_OPTIONS = Object.keys({
+  ...{ user: 0, caller: 0, config: 0, trust: 0, checks: 0, sizes: 0, timeout: 0, env: 0 },
+  ...{ sourceHints: 0, signal: 0, jobs: 0, confirm: 0, onProgress: 0 },
+} satisfies Record<keyof ScanOptions, 0>);
+
+/**
+ * Finds and proves every hook that folders or config files register, each isolated unless `trust`
+ * is set. Gives the report that `probe scan --format json` prints. A broken file is among its
+ * `problems`; wrong options and a failed control reject with a ProbeError.
+ */
+export async function scan(paths: readonly string[] = [], options: ScanOptions = {}): Promise<Report> {
+  for (const name of Object.keys(options)) oneOf("option", name, KNOWN_OPTIONS);
+  const { checks, sizes, timeout, env, sourceHints, signal } = options;
+  const flags: ProbeOptions = { checks, sizes, timeout, env, sourceHints, signal };
+  const jobs = checkedJobs(options.jobs ?? Math.min(2 * availableParallelism(), 16));
+  await settingsOf(flags);
+
+  const { hooks, problems, configOf, configs } = await search(paths, options);
+  const tasks = hooks.map((hook): Task => {
+    const { skipped, refused = "it was not run" } = hook;
+    const report = unrun(hook, skipped === undefined ? "not-proven" : "skipped", skipped ?? refused);
+    return { hook, wishes: wishesFor(hook, configOf.get(hook)), report };
+  });
+  const runnable = tasks.filter(({ hook }) => hook.skipped === undefined && hook.refused === undefined);
+  const isolate = runnable.length > 0 && (await chooseIsolation(runnable, flags, options));
+  if (typeof isolate === "object") problems.push(isolate);
+  else {
+    await proveAll(runnable, { ...flags, isolate }, jobs, options.onProgress);
+    tasks.forEach(excuse);
+    for (const [config, whole] of configs) problems.push(...idleEntries(config, tasks, whole));
+  }
+
+  const reports = tasks.map(({ report }) => report);
+  const ran = reports.some(({ status }) => status === "passed" || status === "failed");
+  if (!ran && !problems.some(({ severity }) => severity === "error")) {
+    problems.push({ severity: "error", message: "none of the hooks that were found could be proven" });
+  }
+  return { version: 1, ok: scanStatus({ hooks: reports, problems }) === 0, hooks: reports, problems };
+}
+
+/** Whether to isolate, or why nothing may run. */
+async function chooseIsolation(
+  tasks: readonly Task[],
+  flags: ProbeOptions,
+  { trust, confirm }: ScanOptions,
+): Promise<boolean | Problem> {
+  if (trust === true) return false;
+  const problem = await isolationProblem();
+  if (problem === undefined) return true;
+  // A variable can change what a command does, so whoever answers must see those from hookproof.json too.
+  const hooks = tasks.map(({ hook, wishes }) => {
+    const { env, envCases = [] } = optionsFor(hook, wishes, flags);
+    return { ...hook, env: Object.assign({}, ...envCases, env) };
+  });
+  if ((await confirm?.(hooks, problem)) === true) return false;
+  for (const task of tasks) task.report.reason = "it was not run, for lack of isolation";
+  return {
+    severity: "error",
+    message: `no hook was run, as they cannot be isolated: ${problem}. Read the commands, and run them with --trust`,
+  };
+}
+
+async function proveAll(
+  tasks: readonly Task[],
+  flags: ProbeOptions,
+  jobs: number,
+  onProgress: ScanOptions["onProgress"],
+): Promise<void> {
+  if (tasks.length === 0) return;
+  let done = 0;
+  onProgress?.(done, tasks.length);
+  const control = controlFor(await settingsOf(flags));
+  await control;
+  const run = ({ hook, wishes }: Task): Promise<HookReport> => proveFound(hook, wishes, flags, control);
+  const lanes = flags.isolate ? tasks.map((task) => [task]) : lanesByCommand(tasks);
+  await inParallel(lanes, jobs, async (lane) => {
+    for (const task of lane) {
+      task.report = await run(task);
+      onProgress?.(++done, tasks.length);
+    }
+  });
+  for (const task of jobs > 1 && lanes.length > 1 ? tasks : []) {
+    const { timeout = TIGHT_TIMEOUT_SECONDS } = optionsFor(task.hook, task.wishes, flags);
+    const wasCutShort = task.report.trials.some(({ exitStatus }) => exitStatus === null);
+    if (wasCutShort && timeout < TIGHT_TIMEOUT_SECONDS) task.report = await run(task);
+  }
+}
+
+/** Without isolation, two runs of one command could meet in a lock or a fixed path. */
+function lanesByCommand(tasks: readonly Task[]): Task[][] {
+  const lanes = new Map<string, Task[]>();
+  for (const task of tasks) {
+    const lane = lanes.get(task.hook.command) ?? [];
+    lanes.set(task.hook.command, lane);
+    lane.push(task);
+  }
+  return [...lanes.values()];
+}
+
+/** A hook that a waiver lets go unproven is no pass, and counts as skipped. */
+function excuse(task: Task): void {
+  if (task.report.status !== "not-proven") return;
+  task.excuse = task.wishes.waivers.find(({ code }) => code === "not-proven");
+  if (task.excuse === undefined) return;
+  const reason = `waived: ${task.excuse.reason} (not proven: ${task.report.reason})`;
+  task.report = { ...task.report, ok: true, status: "skipped", reason };
+}
+
+function checkedJobs(jobs: number): number {
+  if (Number.isInteger(jobs) && jobs >= 1 && jobs <= JOB_LIMIT) return jobs;
+  throw new ProbeError(`jobs must be a whole number from 1 to ${JOB_LIMIT}`);
+}
