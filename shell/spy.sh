@@ -1,0 +1,97 @@
+#!/bin/sh
+# hookproof spy: stands in for a hook while `probe caller` runs, and notes what its caller does.
+# Words between at signs are filled in. The notes are files, because no other channel is ours.
+notes='@notes@'
+owner='@owner@'
+backup='@backup@'
+idle_ticks='@idleTicks@'
+tools='@path@'
+PATH=$tools:$PATH
+# A silence this long is a wait, not a busy machine.
+WAIT_TICKS=5
+
+if [ ! -d "$notes" ] || { [ -n "$owner" ] && ! kill -0 "$owner" 2>/dev/null; }; then
+  printf '%s\n' "$0 was left by a \`probe caller\` that was killed. What stood here, if anything, is in $backup" >&2
+  exit 1
+fi
+
+umask 077
+read -r mode run <"$notes/plan"
+call=$(mktemp -d "$notes/$run/call.XXXXXX") || exit 1
+
+# Sets `kind`. A command substitution would look at its own pipe.
+find_kind() {
+  # shellcheck disable=SC3013 # Every sh in use has -ef, and POSIX.1-2024 names it.
+  if [ "/dev/fd/$1" -ef "$notes/$run/input" ] || [ "/dev/fd/$1" -ef "$notes/$run/output" ]; then
+    kind=inherited
+  elif [ -t "$1" ]; then
+    kind=terminal
+  elif [ -p "/dev/fd/$1" ]; then
+    kind=pipe
+  elif [ -S "/dev/fd/$1" ]; then
+    kind=socket
+  elif [ -f "/dev/fd/$1" ]; then
+    kind='file'
+  elif [ -e "/dev/fd/$1" ]; then
+    kind=null
+  else
+    kind=closed
+  fi
+}
+
+# Ends the process $2 of the step $1 once the event has stopped growing for too long.
+watch() {
+  ticks=0 size=0
+  # One stall is the verdict, so later calls need not wait as long.
+  [ ! -e "$notes/$1.stalled" ] || idle_ticks=$((WAIT_TICKS + 1))
+  while sleep 0.1 && [ ! -e "$call/$1.over" ]; do
+    kill -0 $$ || break
+    true >"$call/beat" || break
+    last=$size size=$(wc -c <"$call/event")
+    if [ "$size" = "$last" ]; then ticks=$((ticks + 1)); else ticks=0; fi
+    [ "$ticks" -ne "$WAIT_TICKS" ] || true >"$call/$1.waited"
+    [ "$ticks" -ge "$idle_ticks" ] || continue
+    true >"$call/$1.stalled"
+    true >"$notes/$1.stalled"
+    break
+  done
+  [ -e "$call/$1.over" ] || kill -KILL "$2"
+}
+
+# Waits for the background process that was just started, as the step $1.
+await() {
+  process=$!
+  watch "$1" "$process" </dev/null >/dev/null 2>&1 3<&- &
+  wait "$process" 2>/dev/null
+  status=$?
+  true >"$call/$1.over"
+  return "$status"
+}
+
+find_kind 0 && stdin=$kind
+# At once, to be ahead of the caller's write if that can be.
+[ "$mode" != ignores ] || exec </dev/null
+find_kind 1 && stdout=$kind
+find_kind 2 && stderr=$kind
+true >"$call/event"
+printf '%s\0' "$stdin" "$stdout" "$stderr" "$PWD" "$@" >"$call/start"
+
+if [ "$mode" = prints-first ] && [ "$stdout" != closed ]; then
+  cat "$notes/filler" 2>/dev/null &
+  await print
+fi
+
+if [ "$mode" = ignores ]; then
+  :
+elif [ "$stdin" = closed ]; then
+  true >"$call/eof"
+else
+  # A background command would get /dev/null.
+  exec 3<&0
+  cat <&3 >>"$call/event" 2>/dev/null &
+  # An EOF after a long wait does not count if it was the caller's own end that brought it.
+  if await read && { [ ! -e "$call/read.waited" ] || { sleep 0.2 && kill -0 "$PPID" 2>/dev/null; }; }; then
+    true >"$call/eof"
+  fi
+fi
+true >"$call/done"
