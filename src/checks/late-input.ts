@@ -1,5 +1,6 @@
 import { shortDeadlineIn } from "../hints/numbers.js";
-import { leftUnread, type Plan } from "../probe/lab.js";
+import { leftUnread, type Plan, type Run } from "../probe/lab.js";
+import type { Ladder } from "../probe/ladder.js";
 import { LONGEST_WAIT_MS, outlasting } from "../probe/pacing.js";
 import { type Check, stderrOf } from "./check.js";
 import { confirmedFault, faultBetween } from "./confirm.js";
@@ -37,11 +38,15 @@ export const lateInput: Check = {
       {
         code: "late-input",
         message: `The hook works when its event is waiting. When the event comes ${arrival}, ${fault.text}.`,
-        // A hook that fails on waiting leaves the rest of any large event behind.
-        explains:
-          whenLate !== undefined && late.exitStatus !== baseline.exitStatus ? "unread-stdin" : undefined,
+        explains: whenLate !== undefined && neverWaits(ladder, late) ? "unread-stdin" : undefined,
         stderr: stderrOf(run),
       },
     ];
   },
 };
+
+/** A hook that fails on waiting, or only looks whether input is there, also leaves large events behind. */
+function neverWaits(ladder: Ladder, late: Run): boolean {
+  const tookNothing = (run: Run): boolean => run.unreadBytes === run.bytes;
+  return late.exitStatus !== ladder[0].exitStatus || ladder.filter(leftUnread).every(tookNothing);
+}

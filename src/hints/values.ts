@@ -13,7 +13,10 @@ export function valuesFor({ name, aliases }: Reading, lines: readonly string[]):
     if (OPENS_BRANCHES.test(line)) return branchLabels(lines.slice(index, index + BRANCH_LINES));
     // A default is what the hook gets anyway.
     const test = line.replace(/\$\{(\w+):?[-=][^}]*\}/g, "$$$1");
-    return COMPARES.test(test) ? [...comparedIn(test), ...constantsNamedIn(test, lines)] : [];
+    const ownClauses = test.split(/&&|\|\||\s(?:and|or)\s/).filter((clause) => mentions(clause, aliases));
+    return [...ownClauses, test]
+      .filter((text) => COMPARES.test(text))
+      .flatMap((text) => [...comparedIn(text), ...constantsNamedIn(text, lines)]);
   });
   return [...new Set(values)].filter((value) => value !== name && !value.startsWith("-") && /\w/.test(value));
 }

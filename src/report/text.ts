@@ -49,7 +49,8 @@ export function formatFinding(finding: Finding, hook: HookReport, paint: Paint):
   if (finding.severity === "waived") return [...lines, ...field("waived", finding.waiver)];
   return [
     ...lines,
-    ...field("stderr", finding.stderr),
+    // The bar keeps a hook's line from passing for a CI runner's command.
+    ...field("stderr", finding.stderr?.replace(/^/gm, "| ")),
     ...field("effect", finding.effect),
     ...field("reproduce", finding.reproduce),
     ...field("fix", finding.fix),

@@ -1,0 +1,60 @@
+import { readFileSync } from "node:fs";
+import { describe, expect, test } from "vitest";
+import { FINDING_CODES } from "../../src/report/types.js";
+import { runProbeJson } from "../support/cli.js";
+import { folderWith } from "../support/files.js";
+import { findingsOf } from "../support/probe.js";
+import { lacks } from "../support/tools.js";
+
+const FILE_NAMES = { sh: "hook.sh", js: "hook.mjs", python: "hook.py" };
+const DRAINING_SCRIPTS = {
+  "hooks/drain.sh": "#!/bin/sh\ncat >/dev/null\n",
+  "hooks/drain.mjs": "process.stdin.resume();\n",
+  "hooks/drain.py": "import sys\nsys.stdin.buffer.read()\n",
+};
+
+describe.skipIf(lacks("bash", "jq", "python3")).each(FINDING_CODES)("the page for %s", (code) => {
+  const page = readFileSync(`docs/findings/${code}.md`, "utf8");
+  // A block's first line reads: language, then "broken", "fixed" or a file's name, then the probe's flags.
+  const blocks = [...page.matchAll(/^```(\w+) (\S+)(.*)\n([\s\S]*?)^```/gm)].map(
+    ([, language, role, flags, text]) => ({ language, role, flags: flags.split(" ").filter(Boolean), text }),
+  );
+  const inRole = (role) => blocks.filter((block) => block.role === role);
+
+  async function probeBlock({ language, flags, text }) {
+    const events = blocks
+      .filter((block) => block.language === "json")
+      .map((block) => [block.role, block.text]);
+    const cwd = folderWith({
+      ...DRAINING_SCRIPTS,
+      ...Object.fromEntries(events),
+      [FILE_NAMES[language]]: text,
+    });
+    const { report } = await runProbeJson(
+      [...flags, flags.includes("--shell") ? text : FILE_NAMES[language]],
+      { cwd },
+    );
+    return findingsOf(report.hooks[0]);
+  }
+
+  test("has the usual parts, and three examples of each kind", () => {
+    expect(page.match(/^## .*/gm)).toEqual([
+      "## What happens",
+      "## Under which caller",
+      "## Examples",
+      "## Fix",
+    ]);
+    expect([inRole("broken").length, inRole("fixed").length]).toEqual([3, 3]);
+  });
+
+  test.concurrent.for(inRole("broken"))(
+    "broken example %$ ($language) gets it alone",
+    async (block, { expect }) => {
+      expect(await probeBlock(block)).toEqual([`error ${code}`]);
+    },
+  );
+
+  test.concurrent.for(inRole("fixed"))("fix %$ ($language) passes", async (block, { expect }) => {
+    expect(await probeBlock(block)).toEqual([]);
+  });
+});
