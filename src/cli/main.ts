@@ -11,6 +11,7 @@ interface Subcommand {
 }
 
 const SUBCOMMANDS: ReadonlyMap<string, Subcommand> = new Map<string, Subcommand>([
+  ["audit", { summary: "show which proofs are Nix build inputs", load: () => import("./audit.js") }],
   ["caller", { summary: "examine a program that runs hooks", load: () => import("./caller.js") }],
   ["scan", { summary: "prove every hook that the configs register", load: () => import("./scan.js") }],
   ["wrap", { summary: "write a wrapper that drains stdin for a hook", load: () => import("./wrap.js") }],

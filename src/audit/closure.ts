@@ -1,0 +1,58 @@
+import type { Derivation } from "./drv/derivation.js";
+import { readCheck, readCopy } from "./judge/genuine.js";
+import { inspect } from "./judge/inspect.js";
+import { originOf } from "./judge/origin.js";
+import { PROMISES } from "./judge/proof.js";
+import type { Store } from "./nix/store.js";
+import type { AuditedTarget, ClosureMember } from "./types.js";
+
+/**
+ * Finds the hooks and the proven copies that `root` is built from. An unproven hook is always under its
+ * own check and copy, so it is listed only where something else uses it.
+ */
+export async function auditClosure(
+  store: Store,
+  root: Derivation,
+  required: readonly string[],
+): Promise<NonNullable<AuditedTarget["closure"]>> {
+  const users = new Map([[root, root]]);
+  for (const derivation of users.keys()) {
+    for (const input of await shippedInputs(store, derivation)) {
+      if (!users.has(input)) users.set(input, derivation);
+    }
+  }
+  users.delete(root);
+
+  const members: ClosureMember[] = [];
+  for (const [derivation, user] of users) {
+    if (!isNotable(derivation)) continue;
+    const audited = await inspect(store, { derivation }, required);
+    members.push({ ...audited, unmet: audited.hook === undefined ? [] : audited.unmet, usedBy: user.path });
+  }
+  members.sort((one, other) => (one.name === other.name ? 0 : one.name < other.name ? -1 : 1));
+  return { size: users.size + 1, members };
+}
+
+function isNotable({ marker, attributes }: Derivation): boolean {
+  if (marker !== undefined) return marker.role !== "check";
+  return [...PROMISES.keys()].some((name) => attributes.has(name));
+}
+
+/** The inputs that can end up in what a derivation ships. A proof's cannot. */
+async function shippedInputs(store: Store, derivation: Derivation): Promise<Derivation[]> {
+  if (!("fault" in (await readCheck(store, derivation)))) return [];
+  const copy = await readCopy(store, derivation);
+  const makers = new Set<Derivation>();
+  if ("fault" in copy) makers.add(derivation);
+  else {
+    for (const source of copy.sources.values()) {
+      const { maker } = await originOf(store, derivation, source);
+      if (maker !== undefined) makers.add(maker);
+    }
+  }
+  const inputs: Derivation[] = [];
+  for (const { inputDrvs } of makers) {
+    for (const path of inputDrvs.keys()) inputs.push(await store.derivation(path));
+  }
+  return inputs;
+}

@@ -1,0 +1,98 @@
+// A marker can be copied. What a derivation does is read from its builder and its arguments instead.
+import { createHash } from "node:crypto";
+import type { Derivation } from "../drv/derivation.js";
+import { nameOf, ownPlaceholder } from "../drv/paths.js";
+import type { Store } from "../nix/store.js";
+import { KNOWN_BUILDERS } from "./builders.js";
+
+/** `fault` completes a sentence about the derivation. */
+export type Faulty = { fault: string };
+
+export interface Copy {
+  /** For each output, the path that it is a copy of. */
+  sources: Map<string, string>;
+}
+
+export interface Check {
+  kind: "drain" | "all";
+  /** The file, or the package holding it, that is checked. */
+  hook: string;
+  caller?: string;
+  event?: string;
+  ignored: string[];
+}
+
+// These change what bash or the programs that it starts will do.
+const STEERING = /^(?:BASH.*|SHELLOPTS|(?:LD|DYLD)_.*|NODE_OPTIONS|__json)$/s;
+
+export async function readCopy(store: Store, derivation: Derivation): Promise<Copy | Faulty> {
+  if (derivation.marker?.role !== "proven") return { fault: "was not made by withProofs" };
+  const fault = await builderFault(store, derivation, "copy.sh");
+  if (fault !== undefined) return { fault };
+  const pairs = derivation.args.slice(1);
+  const sources = new Map<string, string>();
+  for (const output of derivation.outputs.keys()) {
+    const at = pairs.indexOf(ownPlaceholder(output));
+    if (at % 2 === 1) sources.set(output, pairs[at - 1] ?? "");
+  }
+  const isWhole = sources.size === derivation.outputs.size && pairs.length === 2 * sources.size;
+  return isWhole ? { sources } : { fault: "does not copy one path to each output" };
+}
+
+export async function readCheck(store: Store, derivation: Derivation): Promise<Check | Faulty> {
+  if (derivation.marker?.role !== "check") return { fault: "is not one of hookproof's checks" };
+  const { args, env } = derivation;
+  const fault =
+    (await builderFault(store, derivation, "check.sh")) ??
+    (await scriptFault(store, derivation, env.get("findProgram"), "find-program.sh")) ??
+    (await probeFault(store, derivation));
+  if (fault !== undefined) return { fault };
+
+  const flags = /^\d+$/.test(args[1] ?? "") ? args.slice(2, 2 + Number(args[1])) : [];
+  // A bare word would take the hook's place, or be the value of the flag before it.
+  if (!flags.every((flag) => /^--(?:no-[a-z-]+$|[a-z-]+=)/.test(flag)))
+    return { fault: "gives the probe arguments that hookproof does not" };
+  const values = (name: string): string[] =>
+    flags.filter((flag) => flag.startsWith(`--${name}=`)).map((flag) => flag.slice(name.length + 3));
+  return {
+    kind: values("checks").at(-1) === "drain" ? "drain" : "all",
+    hook: env.get("hook") ?? "",
+    caller: values("caller").at(-1),
+    event: values("event").at(-1),
+    ignored: values("ignore"),
+  };
+}
+
+async function builderFault(
+  store: Store,
+  derivation: Derivation,
+  script: string,
+): Promise<string | undefined> {
+  const { builder, args, env, outputs } = derivation;
+  if (!builder.endsWith("/bin/bash")) return "has hookproof's marker but another builder";
+  if ([...outputs.values()].some(({ hash }) => hash !== ""))
+    return "has a fixed output, which Nix can take from anywhere without building it";
+  const steering = [...env.keys()].find((name) => STEERING.test(name));
+  if (steering !== undefined) return `sets ${steering}, which changes what its builder does`;
+  return scriptFault(store, derivation, args[0], script);
+}
+
+async function scriptFault(
+  store: Store,
+  { inputSrcs }: Derivation,
+  path: string | undefined,
+  script: string,
+): Promise<string | undefined> {
+  if (path === undefined || !inputSrcs.includes(path) || nameOf(path) !== script)
+    return "has hookproof's marker but another builder";
+  const hash = createHash("sha256").update(await store.script(path));
+  if (KNOWN_BUILDERS[script]?.includes(hash.digest("hex"))) return undefined;
+  return `runs a ${script} that was changed, or is newer than this probe`;
+}
+
+async function probeFault(store: Store, check: Derivation): Promise<string | undefined> {
+  const launcher = await store.producer(check, check.env.get("probe") ?? "");
+  const inputs = [...(launcher?.derivation.inputDrvs.keys() ?? [])].map(nameOf);
+  const isProbe = launcher?.rest === "bin/probe" && inputs.includes("hookproof-bundle");
+  return isProbe ? undefined : "runs something else in place of the probe";
+}
