@@ -72,6 +72,9 @@ function systemLimitAt(
   if (sizes.some((size) => size > ARGUMENT_LIMIT - 1000 && size <= ARGUMENT_LIMIT + 1000)) {
     return named.includes(ARGUMENT_LIMIT) ? undefined : "the limit on one argument or variable (E2BIG)";
   }
+  // A limit that is meant falls on the same byte every time.
+  if (!threshold.exact)
+    return "where a race inside the hook, such as a pipe that is left early, begins to be lost";
   const explainsItself = run.stderr.bytes > baseline.stderr.bytes || run.stdout.bytes > baseline.stdout.bytes;
   const nearNamed = named.some(
     (number) => number >= threshold.bytes * 0.8 && number <= threshold.bytes * 1.03,

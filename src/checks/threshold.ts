@@ -12,6 +12,7 @@ export interface Threshold {
 
 /** Bisecting takes some twenty runs, which is too long to wait for a slow hook. */
 const SLOW_RUN_MS = 1500;
+const VERIFYING_ROUNDS = 3;
 
 /** The smallest event that fails, between a run that passed and a larger one that failed. */
 export async function findThreshold(
@@ -34,7 +35,7 @@ export async function findThreshold(
     else low = bytes;
   }
   let exact = true;
-  for (let round = 0; round < 2 && exact; round++) {
+  for (let round = 0; round < VERIFYING_ROUNDS && exact; round++) {
     exact = (await fails(await runAt(high))) && !(await fails(await runAt(low)));
   }
   return { bytes: exact ? high : Number(high.toPrecision(2)), fieldBytes: smallest.fieldBytes, exact };

@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { homedir, tmpdir } from "node:os";
+import { dirname, join } from "node:path";
 import type { Run } from "../probe/lab.js";
 import { findProgram } from "../target/find-program.js";
 import { type Exposure, isExposed } from "./exposure.js";
@@ -17,14 +18,13 @@ const NETWORK =
 const SOCKETS =
   /no server running|error connecting to|d-?bus|authentication agent|open display|docker daemon|daemon-socket/i;
 const READ_ONLY = /read-only file system|\bEROFS\b/i;
-const NOT_FOUND =
-  /no such file|not found|cannot (?:open|find|access)|can't open|ENOENT|not a git repository/i;
+const NOT_FOUND = /no such file|not found|cannot (?:open|find|access)|can't open|ENOENT/i;
 const GOES_ONLINE =
   /\b(?:curl|wget|npx|uvx|uv run|bunx|pipx|nc|ssh|fetch|urlopen|git (?:push|pull|fetch|clone))\b/;
 const UNSET =
   /\b([A-Z_][A-Z\d_]+):? (?:unbound variable|parameter (?:null or )?not set|is (?:not set|required|missing))|KeyError: '(\w+)'/g;
 const MISSING_COMMAND = /([\w.+-]+)['’"]?: (?:(?:command )?not found|No such file)/g;
-const MISSING_MODULE = /ModuleNotFoundError: No module named '([\w.]+)'/;
+const MISSING_MODULE = /(?:No module named|Cannot find (?:module|package)) '([^'/][^']*)'/;
 
 /** What the sandbox took away that this run tried to use, by the run's own account. */
 export function deprivationOf(
@@ -33,7 +33,11 @@ export function deprivationOf(
   source: readonly string[],
 ): Deprivation | undefined {
   const said = run.stderr.text;
-  const lacking = hiddenFile(said, exposure) ?? hiddenProgram(said, exposure) ?? hiddenModule(said);
+  const lacking =
+    hiddenFile(said, exposure) ??
+    hiddenProgram(said, exposure) ??
+    hiddenModule(said, exposure) ??
+    hiddenRepository(said, exposure);
   if (lacking !== undefined)
     return { reason: `it needs ${lacking}, which the sandbox hides`, crippling: true };
   const reason = reasonIn(said) ?? silentReason(run, source);
@@ -70,10 +74,19 @@ function hiddenProgram(said: string, exposure: Exposure): string | undefined {
     .find((program) => !isExposed(exposure, program));
 }
 
-/** Python keeps a user's packages in the home. */
-function hiddenModule(said: string): string | undefined {
+/** Python keeps a user's packages in the home, and a script that came alone lacks those beside it. */
+function hiddenModule(said: string, { files }: Exposure): string | undefined {
   const name = MISSING_MODULE.exec(said)?.[1];
-  return name !== undefined && existsSync(`${process.env.HOME}/.local/lib`)
-    ? `the Python module ${name}`
-    : undefined;
+  const inHome = said.includes("No module named") && existsSync(join(homedir(), ".local/lib"));
+  return name !== undefined && (inHome || files.length > 0) ? `the module ${name}` : undefined;
+}
+
+/** A project may be a part of a repository, or a work tree of one. */
+function hiddenRepository(said: string, { folders }: Exposure): string | undefined {
+  const [, gitDir, boundary] =
+    /not a git repository(?:: (.+)| \(or any parent up to mount point (.+)\))/.exec(said) ?? [];
+  if (gitDir !== undefined) return existsSync(gitDir) ? gitDir : undefined;
+  if (boundary === undefined || !folders.some((folder) => dirname(folder) === boundary)) return undefined;
+  const above = boundary.split("/").map((_, depth, names) => join("/", ...names.slice(0, depth + 1), ".git"));
+  return above.findLast((path) => existsSync(path));
 }

@@ -1,8 +1,8 @@
 import { statSync } from "node:fs";
-import { basename, dirname, isAbsolute } from "node:path";
+import { basename, dirname, isAbsolute, resolve } from "node:path";
 import type { Source } from "../hints/sources.js";
-import { findProgram } from "../target/find-program.js";
-import { scriptsOf } from "../target/scripts.js";
+import { findProgram, isExecutableFile } from "../target/find-program.js";
+import { scriptsOf, wordsOf } from "../target/scripts.js";
 import { readShebang } from "../target/shebang.js";
 import { isScript, type Target } from "../target/target.js";
 import type { Environment } from "../trial/types.js";
@@ -17,18 +17,20 @@ export interface Exposure {
   links: Link[];
 }
 
-const INTERPRETERS = /\b(?:node|npx|npm|bun|deno|python[\d.]*|uvx?|ruby|perl|bash|zsh|jq)\b/g;
+const INTERPRETERS = /\b(?:node|npx|npm|tsx|bun|deno|python[\d.]*|uvx?|ruby|perl|bash|zsh|jq)\b/g;
 
 /** The project, the hook's own files, the programs on PATH and the interpreters that it names. */
 export function exposureFor(target: Target, variables: Environment, sources: readonly Source[]): Exposure {
   // A config may set PATH to anything, so only the probe's own opens folders.
   const searchPath = `${process.env.HOOKPROOF_TOOLS_PATH ?? ""}:${process.env.PATH ?? ""}`;
-  const scripts = scriptsOf(target, variables).filter((script) => isScript(realPathOf(script) ?? ""));
+  const scripts = scriptsOf(target, variables).filter((script) => isRun(script, target, variables));
+  // A project's config may name any script of the user's, and must not get its neighbours by that.
+  const opensFolders = target.origin === undefined || (target.project ?? target.pluginRoot) === undefined;
   const sourced = sources.flatMap(({ path }) => path ?? []);
   const wanted = [
     ...[target.project, target.pluginRoot].flatMap((folder) => folder ?? []),
     ...searchPath.split(":").filter((folder) => isAbsolute(folder)),
-    ...scripts.flatMap((script) => ownFiles(script, sourced)),
+    ...scripts.flatMap((script) => ownFiles(script, sourced, opensFolders)),
     ...interpretersOf(target, sources, searchPath).flatMap(installationOf),
   ].flatMap((path) => follow(path) ?? []);
 
@@ -57,15 +59,36 @@ export function isExposed({ folders, files }: Exposure, path: string): boolean {
   );
 }
 
-/** A script and its folder. Where that is guarded, the scripts beside it that it brings in. */
-function ownFiles(script: string, sourced: readonly string[]): string[] {
+/** A script to run, as opposed to a file of `export` lines that the command sources or prints. */
+function isRun(script: string, target: Target, variables: Environment): boolean {
+  const real = realPathOf(script) ?? "";
+  if (!isScript(real)) return false;
+  const words = wordsOf(target, variables);
+  const at = words.findIndex((word) => resolve(target.cwd ?? target.base, word) === script);
+  const before = words.slice(0, Math.max(at, 0)).findLast((word) => !word.startsWith("-")) ?? "";
+  if (/^(?:source|\.)$/.test(before)) return false;
+  return (
+    at < 1 ||
+    isExecutableFile(real) ||
+    readShebang(real) !== undefined ||
+    /^(?:sh|run)$/.test(basename(before)) ||
+    isInterpreter(before)
+  );
+}
+
+function isInterpreter(path: string): boolean {
+  return basename(path).match(INTERPRETERS)?.[0] === basename(path);
+}
+
+/** A script, the scripts beside it that it brings in, and its folder unless that is guarded. */
+function ownFiles(script: string, sourced: readonly string[], opensFolders: boolean): string[] {
   const folders = [dirname(script), dirname(realPathOf(script) ?? script)];
   const beside = sourced.filter((path) => {
     const real = realPathOf(path) ?? "";
     const below = folders.find((folder) => isInside(real, folder));
     return below !== undefined && isScript(real) && !real.slice(below.length).includes("/.");
   });
-  return [script, ...folders, ...beside];
+  return [script, ...(opensFolders ? folders : []), ...beside];
 }
 
 function interpretersOf(target: Target, sources: readonly Source[], searchPath: string): string[] {
@@ -75,7 +98,6 @@ function interpretersOf(target: Target, sources: readonly Source[], searchPath: 
   );
   const programs =
     target.launch.kind === "exec" ? target.launch.argv.slice(0, 1) : target.launch.line.split(/["'\s]+/);
-  const isInterpreter = (path: string): boolean => basename(path).match(INTERPRETERS)?.[0] === basename(path);
   const byPath = [...shebangs, ...programs].filter(
     (path) => isAbsolute(path) && isInterpreter(path) && isScript(path),
   );

@@ -69,7 +69,7 @@ export class Lab {
     plan: Plan,
     outputGraceMs = this.#holdsOutput ? SHORT_GRACE_MS : OUTPUT_GRACE_MS,
   ): Promise<Run> {
-    const workspace = new Workspace();
+    const workspace = await Workspace.create();
     try {
       const trial = this.#trialOf(plan, workspace, outputGraceMs);
       if (plan.secondRun) await runTrial(trial);

@@ -4,6 +4,15 @@ import { findProgram, isExecutableFile } from "./find-program.js";
 import { readShebang } from "./shebang.js";
 import type { Target } from "./target.js";
 
+/** What a sandbox takes away. A missing store path, by contrast, is a fault of the hook. */
+const SYSTEM_PROGRAM = /^(?:\/usr(?:\/local)?|\/opt\/homebrew|\/run\/current-system\/sw)?\/bin\/[^/]+$/;
+
+/** The program of the same name on `searchPath`, for one that a sandbox took away. */
+export function standInFor(program: string, searchPath: string): string | undefined {
+  if (!SYSTEM_PROGRAM.test(program) || isExecutableFile(program)) return undefined;
+  return findProgram(basename(program), searchPath);
+}
+
 /**
  * A Nix sandbox has no /usr/bin/env or /bin/bash. This starts the unchanged script as the kernel
  * would, with the program of the same name from `searchPath`.
@@ -16,12 +25,7 @@ export function withFoundInterpreter(
   const [script = ""] = target.launch.argv;
   const shebang = isExecutableFile(script) ? readShebang(script) : undefined;
   if (shebang === undefined || isExecutableFile(shebang.program)) return { target };
-  // A missing store path is a fault of the hook, not something that the sandbox took away.
-  if (
-    !/^(?:\/usr(?:\/local)?|\/opt\/homebrew|\/run\/current-system\/sw)?\/bin\/[^/]+$/.test(shebang.program)
-  ) {
-    return { target };
-  }
+  if (!SYSTEM_PROGRAM.test(shebang.program)) return { target };
   const interpreter = findProgram(basename(shebang.interpreter), searchPath);
   if (interpreter === undefined && !shebang.viaEnv) return { target };
   const program = shebang.viaEnv || interpreter === undefined ? findTools().env : interpreter;

@@ -13,7 +13,6 @@ import {
 } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
-import { dirSync } from "tmp-promise";
 import { messageOf, ProbeError } from "../errors.js";
 
 /** The scratch folders of one trial. Each trial gets new ones, so that none sees another's state. */
@@ -28,14 +27,24 @@ export class Workspace {
   readonly sessionId: string = randomUUID();
   #seeded = new Set<string>();
 
-  constructor() {
-    this.root = inScratch(() => realpathSync(dirSync({ prefix: "hookproof", keep: true }).name));
+  static async create(): Promise<Workspace> {
+    try {
+      // Merely loading it fails where TMPDIR is missing.
+      const { default: tmp } = await import("tmp-promise");
+      return new Workspace(realpathSync(tmp.dirSync({ prefix: "hookproof", keep: true }).name));
+    } catch (error) {
+      throw scratchError(error);
+    }
+  }
+
+  private constructor(root: string) {
+    this.root = root;
     this.project = join(this.root, "project");
     this.home = join(this.root, "home");
     this.tmp = join(this.root, "tmp");
     this.standIns = join(this.root, "stand-ins");
     try {
-      for (const folder of [this.project, this.home, this.tmp]) inScratch(() => mkdirSync(folder));
+      for (const folder of [this.project, this.home, this.tmp]) mkdirSync(folder);
     } catch (error) {
       this.remove();
       throw error;
@@ -108,6 +117,10 @@ function inScratch<T>(action: () => T): T {
   try {
     return action();
   } catch (error) {
-    throw new ProbeError(`cannot write scratch files in ${tmpdir()} (set TMPDIR): ${messageOf(error)}`);
+    throw scratchError(error);
   }
+}
+
+function scratchError(error: unknown): ProbeError {
+  return new ProbeError(`cannot write scratch files in ${tmpdir()} (set TMPDIR): ${messageOf(error)}`);
 }

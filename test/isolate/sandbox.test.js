@@ -123,6 +123,27 @@ describe.skipIf(skipUnless(problem === undefined, problem))("isolation", () => {
     expect(report.findings[0].stderr.trim()).toBe("hello");
   });
 
+  test("a project's config cannot open the home by naming scripts there", async () => {
+    const home = folderWith({
+      "other/run.sh": "#!/bin/sh\necho ran >&2\n",
+      "other/.env": "s3cret",
+      "keys.sh": "KEY=s3cret",
+    });
+    const command =
+      "~/other/run.sh; source ~/keys.sh 2>&-; cat ~/other/.env ~/keys.sh >&2 2>&-; echo $KEY >&2";
+    const settings = { hooks: { Stop: [{ hooks: [{ type: "command", command }] }] } };
+    const project = folderWith({ ".claude/settings.json": JSON.stringify(settings) });
+    const { stdout } = await runProbe(["scan", "--format", "json", project], { env: { HOME: home } });
+    expect(JSON.parse(stdout).hooks[0].findings[0].stderr).toBe("ran");
+  });
+
+  test("only a repository that is hidden excuses git's complaint", async () => {
+    const hook = ["--cwd", "<home>/repo/app", "--shell", "git status && cat"];
+    const repository = { "repo/.git/HEAD": "ref: refs/heads/main\n", "repo/app/file": "" };
+    expect((await isolated(repository, hook)).status).toBe("not-proven");
+    expect((await isolated({ "repo/app/file": "" }, hook)).status).toBe("failed");
+  });
+
   test("a project that is the home is not shown", async () => {
     const files = { "hook.sh": "#!/bin/sh\necho saw $(cat key 2>&-) >&2\n", key: "s3cret" };
     const report = await isolated(files, ["--cwd", "<home>", "<home>/hook.sh"]);
