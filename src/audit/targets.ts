@@ -3,7 +3,7 @@ import { basename, join, resolve } from "node:path";
 import { messageOf, ProbeError } from "../errors.js";
 import { readStart } from "../text/read-start.js";
 import { type Derivation, outputPath } from "./drv/derivation.js";
-import { isStorePath } from "./drv/paths.js";
+import { isStorePath, nameOf } from "./drv/paths.js";
 import { deriverOf, followToStore } from "./nix/deriver.js";
 import type { Description } from "./nix/describe.js";
 import { evaluate } from "./nix/evaluate.js";
@@ -44,8 +44,10 @@ export async function resolveTarget(word: string, context: Context): Promise<Tar
 
   const isFile = readStart(path, 0) !== undefined;
   if (isFile && path.endsWith(".nix")) throw new ProbeError(`${word} is a Nix file; give it as -f ${word}`);
+  // Nix would look for a missing `result` in the flake registry.
+  const mustExist = /^(?:\.{0,2}\/[^?^]*|result(?:-\w+)?|.*\.drv)$/s.test(path) && !isStorePath(path);
+  if (mustExist && !existsSync(path)) throw new ProbeError(`${word}: no such file`);
   if (!isFile && !path.endsWith(".drv")) return evaluated(word, context);
-  if (!existsSync(path) && !isStorePath(path)) throw new ProbeError(`${word}: no such file`);
   return [{ label: word, derivation: await store.open(resolve(path)) }];
 }
 
@@ -76,15 +78,16 @@ async function built(
       `${basename(path)} was built from a .drv file that is not here; audit the attribute that gives it\n${messageOf(error)}`,
     );
   });
-  const outputs = [...derivation.outputs];
-  const nameFits = (output: string): boolean => output === "out" || path.endsWith(`-${output}`);
-  const [output] =
-    outputs.find(([, given]) => given.path === path) ??
-    // A content-addressed output has no path in its .drv file.
-    outputs
-      .filter(([name, given]) => given.path === "" && nameFits(name))
-      .sort(([name]) => (name === "out" ? 1 : -1))[0] ??
-    [];
+  const output = outputAt(derivation, path);
   if (output === undefined) throw new ProbeError(`${path} is no output of its recorded deriver ${deriver}`);
   return { label, derivation, file: rest === "" ? undefined : { output, path: rest.slice(1) } };
+}
+
+function outputAt({ outputs, name }: Derivation, path: string): string | undefined {
+  for (const [output, { path: known }] of outputs) {
+    // A content-addressed output has no path in its .drv file, only a name.
+    const fullName = output === "out" ? name : `${name}-${output}`;
+    if (known === "" ? nameOf(path) === fullName : known === path) return output;
+  }
+  return undefined;
 }

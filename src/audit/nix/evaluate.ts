@@ -4,6 +4,8 @@ import type { AuditOptions } from "../types.js";
 import { type Description, describeFunction, nixString } from "./describe.js";
 import type { Nix } from "./run.js";
 
+const NEEDS_BUILD = /'allow-import-from-derivation' is disabled|unable to start any build/i;
+
 /** `names` are the attributes to look for beside passthru.tests. */
 export async function evaluate(
   nix: Nix,
@@ -24,7 +26,7 @@ export async function evaluate(
   let result = await attempt(true);
   if (!result.ok) result = await attempt(false);
   if (!result.ok) {
-    const hint = result.log.includes("allow-import-from-derivation")
+    const hint = NEEDS_BUILD.test(result.log)
       ? "\nThe audit never builds, and this needs import-from-derivation. Run `nix path-info --derivation` on it, and audit that .drv file."
       : "";
     throw new ProbeError(`cannot evaluate ${label}:\n${result.log}${hint}`);
