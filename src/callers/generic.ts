@@ -1,5 +1,5 @@
 import { isJsonObject, type JsonObject, valueAt } from "../event/json.js";
-import { ALLOW, DENY, decisionOf, NOT_JSON, objectIn, objectLines, rejected } from "./agent/answer.js";
+import { ALLOW, DENY, decisionOf, NOT_JSON, objectIn, objectLinesOf, rejected } from "./agent/answer.js";
 import { type Catalog, entryOf } from "./agent/catalog.js";
 import { sampleFrom } from "./agent/sample.js";
 import { agyCatalog } from "./agy/catalog.js";
@@ -10,6 +10,8 @@ import { geminiCatalog } from "./gemini/catalog.js";
 import type { Answer, Caller, EventRequest, Reply, SampleEvent } from "./types.js";
 
 const DEFAULT_EVENT = "PostToolUse";
+/** The names that an event gets when nobody has named it. */
+const STAND_IN_EVENTS = [DEFAULT_EVENT, "PreToolUse"];
 const CATALOGS: readonly Catalog[] = [
   claudeCatalog,
   geminiCatalog,
@@ -20,14 +22,14 @@ const CATALOGS: readonly Catalog[] = [
 /** A key that gives away the event, where the user's payload does not name it. */
 const TELLING_KEYS: readonly [key: string, catalog: Catalog, event: string][] = [
   ["tool_response", claudeCatalog, "PostToolUse"],
-  ["tool_input", claudeCatalog, "PreToolUse"],
-  ["tool_name", claudeCatalog, "PreToolUse"],
   ["toolResult", copilotCatalog, "postToolUse"],
   ["toolArgs", copilotCatalog, "preToolUse"],
   ["toolCall", agyCatalog, "PreToolUse"],
   ["prompt", claudeCatalog, "UserPromptSubmit"],
   ["command", cursorCatalog, "beforeShellExecution"],
 ];
+/** Where `continue: false` refuses nothing: the tool still runs, or the agent was stopping anyway. */
+const UNHALTED_EVENTS = ["PreToolUse", "Stop", "SubagentStop"];
 const DECISION_PATHS = [
   ["hookSpecificOutput", "permissionDecision"],
   ["hookSpecificOutput", "decision", "behavior"],
@@ -36,6 +38,7 @@ const DECISION_PATHS = [
   ["decision"],
   ["behavior"],
 ];
+const ANSWER_KEYS = ["continue", "systemMessage", ...DECISION_PATHS.map(([key]) => key ?? "")];
 
 /** No caller in particular: what the agents have in common. */
 export const generic: Caller = {
@@ -56,7 +59,8 @@ export const generic: Caller = {
       "The caller's write breaks once the event outgrows the pipe. Some callers then mark the hook failed and drop its decision.",
     "cannot-start": "Most callers note the failure and carry on, so a guard guards nothing.",
     hang: "The caller waits for the hook's timeout, if it has one.",
-    "held-output": "A caller that waits for the output to close keeps waiting after the hook has exited.",
+    "held-output":
+      "Codex and Gemini CLI wait until the child closes the output, although the hook has exited.",
     "socket-stdin":
       "Claude Code and Gemini CLI give hooks a socket, so under them this happens on every event.",
     "late-input":
@@ -75,7 +79,9 @@ export const generic: Caller = {
 function sample(request: EventRequest): SampleEvent {
   const given: JsonObject = isJsonObject(request.given) ? request.given : {};
   const named = typeof given.hook_event_name === "string" ? given.hook_event_name : undefined;
-  if (named === undefined && request.name === DEFAULT_EVENT && request.given !== undefined) {
+  const isToolCall =
+    ["tool_name", "tool_input"].some((key) => Object.hasOwn(given, key)) && !given.tool_response;
+  if (named === undefined && STAND_IN_EVENTS.includes(request.name) && request.given && !isToolCall) {
     const [, catalog, name] = TELLING_KEYS.find(([key]) => Object.hasOwn(given, key)) ?? [];
     if (catalog !== undefined && name !== undefined) return sampleFrom(catalog, { ...request, name });
     return { ...sampleFrom({ ...claudeCatalog, events: {} }, request), notes: [] };
@@ -93,11 +99,12 @@ function answerOf(event: string, { exitStatus, stdout }: Reply): Answer {
   const text = stdout.trim();
   if (!text.startsWith("{") || event === "statusLine") return ALLOW;
   const whole = objectIn(text);
-  const lines = whole ? [whole] : objectLines(text);
-  // Claude Code's marker and Copilot CLI's progress lines may come before the answer.
-  const answers = lines.filter((line) => line.async !== true && line.type !== "progress");
-  if (!whole && (answers.length > 1 || lines.length !== text.split("\n").length)) return rejected(NOT_JSON);
+  const lines = whole ? [whole] : objectLinesOf(text);
+  // Claude Code takes lines of JSON for a log, and Copilot CLI for progress, if at most one is an answer.
+  const answers = lines?.filter((line) => ANSWER_KEYS.some((key) => Object.hasOwn(line, key)));
+  if (answers === undefined || answers.length > 1) return rejected(NOT_JSON);
   const decisions = DECISION_PATHS.map((path) => decisionOf(valueAt(answers[0], path)));
-  if (decisions.includes("deny") || answers[0]?.continue === false) return DENY;
+  const halts = answers[0]?.continue === false && !UNHALTED_EVENTS.includes(event);
+  if (decisions.includes("deny") || halts) return DENY;
   return decisions.includes("ask") ? { decision: "ask" } : ALLOW;
 }

@@ -5,16 +5,23 @@ import { type Schema, violationOf } from "./schema.js";
 export const ALLOW: Answer = { decision: "allow" };
 export const DENY: Answer = { decision: "deny" };
 export const NOT_JSON = "its stdout is not valid JSON";
+export const BURIED = "its JSON comes after other text, so all of it is taken for plain text";
 
 export function objectIn(text: string): JsonObject | undefined {
   const value = tryParseJson(text.trim());
   return isJsonObject(value) ? value : undefined;
 }
 
-/** The objects that stand on lines of their own. */
-export function objectLines(text: string): JsonObject[] {
-  const lines = text.split("\n").filter((line) => line.trimStart().startsWith("{"));
-  return lines.map(objectIn).filter(isJsonObject);
+/** Undefined unless every line that is not blank is an object. */
+export function objectLinesOf(text: string): JsonObject[] | undefined {
+  const lines = text.split("\n").filter((line) => line.trim() !== "");
+  return lines.every((line) => objectIn(line)) ? lines.map(objectIn).filter(isJsonObject) : undefined;
+}
+
+/** Plain text that ends in an answer, which no agent looks for there. */
+export function buriesAnswer(text: string): boolean {
+  const last = objectIn(text.slice(text.lastIndexOf("\n{") + 1));
+  return ["decision", "hookSpecificOutput", "permissionDecision"].some((key) => last?.[key] !== undefined);
 }
 
 /** An agent's word for a decision, in any dialect. */

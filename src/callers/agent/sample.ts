@@ -30,7 +30,7 @@ export function sampleFrom(catalog: Catalog, request: EventRequest): SampleEvent
   // The user's own text comes first: it is what their guard looks at.
   const firstIn = (root: JsonObject): JsonPath | undefined =>
     growths.map((path) => stringAlong(root, path)).find(Boolean);
-  const grows = firstIn(given) ?? firstIn(value) ?? (known ? undefined : freeTextUnder(given, []));
+  const grows = firstIn(given) ?? freeTextUnder(given, []) ?? firstIn(value);
   const notes = [
     ...(known ? [] : [`${name} is not a known event of ${catalog.title}, so it has only the common fields`]),
     ...(fitsMatcher ? [] : [`no value was found that fits the matcher ${matcher}, so the event ignores it`]),

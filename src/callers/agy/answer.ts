@@ -1,12 +1,11 @@
-import { ALLOW, DENY, decisionOf, ignored, NOT_JSON, objectIn, rejected } from "../agent/answer.js";
+import { ALLOW, DENY, decisionOf, ignored, NOT_JSON, objectIn } from "../agent/answer.js";
 import { choice, object, violationOf } from "../agent/schema.js";
 import type { Answer, Reply } from "../types.js";
 
-const TOOL_ANSWER = object(
-  { decision: choice("allow", "deny", "ask", "force_ask", "deny_unless_prior_grant") },
-  ["decision"],
-);
+const DECISIONS = ["allow", "auto_approve", "deny", "ask", "force_ask", "deny_unless_prior_grant"];
+const TOOL_ANSWER = object({ decision: choice(...DECISIONS) }, ["decision"]);
 
+/** Only JSON decides: the documentation gives exit statuses no meaning. */
 export async function readAgyAnswer(event: string, { exitStatus, stdout }: Reply): Promise<Answer> {
   if (exitStatus !== 0 || stdout.trim() === "") return ALLOW;
   const answer = objectIn(stdout);
@@ -14,8 +13,9 @@ export async function readAgyAnswer(event: string, { exitStatus, stdout }: Reply
     if (answer === undefined) return ignored(NOT_JSON);
     return event === "Stop" && answer.decision === "continue" ? DENY : ALLOW;
   }
-  if (answer === undefined) return rejected(NOT_JSON);
+  // Its users report that an answer without a decision refuses the tool.
+  if (answer === undefined) return { ...DENY, rejection: NOT_JSON };
   const violation = await violationOf(TOOL_ANSWER, answer);
-  if (violation !== undefined) return rejected(`in its answer, ${violation}`);
+  if (violation !== undefined) return { ...DENY, rejection: `in its answer, ${violation}` };
   return answer.decision === "deny_unless_prior_grant" ? DENY : { decision: decisionOf(answer.decision) };
 }

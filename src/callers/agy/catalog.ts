@@ -11,6 +11,7 @@ export const agyCatalog: Catalog = {
     workspacePaths: [project],
     transcriptPath: transcript,
     artifactDirectoryPath: home,
+    modelName: "gemini-flash",
   }),
   tools: ({ file, project }) => ({
     run_command: { input: { CommandLine: TEXT.command, Cwd: project }, inputGrows: ["CommandLine"] },
@@ -31,6 +32,7 @@ export const agyCatalog: Catalog = {
   events: {
     PreToolUse: { fields: { stepIdx: 1 }, tool: TOOL_CALL },
     PostToolUse: { fields: { stepIdx: 1, error: "" }, tool: TOOL_CALL },
+    SessionStart: {},
     PreInvocation: INVOCATION,
     PostInvocation: INVOCATION,
     Stop: { fields: { executionNum: 1, terminationReason: "model_stop", error: "", fullyIdle: true } },

@@ -1,7 +1,19 @@
 import { type JsonObject, valueAt } from "../../event/json.js";
-import { ALLOW, DENY, decisionOf, ignored, misfitOf, NOT_JSON, objectIn, rejected } from "../agent/answer.js";
+import {
+  ALLOW,
+  BURIED,
+  buriesAnswer,
+  DENY,
+  decisionOf,
+  ignored,
+  misfitOf,
+  NOT_JSON,
+  objectIn,
+  objectLinesOf,
+  rejected,
+} from "../agent/answer.js";
 import { entryOf } from "../agent/catalog.js";
-import { BOOLEAN, choice, OBJECT, object, type Properties, type Schema, STRING } from "../agent/schema.js";
+import { BOOLEAN, choice, OBJECT, object, type Properties, STRING } from "../agent/schema.js";
 import type { Answer, Reply } from "../types.js";
 
 const FREE_TEXT_EVENTS = ["statusLine", "WorktreeCreate"];
@@ -19,8 +31,12 @@ const UNBLOCKABLE_EVENTS = [
   "CwdChanged",
   "FileChanged",
   "WorktreeRemove",
+  "MessageDisplay",
+  "PostModelSwitch",
+  "DirectoryAdded",
   "statusLine",
 ];
+const PERMISSION_EVENTS = ["PreToolUse", "PreModelSwitch"];
 const STOP_EVENTS = ["Stop", "SubagentStop"];
 
 const SPECIFIC_KEYS: Readonly<Record<string, Properties>> = {
@@ -40,26 +56,32 @@ export async function readClaudeAnswer(event: string, reply: Reply): Promise<Ans
 async function answerOf(event: string, { exitStatus, stdout }: Reply): Promise<Answer> {
   if (exitStatus === 2) return DENY;
   if (FREE_TEXT_EVENTS.includes(event)) return exitStatus === 0 ? ALLOW : DENY;
-  const text = withoutAsyncMarker(stdout.trim());
-  if (!text.startsWith("{")) return ALLOW;
+  const text = stdout.trim();
+  if (!text.startsWith("{")) return buriesAnswer(text) ? ignored(BURIED) : ALLOW;
+  // After the marker the hook runs in the background, and what it says decides nothing.
+  if (objectIn(text.split("\n", 1)[0] ?? "")?.async === true) return ALLOW;
   const answer = objectIn(text);
-  if (answer === undefined) return text.endsWith("}") ? rejected(NOT_JSON) : ignored(NOT_JSON);
-  const misfit = await misfitOf(answerSchema(event), answer);
+  if (answer === undefined) {
+    if (isLog(text)) return ALLOW;
+    return text.endsWith("}") ? rejected(NOT_JSON) : ignored(`${NOT_JSON}, so it is taken for plain text`);
+  }
+  const misfit = await misfitOf(object(answerKeys(event)), answer);
   return misfit === undefined ? { decision: decisionIn(event, answer) } : rejected(misfit);
 }
 
-function withoutAsyncMarker(text: string): string {
-  const [first = ""] = text.split("\n", 1);
-  return objectIn(first)?.async === true ? text.slice(first.length).trim() : text;
+/** Lines of JSON count as plain text as long as none of them is an answer. */
+function isLog(text: string): boolean {
+  const keys = Object.keys(answerKeys(""));
+  return objectLinesOf(text)?.every((line) => !keys.some((key) => Object.hasOwn(line, key))) ?? false;
 }
 
-function answerSchema(event: string): Schema {
+function answerKeys(event: string): Properties {
   const specific = {
     hookEventName: choice(event),
     additionalContext: STRING,
     ...entryOf(SPECIFIC_KEYS, event),
   };
-  return object({
+  return {
     continue: BOOLEAN,
     suppressOutput: BOOLEAN,
     stopReason: STRING,
@@ -67,14 +89,21 @@ function answerSchema(event: string): Schema {
     reason: STRING,
     systemMessage: STRING,
     hookSpecificOutput: object(specific, ["hookEventName"]),
-  });
+  };
 }
 
 function decisionIn(event: string, answer: JsonObject): Answer["decision"] {
-  // On a stop, ending the turn is what was about to happen anyway.
-  if (answer.continue === false) return STOP_EVENTS.includes(event) ? "allow" : "deny";
   const specific = answer.hookSpecificOutput;
+  if (STOP_EVENTS.includes(event)) {
+    // Added context makes the agent go on, as a block does.
+    const goesOn = answer.decision === "block" || Boolean(valueAt(specific, ["additionalContext"]));
+    return goesOn && answer.continue !== false ? "deny" : "allow";
+  }
+  // Before a tool, this ends the turn only after the tool has run.
+  if (answer.continue === false && event !== "PreToolUse") return "deny";
   if (event === "PermissionRequest") return decisionOf(valueAt(specific, ["decision", "behavior"]));
-  const permission = event === "PreToolUse" ? valueAt(specific, ["permissionDecision"]) : undefined;
+  const permission = PERMISSION_EVENTS.includes(event)
+    ? valueAt(specific, ["permissionDecision"])
+    : undefined;
   return decisionOf(answer.decision === "block" ? "block" : permission);
 }

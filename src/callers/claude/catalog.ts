@@ -1,7 +1,7 @@
 import { type Catalog, type EventShape, TEXT, TOOL_CALL } from "../agent/catalog.js";
 import { claudeTools, MCP_TOOL } from "./tools.js";
 
-const MODE = { permission_mode: "default" };
+const MODE = { prompt_id: "00000000-0000-4000-8000-000000000001", permission_mode: "default" };
 const TOOL_USE = { ...MODE, tool_use_id: "toolu_01" };
 const STOP = { ...MODE, stop_hook_active: false, last_assistant_message: TEXT.reply };
 const TASK: EventShape = {
@@ -12,6 +12,7 @@ const TASK: EventShape = {
 const on = (key: string, ...values: string[]): EventShape["matches"] => ({ key, values });
 const AGENT_TYPE = on("agent_type", "general-purpose", "Explore", "Plan");
 const COMPACTION = on("trigger", "manual", "auto");
+const MODEL_SWITCH = { fields: { from_model: "claude-sonnet" }, matches: on("to_model", "claude-opus") };
 const MCP_SERVER = on("mcp_server_name", "notes");
 
 export const claudeCatalog: Catalog = {
@@ -80,6 +81,10 @@ export const claudeCatalog: Catalog = {
     },
     PreCompact: { fields: { custom_instructions: TEXT.prompt }, matches: COMPACTION },
     PostCompact: { fields: { compact_summary: TEXT.reply }, matches: COMPACTION, grows: ["compact_summary"] },
+    MessageDisplay: {
+      fields: { turn_id: "1", message_id: "1", index: 0, final: true, delta: TEXT.reply },
+      grows: ["delta"],
+    },
     TaskCreated: TASK,
     TaskCompleted: TASK,
     TeammateIdle: { fields: { ...MODE, teammate_name: "reviewer", team_name: "notes" } },
@@ -105,6 +110,9 @@ export const claudeCatalog: Catalog = {
         "skills",
       ),
     },
+    PreModelSwitch: MODEL_SWITCH,
+    PostModelSwitch: MODEL_SWITCH,
+    DirectoryAdded: { fields: ({ home }) => ({ directory: home }), matches: on("source", "slash_command") },
     CwdChanged: { fields: ({ home, project }) => ({ old_cwd: home, new_cwd: project }) },
     FileChanged: { fields: ({ file }) => ({ file_path: file, event: "change" }) },
     WorktreeCreate: { fields: { name: "tidy-notes" } },

@@ -11,6 +11,7 @@ export const claude: Caller = {
   finalNewline: true,
   shell: "sh",
   variables: ({ project, plugin }) => ({
+    CLAUDECODE: "1",
     CLAUDE_PROJECT_DIR: project,
     ...(plugin && { CLAUDE_PLUGIN_ROOT: plugin.root, CLAUDE_PLUGIN_DATA: plugin.data }),
   }),
@@ -21,7 +22,8 @@ export const claude: Caller = {
       "Claude Code bears with the broken write, but the hook acts without the rest of its event.",
     "cannot-start": "Claude Code notes a hook error and carries on, so a guard guards nothing.",
     hang: "Claude Code waits for the hook's timeout, 600 seconds by default, and then carries on without its answer.",
-    "held-output": "Claude Code may keep waiting for the output to close after the hook has exited.",
+    "held-output":
+      "Claude Code waits about half a second for the output to close. Codex and Gemini CLI wait for the child.",
     "socket-stdin": "Claude Code's stdin is a socket, so this happens on every event.",
     "late-input":
       "Claude Code writes after it has started the hook, so on a busy machine the hook can miss its event.",

@@ -8,15 +8,20 @@ import {
   type Schema,
   STRING,
 } from "../agent/schema.js";
+import { codexCatalog } from "./catalog.js";
 
 // Codex refuses keys that it does not know, and takes null for a key that is optional.
 const TEXT = orNull(STRING);
 const UNIVERSAL = { continue: BOOLEAN, stopReason: TEXT, suppressOutput: BOOLEAN, systemMessage: TEXT };
 const BLOCK = { decision: orNull(choice("block")), reason: TEXT };
+// It takes the name of any of its events, not only that of the one in hand.
+const EVENT_NAME = choice(...Object.keys(codexCatalog.events));
 const CONTEXT = { additionalContext: TEXT };
 
 function specific(properties: Properties): Properties {
-  return { hookSpecificOutput: orNull(closed({ hookEventName: STRING, ...properties }, ["hookEventName"])) };
+  return {
+    hookSpecificOutput: orNull(closed({ hookEventName: EVENT_NAME, ...properties }, ["hookEventName"])),
+  };
 }
 
 export const ANSWER_SCHEMAS: Readonly<Record<string, Schema>> = {

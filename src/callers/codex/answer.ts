@@ -1,5 +1,16 @@
 import { isJsonObject, type Json, type JsonObject, valueAt } from "../../event/json.js";
-import { ALLOW, DENY, decisionOf, misfitOf, NOT_JSON, objectIn, rejected } from "../agent/answer.js";
+import {
+  ALLOW,
+  BURIED,
+  buriesAnswer,
+  DENY,
+  decisionOf,
+  ignored,
+  misfitOf,
+  NOT_JSON,
+  objectIn,
+  rejected,
+} from "../agent/answer.js";
 import { entryOf } from "../agent/catalog.js";
 import type { Answer, Reply } from "../types.js";
 import { ANSWER_SCHEMAS } from "./answer-schemas.js";
@@ -34,11 +45,17 @@ export async function readCodexAnswer(event: string, { exitStatus, stdout, stder
   const schema = entryOf(ANSWER_SCHEMAS, event);
   const text = stdout.trim();
   if (exitStatus !== 0 || text === "" || schema === undefined) return ALLOW;
-  const answer = objectIn(text);
+  if (stdout.startsWith("\ufeff") && !JSON_ONLY_EVENTS.includes(event)) {
+    return text.startsWith("{")
+      ? ignored("its JSON comes after a byte-order mark, so it is taken for plain text")
+      : ALLOW;
+  }
+  const answer = stdout.startsWith("\ufeff") ? undefined : objectIn(text);
   if (answer === undefined) {
     if (text.startsWith("["))
       return rejected("its stdout starts with [, so it is taken for JSON, and is no JSON object");
-    return text.startsWith("{") || JSON_ONLY_EVENTS.includes(event) ? rejected(NOT_JSON) : ALLOW;
+    if (text.startsWith("{") || JSON_ONLY_EVENTS.includes(event)) return rejected(NOT_JSON);
+    return buriesAnswer(text) ? ignored(BURIED) : ALLOW;
   }
   const misfit = (await misfitOf(schema, answer)) ?? unsupportedKeyIn(event, answer);
   if (misfit !== undefined) return rejected(misfit);

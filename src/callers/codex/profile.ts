@@ -25,7 +25,7 @@ export const codex: Caller = {
       "Codex 0.144.1 to 0.145.0 marks the hook Failed when its write breaks, and drops its decision, so a guard fails open. From 0.146.0 Codex bears with it.",
     "cannot-start": "Codex marks the hook Failed and carries on, so a guard guards nothing.",
     hang: "Codex waits for the hook's timeout, 600 seconds by default, and then carries on without its answer.",
-    "held-output": "Codex may keep waiting for the output to close after the hook has exited.",
+    "held-output": "Codex waits until the child closes the output, although the hook has exited.",
     "socket-stdin": "Codex's stdin is a pipe, so this shows only under other callers.",
     "late-input":
       "Codex writes after it has started the hook, so on a busy machine the hook can miss its event.",

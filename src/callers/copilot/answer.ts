@@ -1,5 +1,14 @@
 import { valueAt } from "../../event/json.js";
-import { ALLOW, DENY, decisionOf, ignored, misfitOf, NOT_JSON, objectIn } from "../agent/answer.js";
+import {
+  ALLOW,
+  buriesAnswer,
+  DENY,
+  decisionOf,
+  ignored,
+  misfitOf,
+  NOT_JSON,
+  objectIn,
+} from "../agent/answer.js";
 import { choice, object } from "../agent/schema.js";
 import type { Answer, Reply } from "../types.js";
 
@@ -19,7 +28,7 @@ export async function readCopilotAnswer(event: string, { exitStatus, stdout }: R
   }
   const text = withoutProgressLines(stdout).trim();
   const answer = objectIn(text);
-  if (answer === undefined) return text.startsWith("{") ? ignored(NOT_JSON) : ALLOW;
+  if (answer === undefined) return text.startsWith("{") || buriesAnswer(text) ? ignored(NOT_JSON) : ALLOW;
   const misfit = await misfitOf(ANSWER, answer);
   if (misfit !== undefined) return ignored(misfit);
   if (TOOL_EVENTS.includes(event)) {

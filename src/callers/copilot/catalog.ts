@@ -66,11 +66,21 @@ export const copilotCatalog: Catalog = {
     postToolUseFailure: { ...CALL, fields: { error: TEXT.error }, grows: ["error"] },
     permissionRequest: { tool: { name: ["toolName"], input: ["toolInput"] } },
     userPromptSubmitted: { fields: { prompt: TEXT.prompt }, grows: ["prompt"] },
+    userPromptTransformed: {
+      fields: { prompt: TEXT.prompt, transformedPrompt: TEXT.prompt },
+      grows: ["transformedPrompt"],
+    },
     sessionStart: { fields: { source: "startup", initialPrompt: TEXT.prompt }, grows: ["initialPrompt"] },
     sessionEnd: { fields: { reason: "complete" } },
-    agentStop: { fields: withTranscript("transcriptPath", { stopReason: "end_turn" }) },
+    agentStop: {
+      fields: withTranscript("transcriptPath", { stopReason: "end_turn", stop_hook_active: false }),
+    },
     subagentStart: { fields: withTranscript("transcriptPath", {}), matches: AGENT },
-    subagentStop: { fields: withTranscript("transcriptPath", { stopReason: "end_turn" }), matches: AGENT },
+    subagentStop: {
+      fields: withTranscript("transcriptPath", { stopReason: "end_turn", response: TEXT.reply }),
+      grows: ["response"],
+      matches: AGENT,
+    },
     errorOccurred: { fields: { ...ERROR, errorContext: "tool_execution" } },
     preCompact: { fields: withTranscript("transcriptPath", { customInstructions: "" }), matches: COMPACTION },
     notification: {
@@ -87,15 +97,23 @@ export const copilotCatalog: Catalog = {
       grows: ["tool_result", "text_result_for_llm"],
     }),
     PostToolUseFailure: pascal({ tool: TOOL_CALL, fields: { error: TEXT.error }, grows: ["error"] }),
+    PermissionRequest: pascal({ tool: TOOL_CALL }),
     UserPromptSubmit: pascal({ fields: { prompt: TEXT.prompt }, grows: ["prompt"] }),
     SessionStart: pascal({
       fields: { source: "startup", initial_prompt: TEXT.prompt },
       grows: ["initial_prompt"],
     }),
     SessionEnd: pascal({ fields: { reason: "complete" } }),
-    Stop: pascal({ fields: withTranscript("transcript_path", { stop_reason: "end_turn" }) }),
+    Stop: pascal({
+      fields: withTranscript("transcript_path", { stop_reason: "end_turn", stop_hook_active: false }),
+    }),
     SubagentStop: pascal({
-      fields: withTranscript("transcript_path", { agent_name: "explore", stop_reason: "end_turn" }),
+      fields: withTranscript("transcript_path", {
+        agent_name: "explore",
+        stop_reason: "end_turn",
+        last_assistant_message: TEXT.reply,
+      }),
+      grows: ["last_assistant_message"],
     }),
     ErrorOccurred: pascal({ fields: { ...ERROR, error_context: "tool_execution" } }),
     PreCompact: pascal({

@@ -10,6 +10,7 @@ const PERMISSION_EVENTS = [
   "beforeTabFileRead",
   "subagentStart",
 ];
+const ASKING_EVENTS = ["beforeShellExecution", "beforeMCPExecution"];
 const STOP_EVENTS = ["stop", "subagentStop"];
 const PERMISSION_ANSWER = object({ permission: choice("allow", "deny", "ask") });
 
@@ -20,9 +21,10 @@ export async function readCursorAnswer(event: string, { exitStatus, stdout }: Re
   const answer = objectIn(stdout);
   if (asksPermission) {
     const rejection = answer === undefined ? NOT_JSON : await misfitOf(PERMISSION_ANSWER, answer);
-    return rejection === undefined
-      ? { decision: decisionOf(answer?.permission) }
-      : { decision: "deny", rejection };
+    if (rejection !== undefined) return { ...DENY, rejection };
+    if (answer?.permission !== "ask" || ASKING_EVENTS.includes(event))
+      return { decision: decisionOf(answer?.permission) };
+    return event === "subagentStart" ? DENY : ALLOW;
   }
   if (answer === undefined) return stdout.trimStart().startsWith("{") ? ignored(NOT_JSON) : ALLOW;
   if (STOP_EVENTS.includes(event)) return answer.followup_message ? DENY : ALLOW;

@@ -1,5 +1,5 @@
-import { isJsonObject, tryParseJson } from "../../event/json.js";
-import { ALLOW, DENY, decisionOf, ignored, misfitOf, NOT_JSON, objectLines } from "../agent/answer.js";
+import { isJsonObject, tryParseJson, valueAt } from "../../event/json.js";
+import { ALLOW, buriesAnswer, DENY, decisionOf, ignored, misfitOf, NOT_JSON } from "../agent/answer.js";
 import { choice, object } from "../agent/schema.js";
 import type { Answer, Reply } from "../types.js";
 
@@ -26,9 +26,14 @@ async function answerOf(event: string, { exitStatus, stdout, stderr }: Reply): P
   const answer = typeof parsed === "string" ? tryParseJson(parsed) : parsed;
   if (!isJsonObject(answer)) {
     if (exitStatus > 1) return DENY;
-    const meantAsJson =
-      stdout.trimStart().startsWith("{") || objectLines(stdout).some((line) => "decision" in line);
+    const meantAsJson = stdout.trimStart().startsWith("{") || buriesAnswer(stdout);
     return meantAsJson ? ignored(`${NOT_JSON}, so it is shown as a message`) : ALLOW;
+  }
+  if (
+    valueAt(answer, ["hookSpecificOutput", "permissionDecision"]) === "deny" &&
+    answer.decision === undefined
+  ) {
+    return ignored('it denies with Claude Code\'s "permissionDecision", where "decision" is read');
   }
   if (answer.continue === false) return event === "AfterAgent" ? ALLOW : DENY;
   const misfit = await misfitOf(ANSWER, answer);

@@ -35,7 +35,7 @@ export const gemini: Caller = {
     "cannot-start":
       "Gemini CLI takes the shell's error for a denial, so it blocks whatever this event can block.",
     hang: "Gemini CLI waits for the hook's timeout, 60 seconds by default, and then carries on without its answer.",
-    "held-output": "Gemini CLI may keep waiting for the output to close after the hook has exited.",
+    "held-output": "Gemini CLI waits until the child closes the output, although the hook has exited.",
     "socket-stdin": "Gemini CLI's stdin is a socket, so this happens on every event.",
     "late-input":
       "Gemini CLI writes after it has started the hook, so on a busy machine the hook can miss its event.",
