@@ -1,15 +1,15 @@
 import { guessEnvironments } from "../hints/gates.js";
-import { leftUnread, type Run } from "../probe/lab.js";
+import { leftUnread } from "../probe/lab.js";
 import { pausedPlan, plainPlan } from "../probe/pacing.js";
 import { realVariables } from "../probe/stage.js";
 import { assignmentsOf } from "../report/coverage.js";
 import { couldNotStart } from "./cannot-start.js";
 import { type Check, type Evidence, type Fault, stderrOf } from "./check.js";
 import { describeHang } from "./hang.js";
+import { isSlow } from "./threshold.js";
 import { describeUnread } from "./unread-stdin.js";
 
 const GUESS_LIMIT = 32;
-const SLOW_RUN_MS = 1000;
 const MISSING = /not found|no such file|ENOENT/i;
 
 /** `unread-stdin` on the paths that only a variable opens. */
@@ -49,8 +49,7 @@ async function tryGuesses({ lab, ladder, source }: Evidence): Promise<Fault[]> {
       `${guesses.length - GUESS_LIMIT} less likely values of variables in the source were not tried`,
     );
   }
-  const quick = (run: Run): boolean => !run.timedOut && run.durationMs - (run.plan.waitMs ?? 0) < SLOW_RUN_MS;
-  const { bytes } = ladder.findLast(quick) ?? ladder[0];
+  const { bytes } = ladder.findLast((run) => !run.timedOut && !isSlow(run)) ?? ladder[0];
   const faults: Fault[] = [];
   const settled = new Set<string>();
   for (const env of guesses.slice(0, GUESS_LIMIT)) {

@@ -82,6 +82,13 @@ export async function differenceOf(lab: Lab, base: Run, other: Run): Promise<Dif
   return undefined;
 }
 
+/** The start of stdout without its numbers, ids and paths. */
+export function wordingOf({ stdout }: Run): string {
+  return stdout.text
+    .slice(0, SEARCHED_CHARACTERS)
+    .replace(/[\w./-]+/g, (word) => (/[\d/]/.test(word) ? "#" : word));
+}
+
 function saidIn({ stdout, stderr }: Run): string {
   return `${stderr.text}\n${stdout.text.slice(0, SEARCHED_CHARACTERS)}`;
 }

@@ -1,84 +1,98 @@
-import { numbersIn } from "../hints/numbers.js";
 import { leftUnread, type Run } from "../probe/lab.js";
 import { plainPlan } from "../probe/pacing.js";
 import { counted } from "../text/numbers.js";
 import { type Check, type Evidence, type Fault, nativeRuns, stderrOf } from "./check.js";
 import { confirmedFault } from "./confirm.js";
-import { type Difference, differenceOf } from "./outcome.js";
-import { findThreshold, type Threshold, thresholdText } from "./threshold.js";
+import { differenceOf, wordingOf } from "./outcome.js";
+import { BELOW_EVERY_LIMIT, systemLimitAt } from "./system-limits.js";
+import { findThreshold, isSlow, type Threshold, thresholdText } from "./threshold.js";
 
-/** Linux's limit on one argument or variable. */
-const ARGUMENT_LIMIT = 131_072;
-/** Where a reader that leaves early begins to break its writer: a pipe's buffer, and the reader's own. */
-const PIPE_RANGE = { from: 65_536, to: 280_000 };
+/** A larger run, with the smallest one and the one just below it. */
+interface Step {
+  baseline: Run;
+  below: Run;
+  run: Run;
+}
+
+const STEADINESS_ROUNDS = 4;
+const MAY_BE_MEANT = {
+  severity: "warning",
+  effect: "A large event is treated differently. If that is meant, there is nothing to fix.",
+  fix: "To say that it is meant, waive this finding: --ignore size-sensitive",
+} as const;
 
 export const sizeSensitive: Check = {
   async run(evidence) {
-    const { lab, found } = evidence;
     const runs = await nativeRuns(evidence);
     const [baseline] = runs;
-    if (baseline === undefined || leftUnread(baseline) || found("late-input")) return [];
-    const faults: Fault[] = [];
+    if (baseline === undefined || leftUnread(baseline) || evidence.found("late-input")) return [];
+    let warning: Fault | undefined;
     for (const [index, run] of runs.entries()) {
       if (run.timedOut || leftUnread(run)) break;
       if (run.bytes <= baseline.bytes) continue;
-      const fault = await confirmedFault(lab, baseline, run, plainPlan(run.bytes, run.plan.stdin));
-      if (fault === undefined || (found("wrong-decision") && ["decision", "status"].includes(fault.kind)))
-        continue;
+      const fault = await examine(
+        evidence,
+        { baseline, below: runs[index - 1] ?? baseline, run },
+        warning !== undefined,
+      );
+      if (fault !== undefined && fault.severity === undefined) return [fault];
       // A deliberate limit at one size must not hide a breakage at the next.
-      if (faults.length > 0 && !fault.broken) continue;
-      faults.push(await describe(evidence, [baseline, runs[index - 1] ?? baseline, run], fault));
-      if (faults.at(-1)?.severity === undefined) break;
+      warning ??= fault;
     }
-    return faults.slice(-1);
+    return warning === undefined ? [] : [warning];
   },
 };
 
-async function describe(
-  { lab, source }: Evidence,
-  [baseline, passed, run]: [Run, Run, Run],
-  fault: Difference,
-): Promise<Fault> {
+async function examine(evidence: Evidence, step: Step, warned: boolean): Promise<Fault | undefined> {
+  const { lab, source, found } = evidence;
+  const { baseline, below, run } = step;
+  const first = await differenceOf(lab, baseline, run);
+  if (first === undefined) return rewording(evidence, step);
+  if (warned && !first.broken) return undefined;
+  if (found("wrong-decision") && ["decision", "status"].includes(first.kind)) return undefined;
+  const fault = await confirmedFault(lab, baseline, run, plainPlan(run.bytes, run.plan.stdin));
+  if (fault === undefined) return undefined;
+
   const shows = async (other: Run): Promise<boolean> =>
     (await differenceOf(lab, baseline, other))?.kind === fault.kind;
-  const threshold = await findThreshold(lab, [passed, run], shows);
-  const cause =
-    fault.broken || threshold === undefined ? undefined : systemLimitAt(threshold, run, baseline, source);
-  const deliberate = !fault.broken && cause === undefined;
+  // Where the threshold decides between an error and a warning, the machine's speed must not.
+  const threshold = fault.broken && isSlow(run) ? undefined : await findThreshold(lab, [below, run], shows);
+  if (fault.broken) return faultOf(step, fault.text, threshold);
+  const explainsItself = run.stderr.bytes > baseline.stderr.bytes || run.stdout.bytes > baseline.stdout.bytes;
+  const limit = threshold && systemLimitAt(threshold, source, !explainsItself);
+  return { ...faultOf(step, fault.text, threshold, limit), ...(limit === undefined ? MAY_BE_MEANT : {}) };
+}
+
+/** Other words on stdout mean nothing, unless they are otherwise steady and turn at a limit of the system. */
+async function rewording({ lab, source }: Evidence, step: Step): Promise<Fault | undefined> {
+  const { baseline, below, run } = step;
+  const usual = wordingOf(baseline);
+  const differs = (other: Run): boolean => wordingOf(other) !== usual;
+  if (!differs(run) || differs(below) || baseline.bytes >= BELOW_EVERY_LIMIT) return undefined;
+  const runAt = (bytes: number): Promise<Run> => lab.repeat(plainPlan(bytes, run.plan.stdin));
+  for (let round = 0; round < STEADINESS_ROUNDS; round++) {
+    if (differs(await runAt(BELOW_EVERY_LIMIT)) || wordingOf(await runAt(run.bytes)) !== wordingOf(run))
+      return undefined;
+  }
+  const threshold = await findThreshold(lab, [below, run], differs);
+  const failsOnPipes = source.some((line) => line.includes("pipefail"));
+  if (threshold === undefined || !(threshold.exact || failsOnPipes)) return undefined;
+  const limit = systemLimitAt(threshold, source, failsOnPipes);
+  return limit === undefined ? undefined : faultOf(step, "its answer changes", threshold, limit);
+}
+
+function faultOf(
+  { baseline, run }: Step,
+  what: string,
+  threshold: Threshold | undefined,
+  limit?: string,
+): Fault {
   return {
     code: "size-sensitive",
-    severity: deliberate ? "warning" : undefined,
     message:
-      `The hook works on ${counted(baseline.bytes, "byte")}. On ${counted(run.bytes, "byte")}, ${fault.text}.` +
-      `${thresholdText(threshold)}${cause === undefined ? "" : ` That is ${cause}.`}`,
-    effect: deliberate
-      ? "A large event is treated differently. If that is meant, there is nothing to fix."
-      : undefined,
-    fix: deliberate ? "To say that it is meant, waive this finding: --ignore size-sensitive" : undefined,
+      `The hook works on ${counted(baseline.bytes, "byte")}. On ${counted(run.bytes, "byte")}, ${what}.` +
+      `${thresholdText(threshold)}${limit === undefined ? "" : ` That is ${limit}.`}`,
     fromBytes: threshold?.bytes,
     stderr: stderrOf(run),
   };
-}
-
-/** A hook may hide its errors, but not that its behaviour turns just where the system's limits lie. */
-function systemLimitAt(
-  threshold: Threshold,
-  run: Run,
-  baseline: Run,
-  source: readonly string[],
-): string | undefined {
-  const sizes = [threshold.bytes, threshold.fieldBytes];
-  const named = source.flatMap(numbersIn).flatMap((number) => [number, number * 1024]);
-  if (sizes.some((size) => size > ARGUMENT_LIMIT - 1000 && size <= ARGUMENT_LIMIT + 1000)) {
-    return named.includes(ARGUMENT_LIMIT) ? undefined : "the limit on one argument or variable (E2BIG)";
-  }
-  // A limit that is meant falls on the same byte every time.
-  if (!threshold.exact)
-    return "where a race inside the hook, such as a pipe that is left early, begins to be lost";
-  const explainsItself = run.stderr.bytes > baseline.stderr.bytes || run.stdout.bytes > baseline.stdout.bytes;
-  const nearNamed = named.some(
-    (number) => number >= threshold.bytes * 0.8 && number <= threshold.bytes * 1.03,
-  );
-  const inPipeRange = threshold.bytes >= PIPE_RANGE.from && threshold.bytes <= PIPE_RANGE.to;
-  return inPipeRange && !explainsItself && !nearNamed ? "where a pipe inside the hook fills up" : undefined;
 }

@@ -10,9 +10,13 @@ export interface Threshold {
   exact: boolean;
 }
 
-/** Bisecting takes some twenty runs, which is too long to wait for a slow hook. */
 const SLOW_RUN_MS = 1500;
 const VERIFYING_ROUNDS = 3;
+
+/** Bisecting takes some twenty runs, which is long to wait for a slow hook. */
+export function isSlow(run: Run): boolean {
+  return run.durationMs - (run.plan.waitMs ?? 0) > SLOW_RUN_MS;
+}
 
 /** The smallest event that fails, between a run that passed and a larger one that failed. */
 export async function findThreshold(
@@ -21,8 +25,7 @@ export async function findThreshold(
   fails: (run: Run) => boolean | Promise<boolean>,
   guess?: number,
 ): Promise<Threshold | undefined> {
-  if (failed.durationMs - (failed.plan.waitMs ?? 0) > SLOW_RUN_MS || passed.bytes >= failed.bytes)
-    return undefined;
+  if (passed.bytes >= failed.bytes) return undefined;
   const runAt = (bytes: number): Promise<Run> =>
     lab.repeat({ ...plainPlan(bytes, failed.plan.stdin), env: failed.plan.env });
   const guesses = guess === undefined ? [] : [guess, guess - 1];

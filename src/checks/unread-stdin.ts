@@ -3,7 +3,7 @@ import { assignmentsOf } from "../report/coverage.js";
 import { grouped } from "../text/numbers.js";
 import { type Check, type Fault, stderrOf } from "./check.js";
 import { reproduceUnread } from "./reproduce.js";
-import { findThreshold, thresholdText } from "./threshold.js";
+import { findThreshold, isSlow, thresholdText } from "./threshold.js";
 
 export const unreadStdin: Check = {
   drain: true,
@@ -62,6 +62,6 @@ async function failsUnpaused(lab: Lab, run: Run): Promise<boolean> {
 
 async function findCap(lab: Lab, runs: readonly Run[], failed: Run): ReturnType<typeof findThreshold> {
   const passed = runs[runs.indexOf(failed) - 1];
-  if (passed === undefined) return undefined;
+  if (passed === undefined || isSlow(failed)) return undefined;
   return findThreshold(lab, [passed, failed], leftUnread, takenBy(failed) + failed.spareBytes + 1);
 }

@@ -3,7 +3,7 @@ import { plainPlan } from "../probe/pacing.js";
 import { counted } from "../text/numbers.js";
 import { type Check, stderrOf } from "./check.js";
 import { answerOf } from "./outcome.js";
-import { findThreshold, thresholdText } from "./threshold.js";
+import { findThreshold, isSlow, thresholdText } from "./threshold.js";
 
 export const wrongDecision: Check = {
   async run({ lab, ladder, socketRuns }) {
@@ -19,7 +19,8 @@ export const wrongDecision: Check = {
         // One wrong decision stands, whether or not it comes again.
         if (!(await isWrong(run))) continue;
         const passed = runs[index - 1];
-        const threshold = passed === undefined ? undefined : await findThreshold(lab, [passed, run], isWrong);
+        const threshold =
+          passed === undefined || isSlow(run) ? undefined : await findThreshold(lab, [passed, run], isWrong);
         const { decision, rejection } = await answerOf(lab, run);
         const where = run.plan.stdin === "socket" ? " on a socket" : "";
         return [

@@ -1,6 +1,6 @@
 import type { Environment } from "../trial/types.js";
 import { valuesFor } from "./values.js";
-import { readingsIn } from "./variables.js";
+import { type Reading, readingsIn } from "./variables.js";
 
 const SWITCH_NAME = /DISABLE|ENABLE|SKIP|OFF\b|QUIET|SILENT|MUTE|BYPASS|(?:^|_)NO_|DRY|OPT_?OUT|ACTIVE|^CI$/i;
 const SWITCH_VALUES = ["true", "0", "false"];
@@ -13,24 +13,31 @@ const VALUES_PER_NAME = 8;
 export function guessEnvironments(lines: readonly string[], fixed: Environment): Environment[] {
   const gates = readingsIn(lines)
     .filter(({ name }) => !Object.hasOwn(fixed, name))
-    .map((reading) => {
-      const isSwitch = SWITCH_NAME.test(reading.name);
-      const compared = valuesFor(reading, lines);
-      const asCommand = lines.some((line) =>
-        new RegExp(String.raw`\$\{${reading.name}:?[-=](?:true|false)\}`).test(line),
-      );
-      const usual = (isSwitch && compared.length === 0) || asCommand ? SWITCH_VALUES : [];
-      const values = [...new Set([...compared.slice(0, VALUES_PER_NAME), "1", ...usual])];
-      return { name: reading.name, values, isSwitch };
-    })
-    .sort((a, b) => Number(b.isSwitch) - Number(a.isSwitch));
+    .map((reading) => ({ name: reading.name, values: valuesToTry(reading, lines) }))
+    .sort((a, b) => Number(SWITCH_NAME.test(b.name)) - Number(SWITCH_NAME.test(a.name)));
 
   const round = (index: number): Environment[] =>
     gates.flatMap(({ name, values }) => (values[index] === undefined ? [] : [{ [name]: values[index] }]));
   // Some paths need two switches at once.
   const together: Environment[] = gates.length > 1 ? [Object.assign({}, ...round(0))] : [];
-  const later = Array.from({ length: VALUES_PER_NAME + SWITCH_VALUES.length }, (_, index) =>
-    round(index + 1),
+  const rounds = Array.from(
+    { length: Math.max(0, ...gates.map(({ values }) => values.length)) },
+    (_, index) => round(index),
   );
-  return [...round(0), ...later.flat(), ...together];
+  return [...rounds.flat(), ...together];
+}
+
+function valuesToTry(reading: Reading, lines: readonly string[]): string[] {
+  const { name } = reading;
+  const reads = (pattern: string): boolean =>
+    lines.some((line) => line.includes(name) && new RegExp(pattern).test(line));
+  const compared = valuesFor(reading, lines).slice(0, VALUES_PER_NAME);
+  // The path that leaves may be the one for any other value.
+  const other = ["1", "0", "other"].find((value) => !compared.includes(value)) ?? "1";
+  const isSwitch =
+    (SWITCH_NAME.test(name) && compared.length === 0) || reads(String.raw`\$\{${name}:?[-=](?:true|false)\}`);
+  const emptyMatters = reads(String.raw`\$\{${name}[-=][^}]|${name}["'\])]*\s*===?\s*(?:""|'')`);
+  return [
+    ...new Set([...compared, other, ...(isSwitch ? SWITCH_VALUES : []), ...(emptyMatters ? [""] : [])]),
+  ];
 }

@@ -13,18 +13,15 @@ export function numbersIn(line: string): number[] {
 
 /** Sizes in bytes that the source may use as a cap, ascending. */
 export function capsIn(lines: readonly string[]): number[] {
-  const caps = lines
-    .filter((line) => ABOUT_SIZE.test(line))
-    .flatMap((line) => {
-      const numbers = numbersIn(line);
-      const scale = /(?:_|[a-z])M(?:i?B|b)\b/.test(line)
-        ? 2 ** 20
-        : /(?:_|[a-z])K(?:i?B|b)\b/.test(line)
-          ? 2 ** 10
-          : 1;
-      const blocks = /\bdd\b.*\bcount=/.test(line) ? [numbers.slice(0, 2).reduce((a, b) => a * b, 1)] : [];
-      return [...numbers, ...numbers.map((number) => number * scale), ...blocks];
-    });
+  const aboutSize = lines.filter((line) => ABOUT_SIZE.test(line));
+  const wordsThere = new Set(aboutSize.flatMap((line) => line.match(/[A-Za-z_]\w*/g) ?? []));
+  const definitions = lines.filter((line) => wordsThere.has(/(\w+)\s*=[^=]/.exec(line)?.[1] ?? ""));
+  const caps = [...aboutSize, ...definitions].flatMap((line) => {
+    const numbers = numbersIn(line);
+    const [, unit = ""] = /[_a-z]([KM])(?:i?B|b)\b/.exec(line) ?? [];
+    const blocks = /\bdd\b.*\bcount=/.test(line) ? [numbers.slice(0, 2).reduce((a, b) => a * b, 1)] : [];
+    return [...numbers, ...numbers.map((number) => number * literalValue(`1${unit}`)), ...blocks];
+  });
   return [...new Set(caps)].filter(Number.isSafeInteger).sort((a, b) => a - b);
 }
 

@@ -18,6 +18,8 @@ const PROGRAM_READS = [
 const SHELL_READ = /\$\{?([A-Za-z_]\w*)|(?:-v|printenv)\s+([A-Z_][A-Z\d_]*)\b|\(\(\s*!?\s*([A-Z_][A-Z\d_]*)/g;
 const SHELL_TEST =
   /(?:^|[\s;(!])(?:\[\[?|test|case|if|elif|while)\s|\(\(|(?:&&|\|\|)\s*\{?\s*(?:exit|return)\b/;
+/** A variable that says which program to run, or where to go or write: no guess at it could work. */
+const NAMES_A_PLACE = /(?:^\s*(?=\S{1,60}:?-(?!true|false|:))|\bcd\s+|>\s*(?=\S*\/))"?\$(?:\{[^}]*\}|\w+)/g;
 const ASSIGNMENT = /(?:^|[\s;(])([A-Za-z_]\w*)\s*(?::\s*\w+\s*)?:?=(?![=~>])(.*)/;
 /** The shell's own, and those that decide whether any program starts at all. */
 const NOT_A_SWITCH =
@@ -33,14 +35,17 @@ export function readingsIn(lines: readonly string[]): Reading[] {
   ];
   const assigned = assignedInShell(lines);
   const inShell = namesIn(text, SHELL_READ).filter((name) => !assigned.has(name));
-  const tests = lines.filter((line) => SHELL_TEST.test(line));
+  const tests = lines.map((line) => line.replace(NAMES_A_PLACE, " ")).filter((line) => SHELL_TEST.test(line));
+  const conditions = lines.filter((line) => /\b(?:if|elif|unless)\b/.test(line));
+  const decides = ({ name, aliases }: Reading): boolean => {
+    if (!inPrograms.includes(name)) return tests.some((line) => mentions(line, aliases));
+    return !/(?:DIR|PATH|HOME|ROOT|FOLDER)$/.test(name) || conditions.some((line) => mentions(line, aliases));
+  };
   return [...new Set([...inPrograms, ...inShell])]
     .filter((name) => /^[A-Za-z_]/.test(name) && !NOT_A_SWITCH.test(name))
     .slice(0, 200)
     .map((name) => ({ name, aliases: aliasesOf(name, lines) }))
-    .filter(
-      ({ name, aliases }) => inPrograms.includes(name) || tests.some((line) => mentions(line, aliases)),
-    );
+    .filter(decides);
 }
 
 export function mentions(line: string, names: readonly string[]): boolean {

@@ -3,6 +3,9 @@ import type { Payload } from "../event/payload.js";
 import type { Pause } from "./types.js";
 import { within } from "./within.js";
 
+/** A small stretch goes in one write, so that a hook sees pieces only where a trial means it to. */
+const ONE_WRITE_BYTES = 65_536;
+
 export interface Feeding {
   /** Bytes that had not yet been sent when the hook exited during a pause. */
   withheldBytes: number;
@@ -20,7 +23,8 @@ export async function feed(
   let sent = 0;
   let withheldBytes = 0;
   for (const { afterBytes, milliseconds } of [...pauses, { afterBytes: payload.bytes, milliseconds: 0 }]) {
-    for (const chunk of payload.chunks(sent, afterBytes)) {
+    const chunks = payload.chunks(sent, afterBytes);
+    for (const chunk of afterBytes - sent <= ONE_WRITE_BYTES ? [Buffer.concat([...chunks])] : chunks) {
       if (!(await write(stream, chunk))) return { withheldBytes, refusedBytes: payload.bytes - sent };
       sent += chunk.length;
     }
@@ -31,5 +35,6 @@ export async function feed(
 }
 
 function write(stream: Writable, chunk: Buffer): Promise<boolean> {
+  if (chunk.length === 0) return Promise.resolve(true);
   return new Promise((resolve) => stream.write(chunk, (error) => resolve(!error)));
 }

@@ -17,6 +17,7 @@ test.concurrent.for([
   ["a tip now and then", bashHook("cat >/dev/null\n((RANDOM % 3)) || echo tip")],
   ["a note on a large event", bashHook('(($(wc -c) < 5000)) || echo "a large one"')],
   ["a harmless broken pipe", bashHook('event=$(cat)\necho "$event" | head -c 20 >&2')],
+  ["other words for a large event", bashHook("(($(wc -c) < 90001)) && echo small || echo large")],
   ["a deadline of seconds", shHook("timeout 5 cat >/dev/null")],
 ])("no finding for a hook with %s", async ([, hook], { expect }) => {
   expect(findingsOf(await examine(hook))).toEqual([]);
@@ -32,6 +33,10 @@ test.concurrent.for([
 
 test.concurrent.for([
   ["a hidden E2BIG that loses a log", 'export EVENT=$(cat)\ndate >"$HOME/log" 2>/dev/null\nexit 0'],
+  [
+    "a hidden E2BIG that changes the answer",
+    'X=$(cat) jq -rn "env.X | fromjson.tool_name" 2>&- || echo unknown',
+  ],
   ["an inner 141", "set -euo pipefail\njq -r .tool_response.stdout | head -n 1 >/dev/null"],
   [
     "a match lost to pipefail",

@@ -14,6 +14,8 @@ test.each([
   ['case "$MODE" in\n  loud) ;;\n  [Oo]ff | "none") exit ;;\nesac', "MODE", "none"],
   ["${PAUSED:-false} && exit 0", "PAUSED", "true"],
   ['is_true "$HOOK_DISABLED" && exit 0', "HOOK_DISABLED", "true"],
+  ['[ "${ACTIVE:-1}" != 1 ] && exit', "ACTIVE", "0"],
+  ['[ -z "${SOUND-bell}" ] && exit', "SOUND", ""],
   ["[[ -v MUTED ]] && exit", "MUTED", "1"],
   ['if (process.env["MODE"]?.toLowerCase() === "skip") return;', "MODE", "skip"],
   ['const { MODE: mode } = process.env;\nif (["a", "b"].includes(mode)) return;', "MODE", "b"],
@@ -32,6 +34,9 @@ test.each([
   ['event=$(cat)\n[ -n "$event" ] || exit'],
   ['[ -d "$HOME" ] && [ -n "$PATH" ] || exit'],
   ['# [ -n "$OLD" ] && exit'],
+  ['"${JQ:-jq}" . || exit 0'],
+  ['cd "${WORK:-.}" || exit 0'],
+  ['os.chdir(os.environ.get("WORK_DIR", "."))'],
   ['rm -rf "$CACHE_DIR"/*'],
   ['[ -n "$FIXED" ] && exit'],
 ])("%j suggests nothing", (source) => {
@@ -44,10 +49,11 @@ test.each([
   ["read(1 << 23)", 2 ** 23],
   ["LIMIT = 10 * 1024 ** 2", 10 * 2 ** 20],
   ["const max = 8_000_000;", 8e6],
+  ["N=8000000\nhead -c $N", 8e6],
   ["MAX_MB=4", 4 * 2 ** 20],
   ["dd bs=1M count=6", 6 * 2 ** 20],
 ])("%j names the cap %d", (line, cap) => {
-  expect(capsIn([line])).toContain(cap);
+  expect(capsIn(codeLines(line))).toContain(cap);
 });
 
 test.each([
@@ -94,7 +100,7 @@ test("any source gives only guesses that are safe to set", () => {
     fc.array(fc.constantFrom(...pieces), { maxLength: 60, size: "max" }),
     (source) => {
       for (const [name, value] of guesses(source.join("")).flatMap(Object.entries)) {
-        expect(`${name}=${value}`).toMatch(/^[A-Za-z_]\w*=[\w.:-]+$/);
+        expect(`${name}=${value}`).toMatch(/^[A-Za-z_]\w*=[\w.:-]*$/);
       }
     },
   );
