@@ -6,9 +6,10 @@ import { ProbeError } from "../errors.js";
 import { oneOf } from "../probe/choices.js";
 import { CONFIG_NAME, readConfig } from "./config/read.js";
 import type { Config } from "./config/types.js";
-import { exists, Finder, isFolder, isInside, realPath } from "./find/finder.js";
-import { classify, findInNamed, type Named } from "./find/named.js";
-import { holdsHome } from "./layouts/home.js";
+import { boundsOf, classify, isShared, type Named } from "./find/classify.js";
+import { Finder } from "./find/finder.js";
+import { findInNamed } from "./find/named.js";
+import { exists, isInside } from "./find/paths.js";
 import type { Discovery, FoundHook } from "./types.js";
 
 export interface DiscoverOptions {
@@ -43,9 +44,9 @@ export async function search(paths: readonly string[], options: DiscoverOptions)
   if (!Array.isArray(paths) || !paths.every((path) => typeof path === "string" && /^[^\0]+$/.test(path))) {
     throw new ProbeError("the paths to scan must be a list of names of folders or files");
   }
-  const unbounded = new Finder(["/"]);
+  const unbounded = new Finder("anywhere", caller);
   const wanted = [...(paths.length > 0 ? paths : ["."]), ...(user ? [homedir()] : [])];
-  const places = wanted.map((path) => classify(resolve(path), unbounded));
+  const places = wanted.map((path) => classify(resolve(path)));
   const finder = trust ? unbounded : unbounded.within(places.flatMap(boundsOf));
   const { hooks, problems } = finder.found;
 
@@ -65,7 +66,7 @@ export async function search(paths: readonly string[], options: DiscoverOptions)
     problems.push(...problems.splice(earlierProblems).filter((problem) => isKept(problem.file)));
 
     for (const hook of hooks.splice(0)) {
-      if (!isKept(hook.origin.file) || (caller !== undefined && hook.caller !== caller)) continue;
+      if (!isKept(hook.origin.file)) continue;
       result.hooks.push(hook);
       if (config !== undefined) result.configOf.set(hook, config);
     }
@@ -79,13 +80,6 @@ export async function search(paths: readonly string[], options: DiscoverOptions)
   return result;
 }
 
-/** A place whose root holds the home gives only what was named: the rest is not part of the scan. */
-function boundsOf({ path, kind, root }: Named): string[] {
-  if (kind === "home") return [];
-  if (!holdsHome(root)) return [realPath(root)];
-  return isFolder(path) || kind === "loose" ? [realPath(path)] : [];
-}
-
 /** A project's file never speaks for the user's own hooks. */
 function configFileOf({ kind, root }: Named, chosen: DiscoverOptions["config"]): string | undefined {
   if (chosen === false) return undefined;
@@ -93,6 +87,7 @@ function configFileOf({ kind, root }: Named, chosen: DiscoverOptions["config"]):
     if (!exists(chosen)) throw new ProbeError(`the config ${chosen} does not exist`);
     return resolve(chosen);
   }
-  if (kind !== "home" && kind !== "user") return join(root, CONFIG_NAME);
+  if (kind !== "home" && kind !== "user")
+    return kind !== "folder" && isShared(root) ? undefined : join(root, CONFIG_NAME);
   return resolve(process.env.XDG_CONFIG_HOME || join(homedir(), ".config"), "hookproof", CONFIG_NAME);
 }

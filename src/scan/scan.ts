@@ -28,8 +28,7 @@ interface Task extends Outcome {
 }
 
 const JOB_LIMIT = 256;
-/** Under a timeout shorter than this, the load of the scan itself could be what made a hook late. */
-const TIGHT_TIMEOUT_SECONDS = 10;
+const AMPLE_SECONDS = 10;
 const KNOWN_OPTIONS = Object.keys({
   ...{ user: 0, caller: 0, config: 0, trust: 0, checks: 0, sizes: 0, timeout: 0, env: 0 },
   ...{ sourceHints: 0, signal: 0, jobs: 0, confirm: 0, onProgress: 0 },
@@ -111,11 +110,16 @@ async function proveAll(
       onProgress?.(++done, tasks.length);
     }
   });
-  for (const task of jobs > 1 && lanes.length > 1 ? tasks : []) {
-    const { timeout = TIGHT_TIMEOUT_SECONDS } = optionsFor(task.hook, task.wishes, flags);
-    const wasCutShort = task.report.trials.some(({ exitStatus }) => exitStatus === null);
-    if (wasCutShort && timeout < TIGHT_TIMEOUT_SECONDS) task.report = await run(task);
-  }
+  if (jobs === 1 || lanes.length === 1) return;
+  for (const task of tasks) if (mayHaveBeenSlowed(task, flags)) task.report = await run(task);
+}
+
+/** It ran out of time, and the scan's own load could be why: its timeout is tight, or it ends on other trials. */
+function mayHaveBeenSlowed({ hook, wishes, report }: Task, flags: ProbeOptions): boolean {
+  const ended = report.trials.map(({ exitStatus }) => exitStatus !== null);
+  if (report.ok || !ended.includes(false)) return false;
+  const { timeout = AMPLE_SECONDS } = optionsFor(hook, wishes, flags);
+  return timeout < AMPLE_SECONDS || ended.includes(true);
 }
 
 /** Without isolation, two runs of one command could meet in a lock or a fixed path. */

@@ -10,7 +10,16 @@ export function targetOfFound(hook: FoundHook): Target {
   const launch: Target["launch"] =
     argv === undefined ? { kind: "shell", line: lineOf(hook) } : { kind: "exec", argv };
   const placeholders = caller === "claude" && argv !== undefined;
-  return { command, launch, placeholders, base: project ?? NO_PROJECT, project, cwd, pluginRoot, origin };
+  return {
+    command,
+    launch,
+    placeholders,
+    base: project ?? hook.base ?? NO_PROJECT,
+    project,
+    cwd,
+    pluginRoot,
+    origin,
+  };
 }
 
 /** The variables that the config gives the hook. */

@@ -6,6 +6,8 @@ export interface Site {
   /** The project that registers them. A user's or a plugin's hook has none. */
   project?: string;
   pluginRoot?: string;
+  /** Where relative commands are found, for a config that lies in no project. */
+  base?: string;
   /** The working folder, if it is not the project. */
   cwd?: string;
 }

@@ -1,6 +1,6 @@
 import { dirname, resolve } from "node:path";
 import type { HookReport, Problem } from "../../report/types.js";
-import { isInside, shown } from "../find/finder.js";
+import { isInside, shown } from "../find/paths.js";
 import type { FoundHook } from "../types.js";
 import type { Config, Match, Rule, ScanWaiver } from "./types.js";
 

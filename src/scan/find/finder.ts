@@ -1,11 +1,19 @@
-import { lstatSync, readdirSync, realpathSync, statSync } from "node:fs";
-import { dirname, join, relative } from "node:path";
+import { readdirSync } from "node:fs";
+import { homedir } from "node:os";
+import { join } from "node:path";
+import type { CallerName } from "../../callers/types.js";
 import type { Problem } from "../../report/types.js";
 import { BrokenFile, type Document } from "../syntax/node.js";
 import { causeOf, readDocument } from "../syntax/read.js";
 import type { Discovery, FoundHook } from "../types.js";
+import { exists, isFolder, isInside, realPath, shown } from "./paths.js";
+
+export { exists, isFolder, isInside, realPath } from "./paths.js";
 
 export const LEADS_OUTSIDE = "leads out of the scanned folder; scan that place too, or use --trust";
+
+/** Real paths. */
+type Bounds = readonly string[] | "anywhere";
 
 /**
  * Collects what a search finds, and is its only way to files. A scanned folder may come from anyone,
@@ -13,20 +21,25 @@ export const LEADS_OUTSIDE = "leads out of the scanned folder; scan that place t
  */
 export class Finder {
   constructor(
-    /** Real paths. */
-    private readonly roots: readonly string[],
+    private readonly roots: Bounds,
+    /** The one caller whose configs are read. */
+    private readonly only?: CallerName,
     readonly found: Discovery = { hooks: [], problems: [] },
     private readonly seen = new Set<string>(),
   ) {}
 
   /** The same search, with other bounds. */
-  within(roots: readonly string[]): Finder {
-    return new Finder(roots, this.found, this.seen);
+  within(roots: Bounds): Finder {
+    return new Finder(roots, this.only, this.found, this.seen);
   }
 
-  /** A search whose results count for nothing. */
+  /** A search for every caller, whose results count for nothing. */
   aside(roots = this.roots): Finder {
     return new Finder(roots);
+  }
+
+  wants(caller: CallerName): boolean {
+    return this.only === undefined || this.only === caller;
   }
 
   /** True the first time that it is asked about these things. */
@@ -36,7 +49,7 @@ export class Finder {
   }
 
   add(hook: FoundHook): void {
-    this.found.hooks.push(hook);
+    if (this.wants(hook.caller)) this.found.hooks.push(hook);
   }
 
   report(severity: Problem["severity"], file: string, line: number | undefined, message: string): void {
@@ -45,11 +58,14 @@ export class Finder {
   }
 
   holds(path: string): boolean {
+    if (this.roots === "anywhere") return true;
     const real = realPath(path);
     const store = process.env.NIX_STORE_DIR || "/nix/store";
     // A store may also be kept under another root.
     if (real.includes("/nix/store/") || real.startsWith(`${store}/`)) return true;
-    return this.roots.some((root) => isInside(real, root));
+    const home = realPath(homedir());
+    // A folder above the home does not bring the home with it.
+    return this.roots.some((root) => isInside(real, root) && !(isInside(home, root) && isInside(real, home)));
   }
 
   /** Undefined for a file that is absent, and for one that is broken, which is reported. */
@@ -84,40 +100,4 @@ export class Finder {
     }
     return [];
   }
-}
-
-export function isInside(path: string, folder: string): boolean {
-  return path === folder || path.startsWith(folder.endsWith("/") ? folder : `${folder}/`);
-}
-
-/** Also true for a link to nothing, and for a path that we may not look at: reading it says why. */
-export function exists(path: string): boolean {
-  try {
-    return lstatSync(path, { throwIfNoEntry: false }) !== undefined;
-  } catch (error) {
-    return (error as NodeJS.ErrnoException).code === "EACCES";
-  }
-}
-
-export function isFolder(path: string): boolean {
-  try {
-    return statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false;
-  } catch {
-    return false;
-  }
-}
-
-/** With the links resolved in as much of the path as exists. */
-export function realPath(path: string): string {
-  try {
-    return realpathSync.native(path);
-  } catch {
-    const parent = dirname(path);
-    return parent === path ? path : join(realPath(parent), relative(parent, path));
-  }
-}
-
-/** As reports show it: editors and CI annotations want paths from the current folder. */
-export function shown(path: string): string {
-  return isInside(path, process.cwd()) ? relative(process.cwd(), path) || "." : path;
 }

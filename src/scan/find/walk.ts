@@ -1,9 +1,11 @@
 import { type Dirent, readdirSync } from "node:fs";
-import { join } from "node:path";
+import { homedir } from "node:os";
+import { join, relative } from "node:path";
 import { grouped } from "../../text/numbers.js";
 import { findInProject } from "../layouts/project.js";
 import { causeOf } from "../syntax/read.js";
-import { type Finder, isInside } from "./finder.js";
+import type { Finder } from "./finder.js";
+import { holdsHome, isInside, realPath } from "./paths.js";
 
 export const FOLDER_LIMIT = 50_000;
 /** Other people's packages, and build output. Hidden folders are left out too. */
@@ -12,6 +14,9 @@ const NOT_ENTERED = new Set(["node_modules", "vendor", "venv", "site-packages", 
 /** Adds every project and plugin at or under `root`, the nearest first. It follows no link. */
 export function findUnderFolder(finder: Finder, root: string, excluded: readonly string[]): void {
   const folders = [root];
+  // The home is for --user: as a project, it would be readable to its hooks.
+  const home = realPath(homedir());
+  const leftOut = [...excluded, ...(holdsHome(root) ? [join(root, relative(realPath(root), home))] : [])];
   for (const [index, folder] of folders.entries()) {
     if (index === FOLDER_LIMIT) {
       const message = `it holds more than ${grouped(FOLDER_LIMIT)} folders; name fewer, or exclude some`;
@@ -33,7 +38,7 @@ export function findUnderFolder(finder: Finder, root: string, excluded: readonly
     for (const entry of entries) {
       if (!entry.isDirectory() || entry.name.startsWith(".") || NOT_ENTERED.has(entry.name)) continue;
       const path = join(folder, entry.name);
-      if (!excluded.some((place) => isInside(path, place))) folders.push(path);
+      if (!leftOut.some((place) => isInside(path, place))) folders.push(path);
     }
   }
 }

@@ -1,6 +1,7 @@
 import { resolve } from "node:path";
 import { callerNamed } from "../../callers/index.js";
-import { type Finder, LEADS_OUTSIDE, shown } from "../find/finder.js";
+import { type Finder, LEADS_OUTSIDE } from "../find/finder.js";
+import { shown } from "../find/paths.js";
 import { field, fieldsOf, isObject, itemsOf, type Node, textOf } from "../syntax/node.js";
 import type { FoundHook, Site } from "../types.js";
 import { type Agent, DIALECTS } from "./dialects.js";

@@ -1,15 +1,13 @@
-import { basename, dirname } from "node:path";
+import { dirname } from "node:path";
 import { callerNamed } from "../../callers/index.js";
 import { shellLine } from "../../text/shell-quote.js";
-import { type Finder, realPath, shown } from "../find/finder.js";
+import type { Finder } from "../find/finder.js";
+import { realPath, shown } from "../find/paths.js";
 import { type Document, field, fieldsOf, isObject, itemsOf, type Node, textOf } from "../syntax/node.js";
 import type { FoundHook } from "../types.js";
 import { DIALECTS } from "./dialects.js";
 import { hookOf, hooksOfEvents, type Source } from "./events.js";
-import { variablesOf } from "./handler.js";
-
-const SECRET_NAME =
-  /KEY|TOKEN|SECRET|PASS|AUTH|CREDENTIAL|HEADERS|COOKIE|PROXY|WEBHOOK|_(?:URL|URI|DSN|PAT)$/i;
+import { settingsVariables } from "./variables.js";
 
 /** Adds the hooks of one config file, if it is there. */
 export function findInFile(finder: Finder, source: Source): void {
@@ -18,7 +16,7 @@ export function findInFile(finder: Finder, source: Source): void {
 
 export function hooksOfFile(finder: Finder, source: Source): FoundHook[] {
   const { file, caller, site } = source;
-  const isNew = finder.isNew(realPath(file), caller, site.project, site.pluginRoot);
+  const isNew = finder.wants(caller) && finder.isNew(realPath(file), caller, site.project, site.pluginRoot);
   const document = isNew ? finder.read(file) : undefined;
   if (document === undefined) return [];
   const { root } = document;
@@ -35,7 +33,7 @@ type Reader = (finder: Finder, source: Source, root: Node) => FoundHook[];
 
 const READERS: Readonly<Record<Source["caller"], Reader>> = {
   claude: (finder, given, root) => {
-    const source = { ...given, env: settingsVariables(given, root) };
+    const source = { ...given, env: settingsVariables(finder, given, root) };
     const statusLine = field(root, "statusLine");
     const status = statusLine === undefined ? undefined : hookOf(finder, source, "statusLine", statusLine);
     return [...underHooks(finder, source, root), ...(status === undefined ? [] : [status])];
@@ -44,7 +42,7 @@ const READERS: Readonly<Record<Source["caller"], Reader>> = {
     const hooks = underHooks(finder, source, root);
     if (source.file.endsWith(".toml")) return [...hooks, ...notifier(source, field(root, "notify"))];
     const stray = [...fieldsOf(root)].find(([key]) => key !== "hooks" && key !== "description");
-    if (stray !== undefined && hooks.length > 0) {
+    if (stray !== undefined && hooks.length > 0 && fieldsOf(root).has("hooks")) {
       finder.report("warning", source.file, stray[1].line, `Codex refuses a file with the key "${stray[0]}"`);
     }
     return hooks;
@@ -78,13 +76,6 @@ function underHooks(finder: Finder, source: Source, root: Node): FoundHook[] {
   if (first === undefined) return [];
   finder.report("warning", source.file, first.line, `${title} looks for events only under "hooks"`);
   return hooksOfEvents(finder, source, { line: first.line, value: strays });
-}
-
-/** Claude Code's settings give every hook their `env`, which is also where people keep API keys. */
-function settingsVariables({ file, site }: Source, root: Node): Record<string, string> {
-  if (site.pluginRoot !== undefined || basename(file).endsWith(".md")) return {};
-  const variables = Object.entries(variablesOf(field(root, "env")));
-  return Object.fromEntries(variables.filter(([name]) => !SECRET_NAME.test(name)));
 }
 
 function notifier({ file, site }: Source, node: Node | undefined): FoundHook[] {

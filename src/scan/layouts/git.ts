@@ -1,6 +1,7 @@
 import { basename, dirname, isAbsolute, join, resolve } from "node:path";
 import { shellQuote } from "../../text/shell-quote.js";
-import { type Finder, isFolder, LEADS_OUTSIDE, realPath, shown } from "../find/finder.js";
+import { type Finder, LEADS_OUTSIDE } from "../find/finder.js";
+import { isFolder, realPath, shown } from "../find/paths.js";
 import { readText } from "../syntax/read.js";
 import type { FoundHook, Site } from "../types.js";
 import { localHooksPath, userHooksPath } from "./git-config.js";
@@ -26,6 +27,7 @@ export function takesStdin(name: string): boolean {
 
 /** Adds the hooks of the repository whose work tree, or whose bare folder, is `root`. */
 export function findInRepository(finder: Finder, root: string, site: Site, bare = false): void {
+  if (!finder.wants("git")) return;
   const repository = bare ? { folder: root, finder } : locate(finder, root);
   if (repository === undefined) return;
   const configured = localHooksPath(repository.finder, join(repository.folder, "config"));

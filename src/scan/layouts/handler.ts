@@ -1,8 +1,8 @@
-import { homedir } from "node:os";
 import { shellLine } from "../../text/shell-quote.js";
-import { field, fieldsOf, itemsOf, type Node, textOf } from "../syntax/node.js";
+import { field, itemsOf, type Node, textOf } from "../syntax/node.js";
 import type { FoundHook } from "../types.js";
 import type { Dialect } from "./dialects.js";
+import { variablesOf } from "./variables.js";
 
 export type Handler = Pick<FoundHook, "command" | "argv" | "timeout" | "env" | "cwd" | "skipped"> & {
   line: number;
@@ -51,24 +51,4 @@ function launchOf(node: Node, { commandKeys, programKey }: Dialect): Handler | s
     return `this hook's "args" is not a list of strings`;
   }
   return { command: shellLine(argv), argv, line: source.line };
-}
-
-/** A config's `env`. Where it names other variables it gets only harmless ones: the rest may be secrets. */
-export function variablesOf(node: Node | undefined, expands = false): Record<string, string> {
-  const known = new Map([
-    ["PATH", process.env.PATH],
-    ["HOME", homedir()],
-  ]);
-  const expand = (text: string): string =>
-    text.replace(
-      /\$(\w+)|\$\{(\w+)(?::?-([^}]*))?\}/g,
-      (_, bare?: string, braced?: string, fallback?: string) =>
-        known.get(bare ?? braced ?? "") ?? fallback ?? "",
-    );
-  const settable = [...fieldsOf(node)].filter(
-    ([name, { value }]) => /^[A-Za-z_]\w*$/.test(name) && typeof value !== "object" && !/\0/.test(`${value}`),
-  );
-  return Object.fromEntries(
-    settable.map(([name, { value }]) => [name, expands ? expand(`${value}`) : `${value}`]),
-  );
 }

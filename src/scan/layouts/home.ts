@@ -1,6 +1,7 @@
 import { homedir } from "node:os";
 import { isAbsolute, join, resolve } from "node:path";
-import { exists, type Finder, isFolder, isInside, realPath } from "../find/finder.js";
+import type { Finder } from "../find/finder.js";
+import { exists, holdsHome, isFolder, realPath } from "../find/paths.js";
 import { field, fieldsOf, itemsOf, textOf } from "../syntax/node.js";
 import type { Site } from "../types.js";
 import type { Agent } from "./dialects.js";
@@ -26,11 +27,6 @@ export function userFolders(): [Agent, string][] {
   ];
 }
 
-/** A hook's project is readable to it, so the home, with its secrets, must never count as one. */
-export function holdsHome(folder: string): boolean {
-  return isInside(realPath(homedir()), realPath(folder));
-}
-
 export function userSite(caller: Agent, folder: string): Site {
   return caller === "cursor" ? { cwd: folder } : {};
 }
@@ -38,7 +34,7 @@ export function userSite(caller: Agent, folder: string): Site {
 /** Adds the user's own hooks, and those of installed plugins. */
 export function findInHome(finder: Finder, trust: boolean): void {
   for (const [caller, folder] of userFolders()) findInUserFolder(finder, folder, caller, trust);
-  const own = finder.within(["/"]);
+  const own = finder.within("anywhere");
   const hooksPath = userHooksPath();
   if (hooksPath !== undefined && isAbsolute(hooksPath)) findInHooksFolder(own, hooksPath, {});
   if (exists(join(homedir(), ".git"))) findInRepository(own, homedir(), {});
@@ -46,7 +42,8 @@ export function findInHome(finder: Finder, trust: boolean): void {
 
 /** The user's links may lead anywhere, as dotfile managers have them. A plugin's may not. */
 export function findInUserFolder(finder: Finder, folder: string, caller: Agent, trust: boolean): void {
-  const own = finder.within(["/"]);
+  if (!finder.wants(caller)) return;
+  const own = finder.within("anywhere");
   findInConfigFolder(own, folder, caller, userSite(caller, folder));
   for (const root of installedPlugins(own, folder, caller)) {
     findInPlugin(trust ? own : finder.within([realPath(root)]), root, [caller]);

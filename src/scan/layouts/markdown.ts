@@ -1,5 +1,6 @@
 import { dirname, join } from "node:path";
-import { type Finder, isFolder, realPath } from "../find/finder.js";
+import type { Finder } from "../find/finder.js";
+import { isFolder, realPath } from "../find/paths.js";
 import type { Site } from "../types.js";
 import { hooksOfFile } from "./file.js";
 

@@ -1,6 +1,7 @@
 import { join, resolve } from "node:path";
 import { callerNamed } from "../../callers/index.js";
-import { exists, type Finder, isFolder, LEADS_OUTSIDE, realPath } from "../find/finder.js";
+import { type Finder, LEADS_OUTSIDE } from "../find/finder.js";
+import { exists, isFolder, realPath } from "../find/paths.js";
 import { field, isObject, itemsOf, type Node, textOf } from "../syntax/node.js";
 import type { FoundHook } from "../types.js";
 import type { Agent } from "./dialects.js";
@@ -25,20 +26,23 @@ export function findInPlugin(finder: Finder, root: string, callers: readonly Age
   const sharers: Agent[] = [];
   for (const caller of callers) {
     const source = { file: join(root, MANIFESTS.get(caller) ?? ""), caller, site: siteOf(caller, root) };
+    // Another caller's manifest still says whether it shares the default file.
+    const own = finder.wants(caller) ? finder : finder.aside();
     if (!finder.isNew("plugin", realPath(root), caller)) continue;
-    const manifest = finder.read(source.file);
+    const manifest = own.read(source.file);
     const declared = field(manifest?.root, "hooks");
-    if (manifest !== undefined && declared !== undefined) warnOfRefusal(finder, source, manifest);
+    if (manifest !== undefined && declared !== undefined) warnOfRefusal(own, source, manifest);
     // Claude Code adds what the manifest declares to the default file. The others replace it.
     if (caller === "claude" || caller === "gemini" || declared === undefined) sharers.push(caller);
-    if (caller !== "gemini") findDeclared(finder, source, root, manifest?.root);
-    if (caller === "claude") findInMarkdown(finder, root, source.site);
+    if (caller !== "gemini") findDeclared(own, source, root, manifest?.root);
+    if (caller === "claude") findInMarkdown(own, root, source.site);
   }
   findInDefaultFile(finder, root, sharers);
 }
 
 /** Adds the plugins that a Claude Code marketplace keeps in its own repository. */
 export function findInMarketplace(finder: Finder, root: string): void {
+  if (!finder.wants("claude")) return;
   const file = join(root, ".claude-plugin/marketplace.json");
   const catalogue = finder.read(file)?.root;
   const base = textOf(field(field(catalogue, "metadata"), "pluginRoot")) ?? ".";
@@ -94,16 +98,15 @@ function findInDefaultFile(finder: Finder, root: string, callers: readonly Agent
     caller,
     site: siteOf(caller, root),
   });
-  const fitting = callers.filter((caller) => {
-    if (callers.length === 1) return true;
-    return hooksOfFile(finder.aside(), sourceFor(caller)).some(isWrittenForItsCaller);
-  });
+  const everyones =
+    callers.length > 1 ? callers.flatMap((caller) => hooksOfFile(finder.aside(), sourceFor(caller))) : [];
+  const claimed = everyones.filter(isWrittenForItsCaller);
+  const fitting = callers.filter((caller) => claimed.some((hook) => hook.caller === caller));
   const readers = fitting.length > 0 ? fitting : callers.slice(0, 1);
-  const hooks = readers.flatMap((caller) => hooksOfFile(finder, sourceFor(caller)));
-  const owned = new Set(hooks.filter(isWrittenForItsCaller).map(placeOf));
-  for (const hook of hooks) {
-    const isOrphan = !owned.has(placeOf(hook)) && hook.caller === readers[0];
-    if (isOrphan || isWrittenForItsCaller(hook)) finder.add(hook);
+  const places = new Set(claimed.map(placeOf));
+  for (const hook of readers.flatMap((caller) => hooksOfFile(finder, sourceFor(caller)))) {
+    const isUnclaimed = !places.has(placeOf(hook)) && hook.caller === readers[0];
+    if (isUnclaimed || isWrittenForItsCaller(hook)) finder.add(hook);
   }
 }
 

@@ -1,5 +1,6 @@
 import { join } from "node:path";
-import { exists, type Finder } from "../find/finder.js";
+import type { Finder } from "../find/finder.js";
+import { exists } from "../find/paths.js";
 import { readText } from "../syntax/read.js";
 import type { Site } from "../types.js";
 import type { Agent } from "./dialects.js";
@@ -44,6 +45,7 @@ export function findInProject(finder: Finder, root: string, names: ReadonlySet<s
 
 /** Adds the hooks of a folder such as `.claude`, in a project or in the home. */
 export function findInConfigFolder(finder: Finder, folder: string, caller: Agent, site: Site): void {
+  if (!finder.wants(caller)) return;
   const files =
     caller === "copilot"
       ? finder.list(join(folder, "hooks")).filter((path) => path.endsWith(".json"))

@@ -1,7 +1,77 @@
-import { BrokenFile, type Document } from "./node.js";
+import {
+  isAlias,
+  isMap,
+  isNode,
+  isScalar,
+  isSeq,
+  LineCounter,
+  parseDocument,
+  type Document as Yaml,
+} from "yaml";
+import { BrokenFile, DEPTH_LIMIT, type Document, type Node, TOO_DEEP } from "./node.js";
 
-/** Refused rather than passed over, so that its hooks are never taken for proven. */
+/** Aliases can make a few lines stand for billions of values. */
+const VALUE_LIMIT = 20_000;
+/** The parser takes its time over deep nesting and long maps, and real front matter is a few lines. */
+const LENGTH_LIMIT = 100_000;
+
+/** The YAML between the two `---` lines that `text` consists of. */
 export function parseFrontMatter(text: string): Document {
-  const line = text.split("\n").findIndex((content) => /^["']?hooks/.test(content)) + 1;
-  throw new BrokenFile("it registers hooks in its front matter, which the scan cannot read", line);
+  if (text.length > LENGTH_LIMIT) throw new BrokenFile("its front matter is longer than 100,000 characters");
+  const lines = text.trimEnd().split(/\r?\n/).slice(0, -1).with(0, "");
+  try {
+    return parseYaml(lines);
+  } catch {
+    // Claude Code bears with a description such as "Use when: ...", which is not YAML.
+    return parseYaml(onlyHooks(lines));
+  }
+}
+
+/** Makes comments of the other top-level keys, so that the rest keep their line numbers. */
+function onlyHooks(lines: readonly string[]): string[] {
+  let inHooks = false;
+  return lines.map((line) => {
+    if (/^[^\s#-]/.test(line)) inHooks = /^["']?hooks["']?[ \t]*:/.test(line);
+    return inHooks ? line : "#";
+  });
+}
+
+function parseYaml(lines: readonly string[]): Document {
+  const lineCounter = new LineCounter();
+  const yaml = parseDocument(`${lines.join("\n")}\n`, {
+    lineCounter,
+    prettyErrors: false,
+    logLevel: "error",
+  });
+  const [error] = yaml.errors;
+  if (error !== undefined) {
+    const message =
+      error.code === "RESOURCE_EXHAUSTION" ? TOO_DEEP : `its front matter is not YAML: ${error.message}`;
+    throw new BrokenFile(message, lineCounter.linePos(error.pos[0]).line);
+  }
+  return { root: rootOf(yaml, lineCounter), liberties: new Map(), repeats: [] };
+}
+
+function rootOf(yaml: Yaml, lineCounter: LineCounter): Node {
+  let values = 0;
+  const nodeOf = (given: unknown, place: unknown, depth: number): Node => {
+    const line = lineCounter.linePos((isNode(place) && place.range?.[0]) || 0).line;
+    if (depth > DEPTH_LIMIT) throw new BrokenFile(TOO_DEEP, line);
+    if (++values > VALUE_LIMIT) throw new BrokenFile("its front matter holds more than 20,000 values", line);
+    const source = isAlias(given) ? given.resolve(yaml) : given;
+    if (isAlias(given) && source === undefined) {
+      throw new BrokenFile(`its front matter is not YAML: *${given.source} names no anchor`, line);
+    }
+    if (isSeq(source)) return { line, value: source.items.map((item) => nodeOf(item, item, depth + 1)) };
+    if (isMap(source)) {
+      const fields = source.items.map(
+        ({ key, value }) => [String(key), nodeOf(value, key, depth + 1)] as const,
+      );
+      return { line, value: new Map(fields) };
+    }
+    const value = isScalar(source) ? source.value : null;
+    const isPlain = value === null || typeof value === "number" || typeof value === "boolean";
+    return { line, value: isPlain ? value : String(value) };
+  };
+  return nodeOf(yaml.contents, yaml.contents, 0);
 }

@@ -1,0 +1,49 @@
+import { homedir } from "node:os";
+import { basename, dirname, join } from "node:path";
+import type { Finder } from "../find/finder.js";
+import { field, fieldsOf, type Node } from "../syntax/node.js";
+import type { Source } from "./events.js";
+
+const SECRET_NAME =
+  /SECRET|PASSW|CREDENTIAL|WEBHOOK|(?:KEY|TOKEN|AUTH|HEADERS|COOKIE|PROXY|_PASS|_URL|_URI|_DSN|_PAT)(?:_|$)/i;
+/** A long run of letters and digits that is not part of a path. */
+const SECRET_VALUE = /^(?![/~.$]).*(?=[a-z]*\d)[a-z\d]{20}/is;
+/** The later one wins. */
+const SETTINGS = ["settings.json", "settings.local.json"];
+
+/** A config's `env`. Where it names other variables it gets only harmless ones: the rest may be secrets. */
+export function variablesOf(node: Node | undefined, expands = false): Record<string, string> {
+  const known = new Map([
+    ["PATH", process.env.PATH],
+    ["HOME", homedir()],
+  ]);
+  const expand = (text: string): string =>
+    text.replace(
+      /\$(\w+)|\$\{(\w+)(?::?-([^}]*))?\}/g,
+      (_, bare?: string, braced?: string, fallback?: string) =>
+        known.get(bare ?? braced ?? "") ?? fallback ?? "",
+    );
+  const settable = [...fieldsOf(node)].filter(
+    ([name, { value }]) => /^[A-Za-z_]\w*$/.test(name) && typeof value !== "object" && !/\0/.test(`${value}`),
+  );
+  return Object.fromEntries(
+    settable.map(([name, { value }]) => [name, expands ? expand(`${value}`) : `${value}`]),
+  );
+}
+
+/** Claude Code gives every hook the `env` of its settings, which is also where people keep API keys. */
+export function settingsVariables(
+  finder: Finder,
+  { file, site }: Source,
+  root: Node,
+): Record<string, string> {
+  if (site.pluginRoot !== undefined || file.endsWith(".md")) return {};
+  const isOneOfAPair = site.project !== undefined && SETTINGS.includes(basename(file));
+  const roots = isOneOfAPair
+    ? SETTINGS.map((name) => finder.aside().read(join(dirname(file), name))?.root)
+    : [root];
+  const variables = roots.flatMap((node) => Object.entries(variablesOf(field(node, "env"))));
+  return Object.fromEntries(
+    variables.filter(([name, value]) => !SECRET_NAME.test(name) && !SECRET_VALUE.test(value.slice(0, 1000))),
+  );
+}
