@@ -7,7 +7,7 @@ import { oneOf } from "../probe/choices.js";
 import { CONFIG_NAME, readConfig } from "./config/read.js";
 import type { Config } from "./config/types.js";
 import { boundsOf, classify, isShared, type Named } from "./find/classify.js";
-import { Finder } from "./find/finder.js";
+import { ANYWHERE, Finder } from "./find/finder.js";
 import { findInNamed } from "./find/named.js";
 import { exists, isInside } from "./find/paths.js";
 import type { Discovery, FoundHook } from "./types.js";
@@ -44,7 +44,7 @@ export async function search(paths: readonly string[], options: DiscoverOptions)
   if (!Array.isArray(paths) || !paths.every((path) => typeof path === "string" && /^[^\0]+$/.test(path))) {
     throw new ProbeError("the paths to scan must be a list of names of folders or files");
   }
-  const unbounded = new Finder("anywhere", caller);
+  const unbounded = new Finder(ANYWHERE, caller);
   const wanted = [...(paths.length > 0 ? paths : ["."]), ...(user ? [homedir()] : [])];
   const places = wanted.map((path) => classify(resolve(path)));
   const finder = trust ? unbounded : unbounded.within(places.flatMap(boundsOf));

@@ -59,6 +59,11 @@ describe("files as people save them", () => {
     ]);
   });
 
+  test("a command with a misspelt type is not skipped, as that would let it pass", async () => {
+    const { hooks } = await found({ [SETTINGS]: grouped("Stop", { type: "Command", command: "a" }) });
+    expect(hooks).toMatchObject([{ skipped: undefined, refused: 'its type is "Command", not "command"' }]);
+  });
+
   test("an empty file, and Markdown with no hooks, register nothing", async () => {
     const skill = Buffer.from("---\nname: caf\u00e9: x\n---\nhooks:\n", "latin1");
     expect((await found({ ...OTHER, [SETTINGS]: "", ".claude/skills/a/SKILL.md": skill })).problems).toEqual(

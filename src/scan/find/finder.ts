@@ -4,7 +4,7 @@ import { join } from "node:path";
 import type { CallerName } from "../../callers/types.js";
 import type { Problem } from "../../report/types.js";
 import { BrokenFile, type Document } from "../syntax/node.js";
-import { causeOf, readDocument } from "../syntax/read.js";
+import { causeOf, readDocument, syntaxOf } from "../syntax/read.js";
 import type { Discovery, FoundHook } from "../types.js";
 import { exists, isFolder, isInside, realPath, shown } from "./paths.js";
 
@@ -13,7 +13,8 @@ export { exists, isFolder, isInside, realPath } from "./paths.js";
 export const LEADS_OUTSIDE = "leads out of the scanned folder; scan that place too, or use --trust";
 
 /** Real paths. */
-type Bounds = readonly string[] | "anywhere";
+type Bounds = readonly string[];
+export const ANYWHERE: Bounds = ["/"];
 
 /**
  * Collects what a search finds, and is its only way to files. A scanned folder may come from anyone,
@@ -58,7 +59,7 @@ export class Finder {
   }
 
   holds(path: string): boolean {
-    if (this.roots === "anywhere") return true;
+    if (this.roots.includes("/")) return true;
     const real = realPath(path);
     const store = process.env.NIX_STORE_DIR || "/nix/store";
     // A store may also be kept under another root.
@@ -78,7 +79,12 @@ export class Finder {
       if (!exists(path)) return undefined;
       if (this.holds(path)) return reader(path);
       // Skills are often linked in from elsewhere, and few of them register a hook.
-      this.report(path.endsWith(".md") ? "warning" : "error", path, undefined, `it ${LEADS_OUTSIDE}`);
+      this.report(
+        syntaxOf(path) === "markdown" ? "warning" : "error",
+        path,
+        undefined,
+        `it ${LEADS_OUTSIDE}`,
+      );
     } catch (error) {
       if (!(error instanceof BrokenFile)) throw error;
       this.report("error", path, error.line, error.message);

@@ -1,11 +1,12 @@
 import { callerNamed } from "../../callers/index.js";
 import type { Agent } from "../layouts/dialects.js";
 import { field, fieldsOf, isObject, type Node, plainOf } from "../syntax/node.js";
+import { syntaxOf } from "../syntax/read.js";
 import type { Finder } from "./finder.js";
 
 /** For a file outside any known layout. The guess is always said, since the verdict depends on it. */
 export function guessCaller(finder: Finder, file: string): Agent | undefined {
-  if (file.endsWith(".toml")) return "codex";
+  if (syntaxOf(file) === "toml") return "codex";
   const root = finder.read(file)?.root;
   if (root === undefined) return undefined;
   const caller = callerByShape(root);

@@ -7,8 +7,9 @@ import { findInHome, findInUserFolder } from "../layouts/home.js";
 import { findInFrontMatter } from "../layouts/markdown.js";
 import { findInMarketplace, findInPlugin, siteOf } from "../layouts/plugin.js";
 import { findInConfigFolder, pluginCallersOf } from "../layouts/project.js";
+import { syntaxOf } from "../syntax/read.js";
 import type { Named } from "./classify.js";
-import type { Finder } from "./finder.js";
+import { ANYWHERE, type Finder } from "./finder.js";
 import { guessCaller } from "./guess.js";
 import { exists, isFolder, realPath } from "./paths.js";
 import { findUnderFolder } from "./walk.js";
@@ -24,7 +25,7 @@ export function findInNamed(finder: Finder, named: Named, options: NamedOptions)
   const { path, kind } = named;
   if (!exists(path)) finder.report("error", path, undefined, "it does not exist");
   else if (isFolder(path)) findInNamedFolder(finder, named, options);
-  else findInNamedFile(kind === "user" ? finder.within("anywhere") : finder, named, options.caller);
+  else findInNamedFile(kind === "user" ? finder.within(ANYWHERE) : finder, named, options.caller);
 }
 
 function findInNamedFolder(finder: Finder, named: Named, { trust, excluded }: NamedOptions): void {
@@ -44,7 +45,7 @@ function findInNamedFile(finder: Finder, named: Named, given: CallerName | undef
   const { path: file, kind, site, config } = named;
   if (isGitHookName(basename(file))) addGitHook(finder, file, site);
   else if (given === "git") finder.report("error", file, undefined, "it is not named like a git hook");
-  else if (file.endsWith(".md")) findInFrontMatter(finder, file, site);
+  else if (syntaxOf(file) === "markdown") findInFrontMatter(finder, file, site);
   else if (kind === "plugin") findInPluginFile(finder, named, given);
   else {
     const caller = given ?? config?.caller ?? guessCaller(finder, file);

@@ -4,6 +4,7 @@ import { shellLine } from "../../text/shell-quote.js";
 import type { Finder } from "../find/finder.js";
 import { realPath, shown } from "../find/paths.js";
 import { type Document, field, fieldsOf, isObject, itemsOf, type Node, textOf } from "../syntax/node.js";
+import { syntaxOf } from "../syntax/read.js";
 import type { FoundHook } from "../types.js";
 import { DIALECTS } from "./dialects.js";
 import { hookOf, hooksOfEvents, type Source } from "./events.js";
@@ -40,7 +41,7 @@ const READERS: Readonly<Record<Source["caller"], Reader>> = {
   },
   codex: (finder, source, root) => {
     const hooks = underHooks(finder, source, root);
-    if (source.file.endsWith(".toml")) return [...hooks, ...notifier(source, field(root, "notify"))];
+    if (syntaxOf(source.file) === "toml") return [...hooks, ...notifier(source, field(root, "notify"))];
     const stray = [...fieldsOf(root)].find(([key]) => key !== "hooks" && key !== "description");
     if (stray !== undefined && hooks.length > 0 && fieldsOf(root).has("hooks")) {
       finder.report("warning", source.file, stray[1].line, `Codex refuses a file with the key "${stray[0]}"`);
@@ -87,7 +88,7 @@ function notifier({ file, site }: Source, node: Node | undefined): FoundHook[] {
 }
 
 export function warnOfRefusal(finder: Finder, { file, caller }: Source, document: Document): void {
-  const refuses = file.endsWith(".toml") ? [] : (DIALECTS[caller].refuses ?? []);
+  const refuses = syntaxOf(file) === "toml" ? [] : (DIALECTS[caller].refuses ?? []);
   for (const [liberty, line] of document.liberties) {
     const message = `${callerNamed(caller).title} refuses a file with ${liberty}, and runs none of its hooks`;
     if (refuses.includes(liberty)) finder.report("warning", file, line, message);

@@ -4,15 +4,21 @@ import type { FoundHook } from "../types.js";
 import type { Dialect } from "./dialects.js";
 import { variablesOf } from "./variables.js";
 
-export type Handler = Pick<FoundHook, "command" | "argv" | "timeout" | "env" | "cwd" | "skipped"> & {
+export type Handler = Pick<
+  FoundHook,
+  "command" | "argv" | "timeout" | "env" | "cwd" | "skipped" | "refused"
+> & {
   line: number;
 };
+
+const TYPES_WITHOUT_STDIN = ["http", "mcp_tool", "prompt", "agent"];
 
 /** One entry of a list of hooks. Gives the reason instead where it registers nothing that could run. */
 export function readHandler(node: Node, dialect: Dialect): Handler | string {
   const text = (key: string): string | undefined => textOf(field(node, key));
   const type = text("type") ?? "command";
-  if (type !== "command") {
+  const hasCommand = dialect.commandKeys.some((key) => field(node, key) !== undefined);
+  if (type !== "command" && (!hasCommand || TYPES_WITHOUT_STDIN.includes(type))) {
     const command = text("url") ?? text("prompt") ?? text("tool") ?? text("command") ?? type;
     return { command, line: node.line, skipped: `a handler of type ${type} has no stdin` };
   }
@@ -30,6 +36,8 @@ export function readHandler(node: Node, dialect: Dialect): Handler | string {
     env: dialect.takes?.includes("env") ? variablesOf(field(node, "env"), dialect.takes.includes("cwd")) : {},
     cwd: dialect.takes?.includes("cwd") ? text("cwd") : undefined,
     skipped: text("shell") === "powershell" ? "it is for PowerShell" : undefined,
+    // Most likely a slip, and skipping it would let a guard that never runs go by.
+    refused: type === "command" ? undefined : `its type is "${type}", not "command"`,
   };
 }
 

@@ -1,6 +1,6 @@
 import { homedir } from "node:os";
 import { isAbsolute, join, resolve } from "node:path";
-import type { Finder } from "../find/finder.js";
+import { ANYWHERE, type Finder } from "../find/finder.js";
 import { exists, holdsHome, isFolder, realPath } from "../find/paths.js";
 import { field, fieldsOf, itemsOf, textOf } from "../syntax/node.js";
 import type { Site } from "../types.js";
@@ -34,7 +34,7 @@ export function userSite(caller: Agent, folder: string): Site {
 /** Adds the user's own hooks, and those of installed plugins. */
 export function findInHome(finder: Finder, trust: boolean): void {
   for (const [caller, folder] of userFolders()) findInUserFolder(finder, folder, caller, trust);
-  const own = finder.within("anywhere");
+  const own = finder.within(ANYWHERE);
   const hooksPath = userHooksPath();
   if (hooksPath !== undefined && isAbsolute(hooksPath)) findInHooksFolder(own, hooksPath, {});
   if (exists(join(homedir(), ".git"))) findInRepository(own, homedir(), {});
@@ -43,7 +43,7 @@ export function findInHome(finder: Finder, trust: boolean): void {
 /** The user's links may lead anywhere, as dotfile managers have them. A plugin's may not. */
 export function findInUserFolder(finder: Finder, folder: string, caller: Agent, trust: boolean): void {
   if (!finder.wants(caller)) return;
-  const own = finder.within("anywhere");
+  const own = finder.within(ANYWHERE);
   findInConfigFolder(own, folder, caller, userSite(caller, folder));
   for (const root of installedPlugins(own, folder, caller)) {
     findInPlugin(trust ? own : finder.within([realPath(root)]), root, [caller]);

@@ -2,6 +2,7 @@ import { homedir } from "node:os";
 import { basename, dirname, join } from "node:path";
 import type { Finder } from "../find/finder.js";
 import { field, fieldsOf, type Node } from "../syntax/node.js";
+import { syntaxOf } from "../syntax/read.js";
 import type { Source } from "./events.js";
 
 const SECRET_NAME =
@@ -37,7 +38,7 @@ export function settingsVariables(
   { file, site }: Source,
   root: Node,
 ): Record<string, string> {
-  if (site.pluginRoot !== undefined || file.endsWith(".md")) return {};
+  if (site.pluginRoot !== undefined || syntaxOf(file) === "markdown") return {};
   const isOneOfAPair = site.project !== undefined && SETTINGS.includes(basename(file));
   const roots = isOneOfAPair
     ? SETTINGS.map((name) => finder.aside().read(join(dirname(file), name))?.root)

@@ -1,4 +1,5 @@
 import {
+  type Alias,
   isAlias,
   isMap,
   isNode,
@@ -12,6 +13,7 @@ import { BrokenFile, DEPTH_LIMIT, type Document, type Node, TOO_DEEP } from "./n
 
 /** Aliases can make a few lines stand for billions of values. */
 const VALUE_LIMIT = 20_000;
+const ALIAS_LIMIT = 100;
 /** The parser takes its time over deep nesting and long maps, and real front matter is a few lines. */
 const LENGTH_LIMIT = 100_000;
 
@@ -54,14 +56,20 @@ function parseYaml(lines: readonly string[]): Document {
 
 function rootOf(yaml: Yaml, lineCounter: LineCounter): Node {
   let values = 0;
+  const anchors = new Map<Alias, unknown>();
+  // Each look-up walks the whole document.
+  const resolved = (alias: Alias, line: number): unknown => {
+    if (!anchors.has(alias)) anchors.set(alias, alias.resolve(yaml));
+    if (anchors.size > ALIAS_LIMIT)
+      throw new BrokenFile("its front matter holds more than 100 aliases", line);
+    if (anchors.get(alias) !== undefined) return anchors.get(alias);
+    throw new BrokenFile(`its front matter is not YAML: *${alias.source} names no anchor`, line);
+  };
   const nodeOf = (given: unknown, place: unknown, depth: number): Node => {
     const line = lineCounter.linePos((isNode(place) && place.range?.[0]) || 0).line;
     if (depth > DEPTH_LIMIT) throw new BrokenFile(TOO_DEEP, line);
     if (++values > VALUE_LIMIT) throw new BrokenFile("its front matter holds more than 20,000 values", line);
-    const source = isAlias(given) ? given.resolve(yaml) : given;
-    if (isAlias(given) && source === undefined) {
-      throw new BrokenFile(`its front matter is not YAML: *${given.source} names no anchor`, line);
-    }
+    const source = isAlias(given) ? resolved(given, line) : given;
     if (isSeq(source)) return { line, value: source.items.map((item) => nodeOf(item, item, depth + 1)) };
     if (isMap(source)) {
       const fields = source.items.map(

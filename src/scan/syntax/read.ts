@@ -10,11 +10,17 @@ import { parseToml } from "./toml.js";
 export const FILE_LIMIT = 2_000_000;
 const BOM = "\ufeff";
 
+export function syntaxOf(path: string): "json" | "toml" | "markdown" {
+  if (/\.md$/i.test(path)) return "markdown";
+  return /\.toml$/i.test(path) ? "toml" : "json";
+}
+
 /** Reads a config in the syntax that its name gives. Throws a BrokenFile. */
 export function readDocument(path: string): Document {
-  if (path.endsWith(".md")) return readMarkdown(path);
+  const syntax = syntaxOf(path);
+  if (syntax === "markdown") return readMarkdown(path);
   const text = readText(path);
-  const parse = path.endsWith(".toml") ? parseToml : parseJson;
+  const parse = syntax === "toml" ? parseToml : parseJson;
   if (!text.startsWith(BOM)) return parse(text);
   const document = parse(text.slice(1));
   document.liberties.set("a byte order mark", 1);
