@@ -49,13 +49,17 @@ watch() {
     true >"$call/beat" || break
     last=$size size=$(wc -c <"$call/event")
     if [ "$size" = "$last" ]; then ticks=$((ticks + 1)); else ticks=0; fi
-    [ "$ticks" -ne "$WAIT_TICKS" ] || true >"$call/$1.waited"
+    if [ "$ticks" -eq "$WAIT_TICKS" ]; then
+      true >"$call/$1.waited"
+      ! kill -0 "$PPID" || printf '%s\n' "$size" >"$call/$1.held-at"
+    fi
     [ "$ticks" -ge "$idle_ticks" ] || continue
     true >"$call/$1.stalled"
     true >"$notes/$1.stalled"
     break
   done
-  [ -e "$call/$1.over" ] || kill -KILL "$2"
+  # With the notes and the spy both gone, the process has ended and its id is no longer ours.
+  if [ ! -e "$call/$1.over" ] && { [ -d "$call" ] || kill -0 $$; }; then kill -KILL "$2"; fi
 }
 
 # Waits for the background process that was just started, as the step $1.
@@ -68,9 +72,13 @@ await() {
   return "$status"
 }
 
+# Whether the caller held stdin open in silence, and only its own end closed it.
+caller_left() {
+  [ -e "$call/read.held-at" ] && [ "$(cat "$call/read.held-at")" = "$(wc -c <"$call/event")" ] &&
+    sleep 0.2 && ! kill -0 "$PPID" 2>/dev/null
+}
+
 find_kind 0 && stdin=$kind
-# At once, to be ahead of the caller's write if that can be.
-[ "$mode" != ignores ] || exec </dev/null
 find_kind 1 && stdout=$kind
 find_kind 2 && stderr=$kind
 true >"$call/event"
@@ -82,16 +90,14 @@ if [ "$mode" = prints-first ] && [ "$stdout" != closed ]; then
 fi
 
 if [ "$mode" = ignores ]; then
-  :
+  # Only now: a caller may kill the hook as soon as its write breaks.
+  exec </dev/null
 elif [ "$stdin" = closed ]; then
   true >"$call/eof"
 else
   # A background command would get /dev/null.
   exec 3<&0
   cat <&3 >>"$call/event" 2>/dev/null &
-  # An EOF after a long wait does not count if it was the caller's own end that brought it.
-  if await read && { [ ! -e "$call/read.waited" ] || { sleep 0.2 && kill -0 "$PPID" 2>/dev/null; }; }; then
-    true >"$call/eof"
-  fi
+  if await read && ! caller_left; then true >"$call/eof"; fi
 fi
 true >"$call/done"

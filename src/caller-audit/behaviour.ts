@@ -7,7 +7,19 @@ import type { Behaviour, CallerRun, PrintsFirstOutcome, StreamKind, UnreadOutcom
 
 /** A write of no more than this can end without a reader. Linux's defaults, the socket's rounded up. */
 const BUFFER_BYTES: Partial<Record<StreamKind, number>> = { pipe: 65_536, socket: 262_144 };
-const COMPLAINT = /fail|error|warn|broken pipe|epipe|sigpipe|could not|couldn't|cannot|unable/i;
+/** The most telling first. */
+const COMPLAINTS = [
+  "broken pipe",
+  "write epipe",
+  "epipe",
+  "sigpipe",
+  "fail",
+  "error",
+  "warn",
+  "could not",
+  "cannot",
+  "unable",
+];
 const CRASH = /Unhandled 'error' event|^Traceback \(most recent|^panic: |panicked at/m;
 const LINE_LIMIT = 2000;
 const NOT_REPEATED = "the command does not do the same when it is run again; give one that can be repeated";
@@ -69,18 +81,15 @@ export function endingOf({ timedOut, signal, exitStatus }: CallerRun): string {
   return signal === null ? `exited with status ${exitStatus}` : `was ended by ${signal}`;
 }
 
-/** The first line that complains and has no like in the control's output, times and ids aside. */
+/** A line with a word of complaint that the control used less often. Whole lines differ by ids and times. */
 function newComplaint(output: string, controlOutput: string): string | undefined {
-  const complaints = (text: string): string[] =>
-    text
-      .split("\n")
-      .map((line) => stripVTControlCharacters(line.trim().slice(0, LINE_LIMIT)))
-      .filter((line) => COMPLAINT.test(line));
-  const shapeOf = (line: string): string => line.replace(/[\w-]+/g, (word) => (/\d/.test(word) ? "0" : word));
-  const known = new Set(complaints(controlOutput).map(shapeOf));
-  const fresh = complaints(output).filter((line) => !known.has(shapeOf(line)));
-  const line = fresh.find((candidate) => /pipe/i.test(candidate)) ?? fresh[0];
-  return line && shortened(line, 200);
+  const countIn = (text: string, word: string): number => text.toLowerCase().split(word).length;
+  const word = COMPLAINTS.find((each) => countIn(output, each) > countIn(controlOutput, each));
+  if (word === undefined) return undefined;
+  const controlLines = new Set(controlOutput.split("\n"));
+  const lines = output.split("\n").filter((line) => line.toLowerCase().includes(word));
+  const line = lines.findLast((each) => !controlLines.has(each)) ?? lines[0] ?? "";
+  return shortened(stripVTControlCharacters(line.trim().slice(0, LINE_LIMIT)), 200);
 }
 
 function unknown(detail: string): Behaviour<never> {

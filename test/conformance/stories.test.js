@@ -1,0 +1,78 @@
+// What the probe predicts of a hook is what the real agent does with it, and the cure works there.
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, test } from "vitest";
+import { renderWrapper } from "../../src/wrap/render.js";
+import { runProbeJson } from "../support/cli.js";
+import { bashHook, folderWith } from "../support/files.js";
+import { buildEach, lacksNix, nixString, onDisk } from "../support/nix.js";
+import { agentIds, LARGE_PROMPT, lacksAgents, runAgent } from "./support.js";
+
+const wrapped = (hook) => join(folderWith({ hook: renderWrapper({ hook }) }), "hook");
+const submit = (id, hook, setting) =>
+  runAgent(id, { hooks: { UserPromptSubmit: hook }, prompt: LARGE_PROMPT, ...setting });
+
+async function errorsUnder(caller, hook) {
+  const { report } = await runProbeJson([
+    "--caller",
+    caller,
+    "--event",
+    "UserPromptSubmit",
+    "--size",
+    "300K",
+    hook,
+  ]);
+  return report.hooks[0].findings.filter(({ severity }) => severity === "error").map(({ code }) => code);
+}
+
+const STORIES = {
+  "codex-0.145": () =>
+    test.skipIf(lacksNix)(
+      "loses the block of a hook that does not read, and keeps it once mkHook has built it",
+      async () => {
+        const body = `echo '{"decision":"block","reason":"Not today."}'`;
+        const bare = await submit("codex-0.145", bashHook(body));
+        expect(bare).toMatchObject({
+          turns: 1,
+          stderr: expect.stringContaining("hook: UserPromptSubmit Failed"),
+        });
+        expect(await errorsUnder("codex", bashHook(body))).toEqual(["unread-stdin"]);
+
+        const { guard } = await buildEach(
+          `{ guard = mkHook { name = "guard"; text = ${nixString(body)}; }; }`,
+        );
+        expect(guard.built, guard.wholeLog).toBe(true);
+        const built = await submit("codex-0.145", `${guard.path}/bin/guard`, { store: onDisk("/nix/store") });
+        expect(built).toMatchObject({
+          turns: 0,
+          stderr: expect.stringContaining("hook: UserPromptSubmit Blocked"),
+        });
+      },
+    ),
+
+  "codex-0.154": () =>
+    test("hangs on a hook that prints first, and not once it is wrapped", async () => {
+      const hook = bashHook("printf '%300000s' ''; cat >/dev/null");
+      expect(await errorsUnder("codex", hook)).toEqual(["blocked-writer"]);
+      const hung = await submit("codex-0.154", hook, { timeout: 20_000 });
+      expect(hung.timedOut).toBe(true);
+      expect(hung.stderr.match(/^hook: .*/gm)).toEqual(["hook: UserPromptSubmit"]);
+      expect(await submit("codex-0.154", wrapped(hook))).toMatchObject({
+        turns: 1,
+        stderr: expect.stringContaining("hook: UserPromptSubmit Completed"),
+      });
+    }),
+
+  claude: () =>
+    test("gives nothing to a hook that reads /dev/stdin, and the whole event once it is wrapped", async () => {
+      const hook = bashHook("cat /dev/stdin >event; exit 0");
+      const eventUnder = async (command) =>
+        readFileSync(join((await submit("claude", command)).project, "event"), "utf8");
+      expect(await errorsUnder("claude", hook)).toEqual(["socket-stdin"]);
+      expect(await eventUnder(hook)).toBe("");
+      expect(await errorsUnder("claude", wrapped(hook))).toEqual([]);
+      expect(JSON.parse(await eventUnder(wrapped(hook))).prompt.trim()).toBe(LARGE_PROMPT.trim());
+    }),
+};
+
+describe.skipIf(lacksAgents()).each(agentIds.filter((id) => id in STORIES))("%s", (id) => void STORIES[id]());
