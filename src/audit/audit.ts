@@ -1,5 +1,5 @@
 import { ProbeError } from "../errors.js";
-import { auditClosure } from "./closure.js";
+import { answersFor, auditClosure, owes } from "./closure.js";
 import { inspect } from "./judge/inspect.js";
 import { PROMISES } from "./judge/proof.js";
 import { nixFor } from "./nix/run.js";
@@ -44,7 +44,11 @@ async function auditTarget(
   if (!recursive) return audited;
   const closure = await auditClosure(store, target.derivation, required);
   // A home is no hook, so its hooks answer for it. With none, a requirement must not pass for want of cases.
-  const hooksAnswer = own.hook === undefined && closure.members.some(({ hook }) => hook !== undefined);
-  const unmet = own.unmet.filter((name) => !hooksAnswer || own.proofs.some((proof) => proof.name === name));
+  const unmet = own.unmet.filter(
+    (name) =>
+      owes(own, name) ||
+      own.proofs.some((proof) => proof.name === name) ||
+      !closure.members.some((member) => answersFor(member, name)),
+  );
   return { ...audited, unmet, closure };
 }

@@ -1,10 +1,12 @@
 import type { Derivation } from "./drv/derivation.js";
-import { readCheck, readCopy } from "./judge/genuine.js";
+import { readCheck } from "./judge/check.js";
+import { readCopy } from "./judge/genuine.js";
 import { inspect } from "./judge/inspect.js";
 import { originOf } from "./judge/origin.js";
-import { PROMISES } from "./judge/proof.js";
+import { CONFIG_CHECK, PROMISES } from "./judge/proof.js";
+import { runsHook } from "./judge/standing.js";
 import type { Store } from "./nix/store.js";
-import type { AuditedTarget, ClosureMember } from "./types.js";
+import type { AuditedDerivation, AuditedTarget, ClosureMember } from "./types.js";
 
 /**
  * Finds the hooks and the proven copies that `root` is built from. An unproven hook is always under its
@@ -27,10 +29,25 @@ export async function auditClosure(
   for (const [derivation, user] of users) {
     if (!isNotable(derivation)) continue;
     const audited = await inspect(store, { derivation }, required);
-    members.push({ ...audited, unmet: audited.hook === undefined ? [] : audited.unmet, usedBy: user.path });
+    members.push({
+      ...audited,
+      unmet: audited.unmet.filter((name) => owes(audited, name)),
+      usedBy: user.path,
+    });
   }
   members.sort((one, other) => (one.name === other.name ? 0 : one.name < other.name ? -1 : 1));
   return { size: users.size + 1, members };
+}
+
+/** Whether a member of a closure answers a requirement in its target's place. */
+export function answersFor({ hook, config }: AuditedDerivation, name: string): boolean {
+  return (name === CONFIG_CHECK ? config : hook) !== undefined;
+}
+
+/** A config with a hook that is not proven fails any requirement that hooks be run. */
+export function owes(member: AuditedDerivation, name: string): boolean {
+  const hasGap = member.config !== undefined && member.config !== "proven";
+  return answersFor(member, name) || (hasGap && runsHook(PROMISES.get(name)));
 }
 
 function isNotable({ marker, attributes }: Derivation): boolean {

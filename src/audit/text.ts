@@ -2,7 +2,7 @@ import { type Colour, type Paint, painter } from "../report/paint.js";
 import { counted, grouped } from "../text/numbers.js";
 import { printable } from "../text/printable.js";
 import { nameOf } from "./drv/paths.js";
-import type { AuditedDerivation, AuditedTarget, AuditReport, ProofStatus } from "./types.js";
+import type { AuditedDerivation, AuditedTarget, AuditReport, ProofStatus, Standing } from "./types.js";
 
 const STATUS: Readonly<Record<ProofStatus, { words: string; colour: Colour; fix: string }>> = {
   input: { words: "build input", colour: "green", fix: "" },
@@ -42,13 +42,12 @@ function targetBlocks(target: AuditedTarget, paint: Paint): string[][] {
     own.push(`  ${paint("dim", "passthru.tests are not in a .drv file; audit the attribute to see them")}`);
   if (closure === undefined) return [own];
 
-  const hooks = [target, ...closure.members].filter(({ hook }) => hook !== undefined);
-  const count = (standing: string): string => grouped(hooks.filter(({ hook }) => hook === standing).length);
+  const everything = [target, ...closure.members];
   const summary = [
-    `${counted(closure.size, "derivation")}, ${counted(hooks.length, "hook")}: ` +
-      `${count("proven")} proven, ${count("waived")} waived, ${count("unproven")} with no proof`,
+    `${counted(closure.size, "derivation")}, ${tally(everything, "hook")}`,
+    ...(everything.some(({ config }) => config !== undefined) ? [tally(everything, "config")] : []),
     ...closure.members
-      .filter(({ hook }) => hook === "unproven")
+      .filter(({ hook, config }) => hook === "unproven" || config === "unproven")
       .map(
         ({ name, usedBy }) =>
           `  ${paint("red", "no proof:")} ${printable(`${name}, used by ${nameOf(usedBy)}`)}`,
@@ -57,13 +56,21 @@ function targetBlocks(target: AuditedTarget, paint: Paint): string[][] {
   return [own, ...closure.members.map((member) => derivationLines(member, paint)), summary];
 }
 
-function derivationLines({ name, drvPath, hook, proofs }: AuditedDerivation, paint: Paint): string[] {
+function tally(derivations: readonly AuditedDerivation[], noun: "hook" | "config"): string {
+  const standings = derivations.flatMap((derivation) => derivation[noun] ?? []);
+  const count = (wanted: Standing): string => grouped(standings.filter((each) => each === wanted).length);
+  const parts = `${count("proven")} proven, ${count("waived")} waived, ${count("unproven")} with no proof`;
+  return `${counted(standings.length, noun)}: ${parts}`;
+}
+
+function derivationLines({ name, drvPath, hook, config, proofs }: AuditedDerivation, paint: Paint): string[] {
   const width = proofs.reduce((widest, proof) => Math.max(widest, printable(proof.name).length), 0);
   const rows = proofs.map((proof) => {
     const { words, colour } = STATUS[proof.status];
     const label = printable(proof.name).padEnd(Math.min(width, NAME_WIDTH_LIMIT));
     return `  ${label}  ${paint(colour, words.padEnd(STATUS_WIDTH))}${printable(proof.detail)}`;
   });
+  if (config === "unproven") rows.push(`  ${paint("red", "a config with a hook that has no proof")}`);
   if (hook === "unproven") rows.push(`  ${paint("red", "a hook with no proof")}`);
   return [
     `${paint("bold", printable(name))} ${paint("dim", printable(drvPath))}`,
@@ -71,13 +78,15 @@ function derivationLines({ name, drvPath, hook, proofs }: AuditedDerivation, pai
   ];
 }
 
-function unmetLines({ name, proofs, unmet }: AuditedDerivation, paint: Paint): string[] {
+function unmetLines({ name, config, proofs, unmet }: AuditedDerivation, paint: Paint): string[] {
   return unmet.map((required) => {
     const status = proofs.find((proof) => proof.name === required)?.status;
     const problem =
-      status === undefined
-        ? `${name} has no proof called ${required}`
-        : `${required} of ${name} is ${STATUS[status].words}; ${STATUS[status].fix}`;
+      config === "waived" || config === "unproven"
+        ? `${required}: ${name} registers a hook that is ${config}`
+        : status === undefined
+          ? `${name} has no proof called ${required}`
+          : `${required} of ${name} is ${STATUS[status].words}; ${STATUS[status].fix}`;
     return `${paint("red", "FAIL")} ${printable(problem)}`;
   });
 }

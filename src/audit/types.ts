@@ -26,11 +26,15 @@ export interface AuditedProof {
   detail: string;
 }
 
+export type Standing = "proven" | "waived" | "unproven";
+
 export interface AuditedDerivation {
   name: string;
   drvPath: string;
   /** Present for a hook. It is `proven` when a run of the probe on it is a build input. */
-  hook?: "proven" | "waived" | "unproven";
+  hook?: Standing;
+  /** Present for a config from proveConfig. It is `proven` when each hook that it registers is. */
+  config?: Standing;
   proofs: AuditedProof[];
   /** The required names that it does not have as build inputs. */
   unmet: string[];

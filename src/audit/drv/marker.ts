@@ -4,6 +4,7 @@ import { ProbeError } from "../../errors.js";
 export type Marker =
   | { role: "hook"; program: string }
   | { role: "check" }
+  | { role: "config"; digests: Map<string, unknown> }
   | { role: "proven"; proofs: string[]; waived: Map<string, string> };
 
 export function readMarker(attribute: unknown, path: string): Marker | undefined {
@@ -16,9 +17,10 @@ export function readMarker(attribute: unknown, path: string): Marker | undefined
       `${path} has a marker of version ${marker.version}; audit it with the probe of the release that made it`,
     );
   }
-  const { role, program, proofs, waived } = marker;
+  const { role, program, hooks, proofs, waived } = marker;
   if (role === "hook" && typeof program === "string") return { role, program };
-  if (role === "check") return { role };
+  if (role === "check" || role === "proof") return { role: "check" };
+  if (role === "config") return { role, digests: new Map(Object.entries(isRecord(hooks) ? hooks : {})) };
   if (role !== "proven") return undefined;
   return {
     role,
@@ -33,6 +35,10 @@ function textOf(value: unknown): string {
 
 export function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+export function recordsOf(value: unknown): Record<string, unknown>[] {
+  return Array.isArray(value) ? value.filter(isRecord) : [];
 }
 
 export function parseJson(text: string): unknown {

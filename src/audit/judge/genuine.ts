@@ -13,15 +13,6 @@ export interface Copy {
   sources: Map<string, string>;
 }
 
-export interface Check {
-  kind: "drain" | "all";
-  /** The file, or the package holding it, that is checked. */
-  hook: string;
-  caller?: string;
-  event?: string;
-  ignored: string[];
-}
-
 // These change what bash or the programs that it starts will do.
 const STEERING = /^(?:BASH.*|SHELLOPTS|(?:LD|DYLD)_.*|NODE_OPTIONS|__json)$/s;
 
@@ -39,31 +30,7 @@ export async function readCopy(store: Store, derivation: Derivation): Promise<Co
   return isWhole ? { sources } : { fault: "does not copy one path to each output" };
 }
 
-export async function readCheck(store: Store, derivation: Derivation): Promise<Check | Faulty> {
-  if (derivation.marker?.role !== "check") return { fault: "is not one of hookproof's checks" };
-  const { args, env } = derivation;
-  const fault =
-    (await builderFault(store, derivation, "check.sh")) ??
-    (await scriptFault(store, derivation, env.get("findProgram"), "find-program.sh")) ??
-    (await probeFault(store, derivation));
-  if (fault !== undefined) return { fault };
-
-  const flags = /^\d+$/.test(args[1] ?? "") ? args.slice(2, 2 + Number(args[1])) : [];
-  // A bare word would take the hook's place, or be the value of the flag before it.
-  if (!flags.every((flag) => /^--(?:no-[a-z-]+$|[a-z-]+=)/.test(flag)))
-    return { fault: "gives the probe arguments that hookproof does not" };
-  const values = (name: string): string[] =>
-    flags.filter((flag) => flag.startsWith(`--${name}=`)).map((flag) => flag.slice(name.length + 3));
-  return {
-    kind: values("checks").at(-1) === "drain" ? "drain" : "all",
-    hook: env.get("hook") ?? "",
-    caller: values("caller").at(-1),
-    event: values("event").at(-1),
-    ignored: values("ignore"),
-  };
-}
-
-async function builderFault(
+export async function builderFault(
   store: Store,
   derivation: Derivation,
   script: string,
@@ -77,7 +44,7 @@ async function builderFault(
   return scriptFault(store, derivation, args[0], script);
 }
 
-async function scriptFault(
+export async function scriptFault(
   store: Store,
   { inputSrcs }: Derivation,
   path: string | undefined,
@@ -85,14 +52,7 @@ async function scriptFault(
 ): Promise<string | undefined> {
   if (path === undefined || !inputSrcs.includes(path) || nameOf(path) !== script)
     return "has hookproof's marker but another builder";
-  const hash = createHash("sha256").update(await store.script(path));
+  const hash = createHash("sha256").update(await store.source(path));
   if (KNOWN_BUILDERS[script]?.includes(hash.digest("hex"))) return undefined;
   return `runs a ${script} that was changed, or is newer than this probe`;
-}
-
-async function probeFault(store: Store, check: Derivation): Promise<string | undefined> {
-  const launcher = await store.producer(check, check.env.get("probe") ?? "");
-  const inputs = [...(launcher?.derivation.inputDrvs.keys() ?? [])].map(nameOf);
-  const isProbe = launcher?.rest === "bin/probe" && inputs.includes("hookproof-bundle");
-  return isProbe ? undefined : "runs something else in place of the probe";
 }

@@ -5,7 +5,8 @@ import type { Subject } from "../targets.js";
 import type { AuditedDerivation } from "../types.js";
 import { type Faulty, readCopy } from "./genuine.js";
 import { below, type Origin, originOf } from "./origin.js";
-import { type Judged, judgeAttribute, judgeInput, PROMISES, type Shipment } from "./proof.js";
+import { CONFIG_CHECK, type Judged, judgeAttribute, judgeInput, PROMISES, type Shipment } from "./proof.js";
+import { configStanding, hookStanding } from "./standing.js";
 
 /** Lists one derivation's proofs. Those of the required names are looked for even where it claims none. */
 export async function inspect(
@@ -36,14 +37,20 @@ export async function inspect(
   const declared = description && (await declaredProofs(store, derivation, description, proofs, shipment));
   const all = [...proofs.values(), ...(declared ?? [])];
 
-  const makers = [derivation, ...known.map(({ maker }) => maker)];
-  const isHook = makers.some((maker) => maker?.marker?.role === "hook") || all.some(isAboutHook);
+  const makers = [derivation, ...known.flatMap(({ maker }) => maker ?? [])];
+  const config = configStanding(makers, all);
+  const isMet = (name: string): boolean =>
+    // A config is cut into one check for each hook where it can be, and those stand for the check of the whole.
+    name === CONFIG_CHECK && config !== undefined
+      ? config === "proven"
+      : all.some((proof) => proof.name === name && proof.status === "input");
   return {
     name: derivation.name,
     drvPath: derivation.path,
-    hook: isHook ? standing(all) : undefined,
+    hook: hookStanding(makers, all),
+    config,
     proofs: all.map(({ kind, ...proof }) => proof),
-    unmet: required.filter((name) => !all.some((proof) => proof.name === name && proof.status === "input")),
+    unmet: required.filter((name) => !isMet(name)),
   };
 }
 
@@ -82,17 +89,4 @@ async function declaredProofs(
     proofs.push({ name, status: "evaluation-only", drvPath: drvPath ?? undefined, detail });
   }
   return proofs;
-}
-
-function isAboutHook({ name, kind }: Judged): boolean {
-  return isProbeKind(kind ?? PROMISES.get(name));
-}
-
-function isProbeKind(kind: Judged["kind"]): boolean {
-  return kind === "drain" || kind === "all";
-}
-
-function standing(proofs: readonly Judged[]): AuditedDerivation["hook"] {
-  if (proofs.some(({ status, kind }) => status === "input" && isProbeKind(kind))) return "proven";
-  return proofs.some((proof) => proof.status === "waived" && isAboutHook(proof)) ? "waived" : "unproven";
 }

@@ -44,8 +44,8 @@ export function covers(checked: Origin, shipped: Origin): boolean {
   return /^bin\/[^/]+$/.test(within(fileOf(checked), shipped.path) ?? "");
 }
 
-/** A path without its store folder and hash. */
+/** A path as its proven copy is known: no store folder, hash or suffix. */
 export function shortName(path: string): string {
   const split = splitStorePath(path);
-  return split === undefined ? path : nameOf(split.top) + split.rest;
+  return split === undefined ? path : nameOf(split.top).replace(/-unproven$/, "") + split.rest;
 }

@@ -3,22 +3,36 @@ import type { Derivation } from "../drv/derivation.js";
 import { within } from "../drv/paths.js";
 import type { Store } from "../nix/store.js";
 import type { AuditedProof, ProofStatus } from "../types.js";
-import { type Check, type Faulty, readCheck } from "./genuine.js";
+import { type Check, type CheckKind, readCheck } from "./check.js";
+import { coversConfig } from "./config.js";
+import type { Faulty } from "./genuine.js";
 import { covers, fileOf, type Origin, originOf, shortName } from "./origin.js";
 import { useOf } from "./uses.js";
 
+export const CONFIG_CHECK = "configCheck";
+
 /** The names that promise one kind of check. Any other may be any derivation that uses the package. */
-export const PROMISES: ReadonlyMap<string, Check["kind"]> = new Map([
+export const PROMISES: ReadonlyMap<string, CheckKind> = new Map([
   ["hookStdinCheck", "drain"],
   ["stdinDrained", "drain"],
   ["hookCheck", "all"],
+  ["shellChecked", "shellcheck"],
+  ["commandsResolved", "commands"],
+  [CONFIG_CHECK, "config"],
 ]);
 
-const KIND_WORDS: Readonly<Record<Check["kind"], string>> = { drain: "drain check", all: "contract check" };
+const KIND_WORDS: Readonly<Record<CheckKind, string>> = {
+  drain: "drain check",
+  all: "contract check",
+  shellcheck: "ShellCheck run",
+  commands: "command check",
+  config: "config check",
+  registered: "check of one hook",
+};
 
 export interface Judged extends AuditedProof {
   /** Set for a genuine check, whatever it covers. */
-  kind?: Check["kind"];
+  kind?: CheckKind;
 }
 
 export interface Shipment {
@@ -67,16 +81,16 @@ export async function judgeInput(
   if (kind !== undefined && promised !== undefined && kind !== promised)
     return verdict("invalid", `${proof.name} is a ${KIND_WORDS[kind]}, not a ${KIND_WORDS[promised]}`);
   if ("fault" in origins)
-    return verdict("unverified", `its holder ${origins.fault}, so it may ship other files than were checked`);
+    return verdict(
+      "unverified",
+      `what holds it ${origins.fault}, so it may ship other files than were checked`,
+    );
 
   if (!("fault" in check)) {
-    const checked = await originOf(store, proof, check.hook);
-    const shipped = origins.find((origin) => covers(checked, origin));
-    if (shipped === undefined) return verdict("invalid", `it checks another file: ${fileOf(checked)}`);
-    return verdict(
-      "input",
-      describeCheck(check, within(shipped.path, fileOf(checked)) || shortName(shipped.path)),
-    );
+    const file = await coveredFile(store, { name, proof, check }, origins);
+    return typeof file === "string"
+      ? verdict("input", describeCheck(check, file))
+      : verdict("invalid", file.fault);
   }
 
   const use = await useOf(store, proof, origins);
@@ -85,6 +99,28 @@ export async function judgeInput(
   return tests.has(proof.path)
     ? verdict("input", `${proof.name} is one of its passthru.tests, but does not use its files`)
     : verdict("unverified", `${proof.name} does not use these files`);
+}
+
+/** Which of the shipped files a check is about. */
+async function coveredFile(
+  store: Store,
+  bound: { name: string; proof: Derivation; check: Check },
+  origins: readonly Origin[],
+): Promise<string | Faulty> {
+  const { proof, check } = bound;
+  if (check.hook === "") {
+    for (const { maker, path } of origins) {
+      if (await coversConfig(store, maker, bound)) return shortName(path);
+    }
+    return { fault: "it checks something that is not registered here under that name" };
+  }
+  const checked = await originOf(store, proof, check.hook);
+  const shipped = origins.find((origin) => covers(checked, origin));
+  if (shipped === undefined) return { fault: `it checks another file: ${fileOf(checked)}` };
+  const textLines = (checked.maker?.env.get("body") ?? "").split("\n").length - 1;
+  if (check.lines !== undefined && !(check.lines >= textLines))
+    return { fault: "it reads only a part of the script" };
+  return within(shipped.path, fileOf(checked)) || shortName(shipped.path);
 }
 
 function describeCheck({ kind, caller, event, ignored }: Check, file: string): string {

@@ -1,5 +1,5 @@
 import { homedir } from "node:os";
-import { basename, dirname, join } from "node:path";
+import { dirname, join, relative } from "node:path";
 import { ProbeError } from "../../errors.js";
 import { type Derivation, outputPath, parseDerivation } from "../drv/derivation.js";
 import { splitStorePath, within } from "../drv/paths.js";
@@ -12,12 +12,12 @@ interface Output {
 }
 
 /**
- * Reads .drv files and builder scripts. Their names hold a hash of their bytes, so any folder that has
+ * Reads .drv files and source files. Their names hold a hash of their bytes, so any folder that has
  * one will do. Nix is asked only for those that are not in plain sight.
  */
 export class Store {
   private readonly derivations = new Map<string, Promise<Derivation>>();
-  private readonly scripts = new Map<string, Promise<string>>();
+  private readonly sources = new Map<string, Promise<string>>();
   private readonly inputOutputs = new Map<Derivation, Promise<Map<string, Output>>>();
   private readonly folders = new Set<string>();
   private setting: Promise<string> | undefined;
@@ -35,8 +35,8 @@ export class Store {
     return remembered(this.derivations, path, async () => parseDerivation(await this.read(path), path));
   }
 
-  script(path: string): Promise<string> {
-    return remembered(this.scripts, path, () => this.read(path));
+  source(path: string): Promise<string> {
+    return remembered(this.sources, path, () => this.read(path));
   }
 
   /** The derivation in `user`'s inputDrvs whose output is or holds `path`. */
@@ -58,13 +58,15 @@ export class Store {
   }
 
   private async read(path: string): Promise<string> {
-    for (const file of [path, ...[...this.folders].map((folder) => join(folder, basename(path)))]) {
+    const storeDir = dirname(splitStorePath(path)?.top ?? path);
+    const inStore = relative(storeDir, path);
+    for (const file of [path, ...[...this.folders].map((folder) => join(folder, inStore))]) {
       const text = readIfPresent(file);
       if (text !== undefined) return text;
     }
     this.setting ??= this.askSetting(path);
-    const folder = realFolder(await this.setting, dirname(path));
-    const text = folder === undefined ? undefined : readIfPresent(join(folder, basename(path)));
+    const folder = realFolder(await this.setting, storeDir);
+    const text = folder === undefined ? undefined : readIfPresent(join(folder, inStore));
     if (text !== undefined) return text;
     const result = await this.nix.run(["store", "cat"], [path]);
     if (!result.ok) throw new ProbeError(`cannot read ${path} from the store:\n${result.log}`);
