@@ -1,3 +1,13 @@
+export { examineCaller } from "./caller-audit/examine.js";
+export type {
+  Behaviour,
+  CallerFinding,
+  CallerOptions,
+  CallerReport,
+  CallerRun,
+  SpyCall,
+  StreamKind,
+} from "./caller-audit/types.js";
 export { ProbeError } from "./errors.js";
 export type { ProbeOptions } from "./probe/options.js";
 export { probe } from "./probe/probe.js";

@@ -20,6 +20,10 @@ const MAY_BE_MEANT = {
   effect: "A large event is treated differently. If that is meant, there is nothing to fix.",
   fix: "To say that it is meant, waive this finding: --ignore size-sensitive",
 } as const;
+const NEVER_LARGE = {
+  severity: "warning",
+  effect: "This event has no field that grows, so it matters only if the hook also serves one that does.",
+} as const;
 
 export const sizeSensitive: Check = {
   async run(evidence) {
@@ -35,6 +39,7 @@ export const sizeSensitive: Check = {
         { baseline, below: runs[index - 1] ?? baseline, run },
         warning !== undefined,
       );
+      if (fault !== undefined && evidence.lab.eventStaysSmall) return [{ ...fault, ...NEVER_LARGE }];
       if (fault !== undefined && fault.severity === undefined) return [fault];
       // A deliberate limit at one size must not hide a breakage at the next.
       warning ??= fault;

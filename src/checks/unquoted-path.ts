@@ -22,17 +22,17 @@ export const unquotedPath: Check = {
       ? "the path is split at the space"
       : (await confirmedFault(lab, plain, spaced))?.text;
     if (trouble === undefined) return [];
-    const { rewrite } = lab.settings.caller;
+    const [name] = names;
+    const quotedByCaller = lab.settings.caller.rewrite?.(`$${name}`, { [String(name)]: "a b" }) === "'a b'";
     return [
       {
         code: "unquoted-path",
         message: `When ${names.join(" or ")} holds a space, ${trouble}.`,
         // The real path may have a space already.
         explains: couldNotStart(lab, baseline) ? "cannot-start" : undefined,
-        fix:
-          rewrite === undefined
-            ? `Put the variable in double quotes, here and in the script:\n  "$${names[0]}"/hook.sh`
-            : `This caller quotes the variable itself, so leave it bare in the command, and quote paths in the script:\n  $${names[0]}/hook.sh`,
+        fix: quotedByCaller
+          ? `This caller quotes the variable itself, so leave it bare in the command, and quote paths in the script:\n  $${name}/hook.sh`
+          : `Put the variable in double quotes, here and in the script:\n  "\${${name}}"/hook.sh`,
         stderr: stderrOf(spaced),
       },
     ];

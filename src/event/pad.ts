@@ -11,7 +11,18 @@ const LINES_PER_CHUNK = 1000;
 /** The event at exactly `bytes`, or as it is where that is already as large. */
 export function padEvent(event: SampleEvent, bytes: number, finalNewline: boolean): Payload {
   if (event.kind === "none") return fixedPayload("");
-  return event.kind === "json" ? padJson(event, bytes, finalNewline ? "\n" : "") : padLines(event, bytes);
+  if (event.kind === "lines") return padLines(event, bytes);
+  return (event.staysSmall ? padWithSpaces : padJson)(event, bytes, finalNewline ? "\n" : "");
+}
+
+/** An event with no field that grows stays the same JSON value, so that it stays one that its caller could send. */
+function padWithSpaces({ value }: JsonEvent, bytes: number, ending: string): Payload {
+  const [head, tail] = [once(JSON.stringify(value).slice(0, -1)), once(`}${ending}`)];
+  return payloadOf(
+    [head, repeated(" ", Math.max(0, bytes - head.bytes - tail.bytes)), tail],
+    ending.length,
+    0,
+  );
 }
 
 function padJson({ value, grows, nestedJson }: JsonEvent, bytes: number, ending: string): Payload {

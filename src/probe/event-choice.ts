@@ -11,6 +11,8 @@ import type { ProbeOptions } from "./options.js";
 export interface EventChoice {
   caller: Caller;
   event: string;
+  /** Nobody named the event, so the hook may be meant for another. */
+  eventAssumed: boolean;
   matcher: string | undefined;
   /** The user's own event, not yet completed. */
   given: JsonObject | string | undefined;
@@ -44,7 +46,13 @@ export async function chooseEvent(options: ProbeOptions): Promise<EventChoice> {
     if (flaw !== undefined)
       throw new ProbeError(`${source} is not a ${event} event of ${caller.title}: ${flaw}`);
   }
-  return { caller, event, matcher: options.matcher, given };
+  return {
+    caller,
+    event,
+    eventAssumed: options.event === undefined && named === undefined,
+    matcher: options.matcher,
+    given,
+  };
 }
 
 function givenEvent({ payload, payloadFile }: ProbeOptions, caller: Caller): JsonObject | string | undefined {

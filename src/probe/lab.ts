@@ -49,6 +49,8 @@ export class Lab {
   readonly notes = new Set<string>();
   /** The first run that left bytes with no guess or odd path to blame. */
   firstUnread: Run | undefined;
+  /** The caller never sends this event large. */
+  eventStaysSmall = false;
   #holdsOutput = false;
 
   constructor(
@@ -90,6 +92,7 @@ export class Lab {
     const { place, ...stage } = prepareStage(this.target, this.settings, workspace, plan.paths);
     const sample = caller.sample({ name: event, matcher, given, place });
     for (const note of sample.notes ?? []) this.notes.add(note);
+    this.eventStaysSmall = sample.kind === "json" && sample.staysSmall === true;
     let payload = padEvent(sample, plan.bytes, caller.finalNewline);
     if (payload.bytes > plan.bytes && plan.bytes > 0 && caller.name === "generic" && given === undefined) {
       payload = padEvent(SMALLEST_EVENT, plan.bytes, false);

@@ -104,3 +104,18 @@ test("a caller's final newline may stay unread, and one byte more may not", asyn
   expect(findingsOf(await reading(1999))).toEqual([]);
   expect(findingsOf(await reading(1998))).toEqual(["error unread-stdin"]);
 });
+
+test("an event that is never large makes size-sensitive a warning", async () => {
+  const hook = bashHook('env true "$(cat)"');
+  expect(findingsOf(await examine(hook, { caller: "codex", event: "SessionStart" }))).toEqual([
+    "warning size-sensitive",
+  ]);
+});
+
+test("an answer to another event is an error only where the event was named", async () => {
+  const answer = { hookSpecificOutput: { hookEventName: "SessionStart", additionalContext: "hello" } };
+  const hook = shHook(`cat >/dev/null\necho '${JSON.stringify(answer)}'`);
+  const options = { caller: "claude", sizes: ["1K"] };
+  expect(findingsOf(await examine(hook, options))).toEqual(["warning bad-output"]);
+  expect(findingsOf(await examine(hook, { ...options, event: "Stop" }))).toEqual(["error bad-output"]);
+});

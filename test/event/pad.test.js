@@ -51,3 +51,10 @@ test("a list is whole lines, and reads the same however it is cut", () => {
   });
   fc.assert(property, { ...settings, numRuns: 20 });
 });
+
+test("an event with no field that grows keeps its value", () => {
+  const bytes = bytesOf(
+    padEvent({ kind: "json", value: { a: 1 }, grows: ["b"], staysSmall: true }, 5000, false),
+  );
+  expect([bytes.length, JSON.parse(bytes.toString())]).toEqual([5000, { a: 1 }]);
+});

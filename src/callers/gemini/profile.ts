@@ -14,17 +14,18 @@ export const gemini: Caller = {
   stdin: "socket",
   finalNewline: false,
   shell: "bash",
-  variables: ({ project, home, sessionId }) => ({
+  variables: ({ project, home, sessionId, plugin }) => ({
+    ...(plugin && { extensionPath: plugin.root }),
     GEMINI_PROJECT_DIR: project,
     GEMINI_CWD: project,
     GEMINI_PLANS_DIR: `${home}/.gemini/tmp/plans`,
     GEMINI_SESSION_ID: sessionId,
     CLAUDE_PROJECT_DIR: project,
   }),
-  // The quotes go in wherever the name stands, inside double quotes too.
   rewrite: (line, variables) =>
-    line.replace(REPLACED_VARIABLE, (written, name: string) => {
+    fillInExtension(line, variables).replace(REPLACED_VARIABLE, (written, name: string) => {
       const value = variables[name];
+      // The quotes go in wherever the name stands, inside double quotes too.
       return value === undefined ? written : shellQuote(value);
     }),
   readAnswer: readGeminiAnswer,
@@ -48,3 +49,17 @@ export const gemini: Caller = {
       "In a folder whose path holds a space, the hook does not run. Gemini CLI quotes a bare $GEMINI_PROJECT_DIR itself, even inside quotes.",
   },
 };
+
+/** Filled in unquoted as an extension is loaded. A path that a shell would read as code stays a variable. */
+function fillInExtension(
+  line: string,
+  { extensionPath, GEMINI_CWD }: Readonly<Record<string, string>>,
+): string {
+  if (extensionPath === undefined) return line;
+  const asText = (path: string | undefined, name: string): string =>
+    path !== undefined && /^[\w@%+:,./ -]+$/.test(path) ? path : `\${${name}}`;
+  return line
+    .replace(/\$\{(?:\/|pathSeparator)\}/g, "/")
+    .replaceAll("${workspacePath}", () => asText(GEMINI_CWD, "GEMINI_CWD"))
+    .replaceAll("${extensionPath}", () => asText(extensionPath, "extensionPath"));
+}
