@@ -42,7 +42,7 @@ export function define(command: Command): void {
     .option("--trust", "run the hooks without isolation, and follow links out of the scanned folders")
     .option("--config <file>", "use this hookproof.json for all hooks")
     .option("--no-config", "use no hookproof.json")
-    .option("--jobs <count>", "hooks to run at once (default: twice the cores, at most 16)", Number)
+    .option("--jobs <count>", "hooks to run at once (default: three for each core, at most 16)", Number)
     .addOption(new Option("--checks <set>", "which checks to run (default: all)").choices(["drain", "all"]))
     .option("--size <bytes>", "an event size such as 300K or 2M; repeatable (default: 1K, 300K, 2M)", collect)
     .option("--env <name=value>", "set a variable in every trial; repeatable", collect)

@@ -15,7 +15,7 @@ import type { FoundHook } from "./types.js";
 export interface ScanOptions
   extends DiscoverOptions,
     Pick<ProbeOptions, "checks" | "sizes" | "timeout" | "env" | "sourceHints" | "signal"> {
-  /** How many hooks run at once. Default: twice the number of cores, and at most 16. */
+  /** How many hooks run at once. Default: three for each core, and at most 16. */
   jobs?: number;
   /** Asked where isolation cannot be had: may these hooks run without it? Default: no. */
   confirm?(hooks: readonly FoundHook[], problem: string): boolean | Promise<boolean>;
@@ -43,7 +43,7 @@ export async function scan(paths: readonly string[] = [], options: ScanOptions =
   for (const name of Object.keys(options)) oneOf("option", name, KNOWN_OPTIONS);
   const { checks, sizes, timeout, env, sourceHints, signal } = options;
   const flags: ProbeOptions = { checks, sizes, timeout, env, sourceHints, signal };
-  const jobs = checkedJobs(options.jobs ?? Math.min(2 * availableParallelism(), 16));
+  const jobs = checkedJobs(options.jobs ?? Math.min(3 * availableParallelism(), 16));
   await settingsOf(flags);
 
   const { hooks, problems, configOf, configs } = await search(paths, options);

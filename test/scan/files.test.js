@@ -90,7 +90,7 @@ describe("a broken file gets its name, line and cause, and the others are still 
     [SETTINGS, " ".repeat(2_000_001), " it is larger than 2,000,000 bytes"],
     [".codex/config.toml", "a = 1\nb = = 2\n", ":2 it is not TOML"],
     [".codex/config.toml", `a = ${"[".repeat(100_000)}`, ":1 it is not TOML"],
-    [".codex/config.toml", `${"a.".repeat(100_000)}a = 1`, " it is nested more than 64 levels"],
+    [".codex/config.toml", `${"a.".repeat(100_000)}a = 1`, ":1 it is nested more than 64 levels"],
     [".claude/agents/a.md", Buffer.from("\ufeff---\nhooks: {}\n---\n", "utf16le"), ":1 it is in UTF-16"],
   ])("%s, case %#", async (file, text, cause) => {
     const { rows, problems } = await found({ ...OTHER, [file]: text });

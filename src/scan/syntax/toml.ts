@@ -4,9 +4,13 @@ import { BrokenFile, DEPTH_LIMIT, type Document, type Node, TOO_DEEP } from "./n
 /** A newline, a comment or a multi-line string; or else a string or bare word, and the `=` that makes it a key. */
 const TOKEN =
   /\n|#[^\n]*|"""[^\\]*?(?:\\.[^\\]*?)*?"{3,5}|'''.*?'{3,5}|("[^"\\]*(?:\\.[^"\\]*)*"|'[^']*'|[\w-]+)([ \t]*=)?/gs;
+/** The parser's own limit does not count dotted keys, and it takes seconds over a long one. */
+const DEEP_KEY = new RegExp(`^[ \\t[]*(?:[\\w-]+\\.){${DEPTH_LIMIT + 1}}`, "m");
 const TAGGED_KEY = /^(?<name>.*)\0(?<line>\d+)$/s;
 
 export function parseToml(text: string): Document {
+  const deep = DEEP_KEY.exec(text);
+  if (deep !== null) throw new BrokenFile(TOO_DEEP, text.slice(0, deep.index).split("\n").length);
   try {
     parse(text, { maxDepth: DEPTH_LIMIT, integersAsBigInt: "asNeeded" });
   } catch (error) {
