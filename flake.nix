@@ -19,6 +19,14 @@
 
       overlays.default = final: prev: { hookproof = mkLib final; };
 
+      homeModules.default = ./nix/modules/home-manager.nix;
+      homeManagerModules = self.homeModules;
+
+      templates.default = {
+        path = ./nix/templates/default;
+        description = "Dotfiles with a proven hook, its checks and the home-manager module";
+      };
+
       packages = perSystem (
         { hookproof, ... }:
         {

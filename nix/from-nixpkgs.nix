@@ -23,11 +23,19 @@ in
       esbuild
       findutils
       gawk
+      git
       gnugrep
       gnused
       gnutar
       gzip
       ;
+    shfmt = pkgs.buildPackages.shfmt or (throw "hookproof: this proof needs `shfmt` in the package set.");
+    # Null where there is none, as on a platform with no Haskell compiler.
+    shellcheck =
+      let
+        package = pkgs.buildPackages.shellcheck-minimal or pkgs.buildPackages.shellcheck or null;
+      in
+      if package.compiler.bootstrapAvailable or true then package else null;
     canRunHost = buildPlatform.canExecute hostPlatform;
   };
 }

@@ -1,5 +1,6 @@
 {
   bindProofs,
+  isReservedName,
   strings,
   types,
 }:
@@ -9,22 +10,10 @@ let
 
   fail = message: throw "hookproof: withProofs: ${message}";
 
-  # A proof becomes a derivation attribute, and so a variable of the builder. These already mean something
-  # to Nix, to the builder or on the result.
-  reserved = builtins.concatStringsSep "|" [
-    "name|system|builder|args|outputs|output(Hash.*|Name|Specified)|outPath|drvPath|drvAttrs"
-    "(dis)?allowed(References|Requisites)|allowSubstitutes|preferLocalBuild|requiredSystemFeatures"
-    "passAsFile|impureEnvVars|exportReferencesGraph|type|all|meta|passthru|override(Attrs|Derivation)?"
-    "hookproof|proofs|waivedProofs|unproven"
-    "PATH|HOME|PWD|TMP|TEMP|TMPDIR|TEMPDIR|TERM|SHELLOPTS|BASH.*|(NIX|LD|DYLD)_.*|__.*|.*=.*"
-  ];
-  isReserved =
-    name: types.matches reserved name || builtins.elem name ([ "" ] ++ subject.outputs or [ "out" ]);
-
   isWaiver = proof: proof ? waive && attrNames proof == [ "waive" ] && types.reason.accepts proof.waive;
   isProof = proof: types.isDerivation proof || isWaiver proof;
 
-  badNames = filter isReserved (attrNames proofs);
+  badNames = filter (isReservedName subject) (attrNames proofs);
   badProofs = filter (name: !isProof proofs.${name}) (attrNames proofs);
 in
 if !(types.isDerivation subject || types.stored.accepts subject) then

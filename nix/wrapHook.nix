@@ -23,7 +23,7 @@ given:
 let
   options = readOptions "wrapHook" spec given;
 in
-proveHook "wrapHook" options (
+proveHook "wrapHook" options (_: { }) (
   probe: attributes:
   runBuilder (
     {
@@ -32,7 +32,7 @@ proveHook "wrapHook" options (
       findProgram = ./builders/find-program.sh;
       program = options.name;
       hook = hookPath options.hook;
-      head = scriptHead "wrapHook" options;
+      head = (scriptHead "wrapHook" options).text;
       passAsFile = [ "head" ];
       pinnedPath = strings.searchPath (strings.binFolders options.runtimeInputs ++ [ (dirOf host.shell) ]);
       inheritedPath = if options.inheritPath then checkOptions.searchPath probe.path else "";

@@ -13,6 +13,7 @@ for entry in ${packages:?}; do
 done
 
 esbuild src/cli/main.ts "$@" --minify --outdir="${out:?}/dist/cli"
+esbuild src/cli/nix-build.ts "$@" --minify --outdir="$out/dist/nix-build"
 # It tells Node that the bundle is an ES module.
 cp package.json "$out/package.json"
 # Nix 2.8 can kill a builder whose last command is not a builtin.

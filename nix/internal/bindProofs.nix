@@ -2,22 +2,15 @@
 # unproven files out of the closure; and nothing is rewritten, so what was proven is what ships.
 {
   runBuilder,
+  sets,
   types,
 }:
 name: subject: given:
 let
-  inherit (builtins) attrNames filter listToAttrs;
+  inherit (builtins) attrNames filter;
+  inherit (sets) genAttrs only;
 
-  genAttrs =
-    keys: function:
-    listToAttrs (
-      map (key: {
-        name = key;
-        value = function key;
-      }) keys
-    );
-  only = keys: builtins.intersectAttrs (genAttrs keys (_: null));
-  where = test: set: only (filter (key: test set.${key}) (attrNames set)) set;
+  where = test: sets.filterAttrs (_: test);
 
   # A proven subject hands its proofs on, so that they stay direct inputs.
   isProven = subject ? unproven && subject ? waivedProofs;

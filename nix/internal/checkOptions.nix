@@ -33,6 +33,7 @@ in
   contract = {
     caller = nullOr types.string // { default = null; };
     event = nullOr types.string // { default = null; };
+    matcher = nullOr types.string // { default = null; };
     payload = nullOr payload // { default = null; };
     expect = nullOr decision // { default = null; };
     ignore = listOf types.string // { default = [ ]; };

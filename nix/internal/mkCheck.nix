@@ -1,9 +1,8 @@
 # A derivation that builds only if the probe passes the hook. Its output is the probe's JSON report.
 {
-  build,
   checkOptions,
-  host,
   hookPath,
+  ifRunnable,
   probePackages,
   runBuilder,
   strings,
@@ -22,6 +21,7 @@
   sourceHints ? true,
   caller ? null,
   event ? null,
+  matcher ? null,
   payload ? null,
   expect ? null,
   ignore ? [ ],
@@ -43,23 +43,23 @@ let
     (optional "timeout" (if timeout == null then null else builtins.toJSON timeout))
     (optional "caller" caller)
     (optional "event" event)
+    (optional "matcher" matcher)
     (optional "payload" (if inlinePayload then "payload.json" else payload))
     (optional "expect" expect)
     (each "ignore" ignore)
     (if sourceHints then [ ] else [ "--no-source-hints" ])
   ];
 
-  cannotRun = throw ''
-    hookproof: cannot prove ${hookName}: the builder (${build.system}) cannot run programs for ${host.system}.
-    Build it on ${host.system}, or waive the proof with a reason: `probe.waive = "REASON";` on a hook,
-    or `{ waive = "REASON"; }` in place of the check in withProofs.'';
+  howToWaive = ''
+    `probe.waive = "REASON";` on a hook,
+    or `{ waive = "REASON"; }` in place of the check in withProofs'';
 in
 runBuilder {
   name = "${hookName}-${if checks == "drain" then "stdin-check" else "contract-check"}";
   script = ../builders/check.sh;
   args = [ (toString (builtins.length flags)) ] ++ flags ++ map strings.from args;
   hook = hookPath hook;
-  probe = if build.canRunHost then "${probePackages.forChecks}/bin/probe" else cannotRun;
+  probe = ifRunnable hookName howToWaive "${probePackages.forChecks}/bin/probe";
   findProgram = ../builders/find-program.sh;
   hookSearchPath = checkOptions.searchPath path;
   payload = if inlinePayload then builtins.toJSON payload else "";

@@ -1,10 +1,12 @@
 # mkBashBin and mkHook. They differ in the default of `hookStdin`, and a hook is proven even without it.
 {
+  bindProofs,
   proveHook,
   readOptions,
   runBuilder,
   scriptHead,
   scriptOptions,
+  scriptProofs,
   strings,
   types,
 }:
@@ -27,12 +29,17 @@ let
       ];
     };
     excludeShellChecks = listOf types.string // { default = [ ]; };
-    extraShellCheckFlags = listOf types.string // { default = [ ]; };
+    extraShellCheckFlags = listOf types.word // { default = [ ]; };
+    allowedCommands = listOf types.string // { default = [ ]; };
+    waive = types.attrs // { default = { }; };
   };
 in
 given:
 let
   options = readOptions where spec given;
+  name = strings.storeName options.name;
+  head = scriptHead where options;
+  proofsOf = scriptProofs where options head.settings;
 
   script =
     attributes:
@@ -40,7 +47,7 @@ let
       {
         script = ../builders/script.sh;
         program = options.name;
-        head = scriptHead where options;
+        head = head.text;
         body = "${options.text}\n";
         passAsFile = [
           "head"
@@ -50,16 +57,14 @@ let
       // attributes
     );
 
-  plain = script { name = strings.storeName options.name; };
+  unproven = script { name = "${name}-unproven"; } // {
+    inherit (options) passthru;
+    meta = { mainProgram = options.name; } // options.meta;
+  };
 in
 if alwaysHook || options.hookStdin != false then
-  proveHook where options (_: script)
+  proveHook where options proofsOf (_: script)
 else if options.probe != { } then
   throw "hookproof: ${where}: `probe` has no effect without `hookStdin`. Use mkHook."
 else
-  plain
-  // options.passthru
-  // {
-    inherit (options) passthru;
-    meta = { mainProgram = options.name; } // options.meta;
-  }
+  bindProofs name unproven (proofsOf unproven)

@@ -14,7 +14,8 @@ let
   };
 in
 # `mkUnproven` takes the checks' options, then attributes for the derivation that writes bin/NAME.
-where: options: mkUnproven:
+# `moreProofs` takes that derivation.
+where: options: moreProofs: mkUnproven:
 let
   name = strings.storeName options.name;
   probe = readOptions "${where}: probe" spec options.probe;
@@ -68,4 +69,5 @@ else
       stdinDrained = drained;
     }
     // (if probe.caller == null then { } else { hookCheck = contract; })
+    // moreProofs unproven
   )

@@ -46,12 +46,7 @@ let
     else
       [ ''export PATH=${ownPath}"''${PATH:+:$PATH}"'' ];
 in
-strings.lines (
-  [
-    "#!${host.shell}"
-    (prologue where hookStdin)
-  ]
-  ++ map (option: "set -o ${option}") bashOptions
-  ++ variables
-  ++ path
-)
+rec {
+  settings = strings.lines (map (option: "set -o ${option}") bashOptions ++ variables ++ path);
+  text = "#!${host.shell}\n${prologue where hookStdin}\n${settings}";
+}

@@ -22,6 +22,30 @@ rec {
 
   binFolders = packages: map (package: "${binOutput package}/bin") (builtins.filter (p: p != null) packages);
 
+  # A path as a string that names its copy in the store, whatever its file is called.
+  stored =
+    value:
+    if isPath value || !builtins.hasContext "${value}" then
+      builtins.path {
+        path = value;
+        name = nameOf value;
+      }
+    else
+      "${value}";
+
+  hasPrefix = prefix: text: substring 0 (builtins.stringLength prefix) text == prefix;
+  hasInfix = infix: text: replaceStrings [ infix ] [ "" ] text != text;
+
+  # The text between the matches of a pattern, without empty pieces.
+  splitOn =
+    pattern: text:
+    builtins.filter (part: !isList part && part != "") (split pattern (builtins.unsafeDiscardStringContext text));
+
+  # A command's words and path components, without store hashes. As src/nix-build/config/match.ts has them.
+  wordsOf =
+    text:
+    splitOn "[][:space:]!-*,/:-@[\\^`{-~]+" (concatStringsSep "/" (splitOn "/[0-9a-z]{32}-" text));
+
   searchPath = concatStringsSep ":";
 
   # Any text as a name that the store accepts, with room left for a suffix.

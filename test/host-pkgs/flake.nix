@@ -6,10 +6,6 @@
       url = "path:/usr/bin";
       flake = false;
     };
-    npm = {
-      url = "path:/usr/lib/node_modules/npm";
-      flake = false;
-    };
     certificates = {
       url = "path:/etc/ssl/certs";
       flake = false;
@@ -22,7 +18,8 @@
       lib = import ./lib.nix;
       machine = {
         folders = [ inputs.programs.outPath ];
-        npm = inputs.npm.outPath;
+        # The sandbox has /usr/lib.
+        npm = "/usr/lib/node_modules/npm";
         certificates = inputs.certificates.outPath;
       };
     in

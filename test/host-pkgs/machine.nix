@@ -8,6 +8,13 @@ let
 in
 {
   inherit folders;
-  npm = if npms == [ ] then throw "The nixpkgs stand-in found no npm beside Node." else builtins.head npms;
+  npm =
+    if npms == [ ] then
+      throw "The nixpkgs stand-in found no npm beside Node."
+    else
+      builtins.path {
+        name = "npm";
+        path = builtins.head npms;
+      };
   certificates = /etc/ssl/certs;
 }

@@ -52,6 +52,16 @@ let
     name: outputs: programs:
     withMain (head programs) (make name { inherit outputs; } (installAll programs));
 
+  # A Node that needs its own folder cannot be copied, so launch.js has the sandbox show it, and says where.
+  # Pure evaluation has no environment, so a flake gets the same in a file.
+  mountedJson = if pathExists ./node.json then builtins.readFile ./node.json else builtins.getEnv "HOST_PKGS_NODE";
+  mounted = if mountedJson == "" then null else builtins.fromJSON mountedJson;
+  linkNode = ''
+    # ${mounted.version}
+    $mkdir $out/bin
+    $ln -s ${mounted.node} $out/bin/node
+  '';
+
   words = text: filter (word: builtins.isString word && word != "") (builtins.split "[ \n]+" text);
 in
 rec {
@@ -91,9 +101,9 @@ rec {
 
   nodejs = withMain "node" (
     make "nodejs" { } ''
-      ${installAll [ "node" ]}
+      ${if mounted == null then installAll [ "node" ] else linkNode}
       printf '#!%s\nexec %s %s "$@"\n' ${runtimeShell} $out/bin/node \
-        ${builtins.path { name = "npm"; path = machine.npm; }}/bin/npm-cli.js >$out/bin/npm
+        ${mounted.npm or machine.npm}/bin/npm-cli.js >$out/bin/npm
       $chmod 755 $out/bin/npm
     ''
   );

@@ -4,6 +4,8 @@ import { describe, expect, test } from "vitest";
 import { copyOfSource, evaluate, evaluationError, lacksNix, readDerivation } from "../support/nix.js";
 
 const hook = (more) => `mkHook { name = "x"; text = ""; ${more} }`;
+const config = (more) =>
+  `proveConfig { caller = "claude"; settings.hooks = onEvent "Stop" [ "x" ]; ${more} }`;
 const file = `(builtins.toFile "file" "")`;
 const proof = (name) => `(derivation { name = "${name}"; system = "s"; builder = "b"; })`;
 
@@ -34,6 +36,17 @@ describe.skipIf(lacksNix)("a wrong argument is named", () => {
       `withProofs (withProofs ${file} { p = ${proof("a")}; }) { p = ${proof("b")}; }`,
       "another proof called `p`",
     ],
+    [hook(`allowedCommands = [ "x" ];`), "`allowedCommands` has no effect"],
+    [hook(`waive.stdinDrained = "no";`), "waive: unknown argument `stdinDrained`"],
+    [`promoteTests ${proof("a")}`, "a has no passthru.tests"],
+    [`promoteTests (${proof("a")} // { passthru.tests.x = "true"; })`, "`x` of a is not a derivation"],
+    [`promoteNamedTests [ "y" ] (${proof("a")} // { passthru.tests.x = ${proof("b")}; })`, "has no test `y`"],
+    [`proveConfig { caller = "pi"; settings = { }; }`, "`caller` must be one of claude"],
+    [config(`homeFiles."../x" = ${file};`), "`homeFiles` must be"],
+    [config(`hooks = [ { expect = "deny"; } ];`), "hooks: unknown argument `expect`"],
+    [config(`waivers = [ { match.command = "x"; } ];`), "waivers: `reason` is required"],
+    [config(`waivers = [ { match.command = ""; reason = "r"; } ];`), "match: `command` must be"],
+    [`cross.${config("")}`, "cannot run programs for riscv64-linux"],
     [`(withProofs ${file} { }).override { }`, "Override first, then prove"],
     [`(withProofs ${file} { }).overrideAttrs (_: { })`, "Override first, then prove"],
   ])("%s", async (expression, message) => {
@@ -52,7 +65,7 @@ describe.skipIf(lacksNix)("where the builder cannot run the hook", () => {
     const { env } = readDerivation(await evaluate(`(cross.${hook(`probe.waive = "cross build";`)}).drvPath`));
     expect(env).not.toHaveProperty("hookStdinCheck");
     expect(JSON.parse(env.hookproof)).toMatchObject({
-      proofs: [],
+      proofs: ["shellChecked"],
       waived: { hookStdinCheck: "cross build", stdinDrained: "cross build" },
     });
   });

@@ -56,6 +56,17 @@ describe.skipIf(lacksNix)("hookCheck", () => {
       soundDrain = sound.hookStdinCheck;
       leaky = guard "leaky" grepQuiet (builtins.toFile "deny.json" (builtins.toJSON event));
       leakyDrain = leaky.hookStdinCheck;
+      matched = hookCheck {
+        name = "matched";
+        hook = executable "on-write" ''
+          #!/bin/bash
+          [[ $(cat) != *'"tool_name":"Write"'* ]] || { echo no >&2; exit 2; }
+        '';
+        caller = "claude";
+        matcher = "Write";
+        expect = "deny";
+        sizes = [ 2000 ];
+      };
       ignored = hookCheck {
         name = "ignored";
         hook = executable "deaf" "#!/bin/sh\\n";
@@ -76,6 +87,10 @@ describe.skipIf(lacksNix)("hookCheck", () => {
     expect(built.leakyDrain.built).toBe(true);
     expect(built.leaky.built).toBe(false);
     expect(built.leaky.log).toContain("wrong-decision");
+  });
+
+  test("the event fits the matcher", () => {
+    expect(built.matched.built, built.matched.wholeLog).toBe(true);
   });
 
   test("an ignored finding stays in the receipt and in the marker", () => {

@@ -1,7 +1,16 @@
-import { readFileSync, writeFileSync } from "node:fs";
+import { cpSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { copyOfSource, evaluate, lacksNix, nixOnFlake, nixPath, source } from "../support/nix.js";
+import { folderWith } from "../support/files.js";
+import {
+  copyOfSource,
+  evaluate,
+  lacksNix,
+  nixOnFlake,
+  nixPath,
+  readDerivation,
+  source,
+} from "../support/nix.js";
 import { lacks } from "../support/tools.js";
 
 const checkExample = (project) =>
@@ -23,6 +32,22 @@ describe.skipIf(lacksNix || lacks("direnv", "jq", "shellcheck", "tmux"))("flakes
     ]`);
     expect(libraries[0][0]).toContain("mkHook");
     expect(libraries).toEqual(Array(3).fill(libraries[0]));
+  });
+
+  test.skipIf(process.arch !== "x64")("the template gives a flake whose checks pass", async () => {
+    const folder = folderWith();
+    const homeManager = folderWith({ "flake.nix": "{ inputs.nixpkgs = { }; outputs = _: { }; }" });
+    const path = await evaluate(
+      `toString ((import ${nixPath(`${source}/flake.nix`)}).outputs { self = null; nixpkgs = null; }).templates.default.path`,
+    );
+    cpSync(path, folder, { recursive: true });
+    const inputs = { hookproof: source, "home-manager": homeManager };
+    const { ok, stdout, log } = await nixOnFlake(
+      ["build", "--no-link", "--json", `path:${folder}#checks.x86_64-linux.no-force-push`],
+      inputs,
+    );
+    expect(ok, log).toBe(true);
+    expect(readDerivation(JSON.parse(stdout)[0].drvPath).env).toHaveProperty("hookCheck");
   });
 
   test("nix flake check passes for the example", async () => {

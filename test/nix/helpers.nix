@@ -27,6 +27,22 @@ hookproof
   # An executable file, as from writeScript.
   executable = name: text: runWith name { inherit text; } ''printf %s "$text" >"$out"; chmod +x "$out"'';
 
+  # Claude Code's and Codex's layout, for command lines.
+  onEvent = event: commands: {
+    ${event} = [
+      { hooks = map (command: { type = "command"; inherit command; }) commands; }
+    ];
+  };
+
+  # A derivation with the `home.checks` of these home-manager options as its inputs.
+  homeWith = name: options: runWith name { checks = import ./home.nix pkgs options; } ": >$out";
+
+  # An entry of `hooks` that keeps a proof short.
+  quick = {
+    checks = "drain";
+    sizes = [ 1000 ];
+  };
+
   # The library for a host whose programs the builder cannot run.
   cross = import ../../nix {
     pkgs = import ../host-pkgs { system = "riscv64-linux"; } // {

@@ -129,7 +129,7 @@ describe.skipIf(lacksNix)("mkHook and mkBashBin", () => {
       version: 1,
       role: "proven",
       copyOf: { out: built.unproven.path },
-      proofs: ["hookStdinCheck", "stdinDrained"],
+      proofs: ["hookStdinCheck", "shellChecked", "stdinDrained"],
       waived: {},
     });
     expect(marker("unproven")).toEqual({ version: 1, role: "hook", program: "bin/sound", prologue: true });

@@ -1,17 +1,22 @@
 // Every Nix call of the tests goes through this file, which hides what differs between Nix releases.
-import { cpSync, existsSync, mkdtempSync, readFileSync, renameSync, rmSync } from "node:fs";
+import { cpSync, existsSync, mkdtempSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import { execa } from "execa";
 import { nixLaunch } from "../host-pkgs/launch.js";
 import { command } from "./cli.js";
 import { folderWith } from "./files.js";
-import { lacks } from "./tools.js";
+import { lacks, skipUnless } from "./tools.js";
 
 const launch = nixLaunch();
 
 /** For `skipIf`. */
-export const lacksNix = process.env.HOOKPROOF_NIX ? false : lacks("nix");
+export const lacksNix = launch.program.includes("/")
+  ? skipUnless(existsSync(launch.program), `${launch.program} is missing; see scripts/setup-nix-2.26.sh`)
+  : lacks(launch.program);
+
+/** For `skipIf`, on a slow test that one version of Nix is enough for. */
+export const isSecondNix = process.env.HOOKPROOF_SECOND_NIX === "1";
 
 // All that Nix reads. A flake given by path is copied whole, and this leaves node_modules out of it.
 const NIX_SOURCES = [
@@ -35,6 +40,7 @@ function snapshot(folder) {
   if (existsSync(folder)) return folder;
   const draft = mkdtempSync(`${folder}-`);
   for (const path of NIX_SOURCES) cpSync(path, join(draft, path), { recursive: true });
+  writeFileSync(join(draft, "test/host-pkgs/node.json"), launch.env.HOST_PKGS_NODE);
   try {
     renameSync(draft, folder);
   } catch (error) {
@@ -76,8 +82,11 @@ export const nixPath = (path) => `(/. + ${nixString(path)})`;
 // In an expression, `pkgs` is the stand-in, and the library's functions and test/nix/helpers.nix are in scope.
 function withScope(expression, project = source) {
   const scope = `import ${nixPath(join(project, "test/nix/helpers.nix"))}`;
-  return ["--impure", "--expr", `with ${scope}; ${expression}`];
+  return ["--impure", "--no-allow-import-from-derivation", "--expr", `with ${scope}; ${expression}`];
 }
+
+/** Runs `nix ARGS` on an expression. */
+export const nixOn = (args, expression) => nix([...args, ...withScope(expression)]);
 
 export function evaluate(expression, project) {
   return nixJson(["eval", "--json", ...withScope(expression, project)]);

@@ -1,0 +1,80 @@
+# The entries of `hooks` and `waivers`: settings and excuses for the hooks that their `match` fits.
+{
+  checkOptions,
+  readOptions,
+  sets,
+  strings,
+  types,
+}:
+let
+  inherit (types) listOf nullOr type;
+
+  optional = inner: nullOr inner // { default = null; };
+  withoutNulls = sets.filterAttrs (_: value: value != null);
+
+  callers = "claude|codex|gemini|cursor|copilot|agy|git";
+  caller = type "one of ${builtins.replaceStrings [ "|" ] [ ", " ] callers}" (types.matches callers);
+  event = type "an event as an attribute set, or lines of text for git" (
+    value: sets.isRecord value || builtins.isString value
+  );
+  command = type "a package, or words of the command" (
+    value: types.isStringLike value && strings.wordsOf (strings.from value) != [ ]
+  );
+
+  matchSpec = builtins.mapAttrs (_: optional) {
+    inherit caller command;
+    config = types.string;
+    event = types.string;
+    matcher = types.string;
+  };
+
+  specs = {
+    hooks = sets.only [ "env" "envCases" "path" "timeout" ] checkOptions.drain // {
+      match = types.attrs // { default = { }; };
+      checks = optional (type "\"drain\" or \"all\"" (types.matches "drain|all"));
+      sizes = optional checkOptions.drain.sizes;
+      payload = optional event;
+      deny = listOf event // { default = [ ]; };
+      allow = listOf event // { default = [ ]; };
+      allowedCommands = listOf types.string // { default = [ ]; };
+    };
+    waivers = {
+      match = types.attrs // { default = { }; };
+      code = optional types.string;
+      reason = types.reason;
+    };
+  };
+
+  readEntry =
+    where: spec: given:
+    let
+      entry = readOptions where spec given;
+      match = withoutNulls (readOptions "${where}: match" matchSpec entry.match);
+    in
+    entry // { match = builtins.mapAttrs (_: value: builtins.unsafeDiscardStringContext (strings.from value)) match; };
+
+  spelt = text: " ${toString (strings.wordsOf text)} ";
+in
+{
+  inherit caller;
+
+  read = where: given: builtins.mapAttrs (list: spec: map (readEntry "${where}: ${list}" spec) given.${list}) specs;
+
+  # As src/nix-build/config/match.ts does it. A key that `facts` lacks does not fit.
+  fits =
+    facts:
+    { match, ... }:
+    builtins.all (
+      key:
+      facts ? ${key}
+      && (if key == "command" then strings.hasInfix (spelt match.command) (spelt facts.command) else facts.${key} == match.${key})
+    ) (builtins.attrNames match);
+
+  ruleForJob =
+    rule:
+    withoutNulls rule
+    // {
+      path = strings.binFolders rule.path;
+      env = builtins.mapAttrs (_: strings.from) rule.env;
+    };
+}

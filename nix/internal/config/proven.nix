@@ -1,0 +1,164 @@
+# A config with its proofs, in three steps as for a hook:
+#   the file, read but not run -> one proof per hook, or one for all -> the same bytes, proven
+{
+  bindProofs,
+  build,
+  configJob,
+  configParts,
+  hookEntries,
+  ifRunnable,
+  inputsOfPart,
+  readSettings,
+  runTask,
+  sets,
+  strings,
+  types,
+}:
+{
+  # Null for whatever the home's files register. `settings` then says how to look.
+  caller,
+  settings,
+  name ? null,
+  # For messages, and for `match.config`.
+  label ? null,
+  hooks,
+  waivers,
+  homeFiles,
+  path,
+  mayBeEmpty ? false,
+  # It is one of a home's configs, so an entry may be meant for another.
+  sharesEntries ? false,
+  # Narrows the home's files, given the commands that are registered.
+  pickHomeFiles ? _: homeFiles,
+  ...
+}@options:
+let
+  inherit (builtins) filter listToAttrs;
+
+  isValues = sets.isRecord settings;
+  usualName = { claude = "settings.json"; gemini = "settings.json"; git = "hooks"; }.${toString caller} or "hooks.json";
+  fileName = if name != null then name else if isValues then usualName else strings.nameOf (strings.stored settings);
+  title = if label == null then fileName else label;
+
+  gitFiles = builtins.mapAttrs (
+    key: source:
+    if types.fileName.accepts key && types.stored.accepts source then
+      { inherit source; executable = null; recursive = false; }
+    else
+      throw "hookproof: proveConfig: the git hook `${key}` must be ${types.stored.wanted}."
+  ) settings;
+
+  about = { inherit caller fileName; name = title; };
+  content =
+    if caller == null then settings
+    else if !isValues then { source = strings.stored settings; }
+    else if caller == "git" then { files = gitFiles; }
+    else { text = builtins.toJSON settings; };
+
+  values = if caller == "git" then (if isValues then gitFiles else null) else readSettings fileName settings;
+  parts = if caller == null || values == null then null else configParts caller values;
+
+  facts = { config = title; } // (if caller == null then { } else { inherit caller; });
+  excusesOf = known: filter (waiver: waiver.code == null && hookEntries.fits known waiver) waivers;
+  isWaived = excusesOf facts != [ ];
+  waiverOf = known: { waive = (builtins.head (excusesOf known)).reason; };
+
+  proof =
+    proofName: marker: job:
+    ifRunnable title ''`waivers = [ { reason = "REASON"; } ];`'' (runTask {
+      name = "${strings.storeName proofName}-check";
+      script = ../../builders/registered.sh;
+      tools = [ build.shfmt ];
+      job = configJob (
+        sets.only [ "env" "folders" "homeDirectory" "project" ] options
+        // job
+        // { path = job.path ++ sets.optional (caller == "git" || caller == null) build.git; }
+      );
+      marker = marker // {
+        role = "proof";
+        inherit caller;
+        ignored = filter (code: code != null) (map (waiver: waiver.code) job.waivers);
+      };
+    });
+
+  inputsOf = inputsOfPart {
+    inherit parts path;
+    homeFiles = pickHomeFiles (map (part: part.command) parts);
+  };
+  digestOf = part: builtins.hashString "sha256" (builtins.toJSON (configJob { configs = [ part.config ]; }).configs);
+
+  proofOfPart =
+    part:
+    let
+      known = facts // sets.only [ "command" "event" "matcher" ] part;
+      own = entries: map (entry: entry // { match = { }; }) (filter (hookEntries.fits known) entries);
+      program = builtins.head (strings.splitOn "[[:space:]]+" "${part.command} hook");
+      words = [ caller part.event ] ++ sets.optional (caller != "git") (strings.nameOf program);
+    in
+    if excusesOf known != [ ] then
+      waiverOf known
+    else
+      proof (builtins.concatStringsSep "-" words) {
+        checks = "registered";
+        inherit (part) command event;
+        digest = digestOf part;
+      } (inputsOf part // {
+        configs = [ (about // { fileName = usualName; } // part.config) ];
+        hooks = own hooks;
+        waivers = own waivers;
+        isPart = true;
+      });
+
+  # "PreToolUse-1", "PreToolUse-2", ...
+  namedParts = listToAttrs (
+    sets.concatMapAttrs (event: sets.imap (index: sets.pair "${event}-${toString index}")) (
+      builtins.groupBy (part: builtins.concatStringsSep "_" (strings.splitOn "[^[:alnum:]-]+" part.event)) parts
+    )
+  );
+
+  mayApply = filter (entry: hookEntries.fits facts { match = builtins.intersectAttrs facts entry.match; });
+  wholeProof = proof title { checks = "config"; hook = "${unproven}"; } {
+    inherit homeFiles path;
+    configs = [ (about // (if caller == null then content else { source = "${unproven}"; })) ];
+    hooks = mayApply hooks;
+    waivers = mayApply waivers;
+  };
+  # Which hooks these fit shows only in the receipt.
+  lateWaivers = sets.imap (index: waiver: sets.pair "waiver-${toString index}" { waive = waiver.reason; }) (
+    filter (waiver: waiver.code == null && !sharesEntries) waivers
+  );
+
+  unproven = runTask {
+    name = "${strings.storeName fileName}-unproven";
+    script = ../../builders/config.sh;
+    copyOf = content.source or "";
+    args = sets.concatMapAttrs (key: file: [ key (strings.stored file.source) ]) (content.files or { });
+    job = configJob (
+      {
+        configs = [ (about // content) ];
+        proofCount = if parts == null then null else builtins.length parts;
+        inherit isWaived mayBeEmpty;
+      }
+      // (if caller == null then sets.only [ "env" "homeDirectory" "homeFiles" ] options else { })
+      // (if sharesEntries then { } else { inherit hooks waivers; })
+    );
+    marker = {
+      role = "config";
+      inherit caller;
+      hooks = if parts == null then { } else builtins.mapAttrs (_: digestOf) namedParts;
+    };
+  };
+
+  proofs =
+    if parts != null then
+      builtins.mapAttrs (_: proofOfPart) namedParts
+    else if isWaived then
+      { configCheck = waiverOf facts; }
+    else
+      { configCheck = wholeProof; } // listToAttrs lateWaivers;
+in
+{
+  inherit facts isWaived;
+  config = about // content;
+  result = bindProofs (strings.storeName fileName) unproven proofs;
+}

@@ -1,0 +1,57 @@
+# Every part of the library. Each file takes what it needs from here as its first argument set.
+pkgs:
+let
+  call =
+    file:
+    let
+      function = import file;
+    in
+    function (builtins.intersectAttrs (builtins.functionArgs function) scope);
+
+  scope = import ../from-nixpkgs.nix pkgs // {
+    readOptions = import ./readOptions.nix;
+    sets = import ./sets.nix;
+    strings = import ./strings.nix;
+    types = import ./types.nix;
+
+    bindProofs = call ./bindProofs.nix;
+    checkOptions = call ./checkOptions.nix;
+    hookPath = call ./hookPath.nix;
+    ifRunnable = call ./ifRunnable.nix;
+    isReservedName = call ./isReservedName.nix;
+    mkCheck = call ./mkCheck.nix;
+    mkScript = call ./mkScript.nix;
+    prologue = call ./prologue.nix;
+    promote = call ./promote.nix;
+    proveHook = call ./proveHook.nix;
+    runBuilder = call ./runBuilder.nix;
+    runTask = call ./runTask.nix;
+    scriptHead = call ./scriptHead.nix;
+    scriptOptions = call ./scriptOptions.nix;
+    scriptProofs = call ./scriptProofs.nix;
+
+    configJob = call ./config/job.nix;
+    configParts = call ./config/parts.nix;
+    homeChecks = call ./config/homeChecks.nix;
+    homeConfigs = call ./config/homeConfigs.nix;
+    hookEntries = call ./config/entries.nix;
+    inputsOfPart = call ./config/inputsOfPart.nix;
+    provenConfig = call ./config/proven.nix;
+    readSettings = call ./config/readSettings.nix;
+
+    fetchPackage = call ../probe/fetchPackage.nix;
+    probeBundle = call ../probe/bundle.nix;
+    probePackages = call ../probe;
+
+    hookCheck = call ../hookCheck.nix;
+    hookStdinCheck = call ../hookStdinCheck.nix;
+    mkBashBin = call ../mkBashBin.nix;
+    mkHook = call ../mkHook.nix;
+    promoteNamedTests = call ../promoteNamedTests.nix;
+    promoteTests = call ../promoteTests.nix;
+    proveConfig = call ../proveConfig.nix;
+    withProofs = call ../withProofs.nix;
+    wrapHook = call ../wrapHook.nix;
+  };
+in
+scope

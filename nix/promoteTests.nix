@@ -1,0 +1,1 @@
+{ promote }: promote "promoteTests" null

@@ -1,0 +1,51 @@
+{
+  hookEntries,
+  provenConfig,
+  readOptions,
+  sets,
+  strings,
+  types,
+}:
+let
+  inherit (types) nullOr type;
+
+  isHomePath = path: types.matches "[^/~].*" path && !builtins.elem ".." (strings.splitOn "/" path);
+  homeFiles = type "an attribute set of paths from the home, such as { \".claude/hooks/x\" = ./x; }" (
+    value: builtins.isAttrs value && builtins.all isHomePath (builtins.attrNames value)
+  );
+
+  spec = {
+    caller = hookEntries.caller;
+    settings = type "an attribute set, or ${types.stored.wanted}" (
+      value: sets.isRecord value || types.stored.accepts value
+    );
+    name = nullOr types.fileName // { default = null; };
+    path = types.packages // { default = [ ]; };
+    env = types.variablesOf types.word // { default = { }; };
+    homeFiles = homeFiles // { default = { }; };
+    homeDirectory = nullOr (type "an absolute path as a string" (types.matches "(/[^/]+)+")) // { default = null; };
+    project = nullOr types.stored // { default = null; };
+    hooks = types.listOf types.attrs // { default = [ ]; };
+    waivers = types.listOf types.attrs // { default = [ ]; };
+  };
+
+  fileSpec = {
+    source = types.stored;
+    executable = nullOr types.bool // { default = null; };
+    recursive = types.bool // { default = true; };
+  };
+  readFile =
+    path: file:
+    readOptions "proveConfig: homeFiles.\"${path}\"" fileSpec (if sets.isRecord file then file else { source = file; });
+in
+given:
+let
+  options = readOptions "proveConfig" spec given;
+in
+(provenConfig (
+  options
+  // hookEntries.read "proveConfig" options
+  // {
+    homeFiles = builtins.mapAttrs readFile options.homeFiles;
+  }
+)).result

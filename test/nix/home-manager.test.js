@@ -1,0 +1,113 @@
+import { join } from "node:path";
+import { beforeAll, describe, expect, test } from "vitest";
+import { folderWith } from "../support/files.js";
+import { buildEach, evaluate, lacksNix, nixPath } from "../support/nix.js";
+
+const config = (command) => JSON.stringify({ hooks: { Stop: [{ hooks: [{ type: "command", command }] }] } });
+const folder = folderWith({
+  "settings.json": config("true in-file"),
+  "codex/hooks.json": config("true in-folder"),
+  "plugin/hooks/hooks.json": config("true in-plugin"),
+  "skill/SKILL.md":
+    "---\nhooks:\n  Stop:\n    - hooks:\n        - type: command\n          command: true in-skill\n---\n",
+  "git/post-rewrite": "#!/bin/sh\n",
+});
+const at = (path) => nixPath(join(folder, path));
+
+const PARTS = `
+  home = name: own: options: homeWith name (options // {
+    programs = builtins.mapAttrs (_: program: program // { enable = true; }) (options.programs or { } // { hookproof = { hooks = [ quick ]; } // own; });
+  });
+  stop = command: onEvent "Stop" [ command ];
+  script = name: text: executable name "#!/usr/bin/env bash\\n\${text}";
+  outOfStore = runWith "link" { } "ln -s /home/me/dotfiles/x $out";
+  sound = {
+    programs.claude-code.settings.hooks = onEvent "Stop" [ "~/.claude/hooks/first" "second" "/home/me/.nix-profile/bin/jq empty" ];
+    programs.codex = { settings = null; hooks = stop "$CODEX_HOME/hooks/third"; };
+    home = {
+      packages = [ pkgs.jq ];
+      sessionPath = [ "$HOME/.local/bin" ];
+      sessionVariables.CODEX_HOME = "/home/me/.config/codex";
+      file = {
+        ".claude/hooks/first".source = script "first" ". ~/.claude/hooks/lib";
+        ".claude/hooks/lib".source = builtins.toFile "lib" "cat >/dev/null";
+        ".local/bin/second".source = script "second" "test -f ~/.config/second.conf && cat >/dev/null";
+        ".config/second.conf".source = builtins.toFile "conf" "";
+        "/.config/codex/hooks/third".source = script "third" "cat >/dev/null";
+      };
+    };
+  };
+  listed.homeFiles = [ ".config/second.conf" ];
+`;
+
+// Each holds a hook that never reads, which the log must then name.
+const PLACES = {
+  "true in-claude (claude Stop)": `{ programs.claude-code.settings.hooks = stop "true in-claude"; }`,
+  "true (claude statusLine)": `{ programs.claude-code.settings.statusLine = { type = "command"; command = "true"; }; }`,
+  "true in-plugin (claude Stop)": `{ programs.claude-code.plugins.mine = ${at("plugin")}; }`,
+  "true in-hooks (codex Stop)": `{ programs.codex = { settings = null; hooks = stop "true in-hooks"; }; }`,
+  "true in-settings (codex Stop)": `{ programs.codex.settings.hooks = stop "true in-settings"; }`,
+  "true in-profile (codex Stop)": `{ programs.codex.profiles.work.hooks = stop "true in-profile"; }`,
+  "true (gemini AfterAgent)": `{ programs.antigravity-cli = { useLegacyGeminiConfig = true; settings.hooks = onEvent "AfterAgent" [ "true" ]; }; }`,
+  "true named (agy Stop)": `{ programs.antigravity-cli = { useLegacyGeminiConfig = false; settings.hooks.mine = stop "true named"; }; }`,
+  "true flat (agy Stop)": `{ programs.antigravity-cli = { useLegacyGeminiConfig = false; settings.hooks = stop "true flat"; }; }`,
+  "true (copilot sessionEnd)": `{ programs.github-copilot-cli.settings.hooks.sessionEnd = [ { bash = "true"; } ]; }`,
+  "pre-push (git pre-push)": `{ programs.git.hooks.pre-push = script "deaf" ""; }`,
+  "post-rewrite (git post-rewrite)": `{ programs.git.iniContent.core.hooksPath = "~/.githooks"; home.file.".githooks".source = ${at("git")}; }`,
+  "true in-file (claude Stop)": `{ home.file.".claude/settings.json".source = ${at("settings.json")}; }`,
+  "true namesake (codex Stop)": `{ home.file.".codex/hooks.json".source = builtins.toFile "codex-hooks" (builtins.toJSON { hooks = stop "true namesake"; }); }`,
+  "true in-folder (codex Stop)": `{ home.file.".codex".source = ${at("codex")}; }`,
+  "true in-skill (claude Stop)": `{ home.file.".claude/skills/mine".source = ${at("skill")}; }`,
+};
+
+const CASES = `let ${PARTS} in {
+  sound = home "sound" listed sound;
+  noHooks = home "no-hooks" { } { programs.claude-code.settings = { theme = "dark"; hooks = { }; }; };
+  linked = home "linked" { } { home.file.".cursor/hooks.json".source = outOfStore; };
+  linkedFolder = home "linked-folder" { } { home.file.".claude".source = outOfStore; };
+  waived = home "waived" { waivers = [
+    { match.config = ".cursor/hooks.json"; reason = "edited in place"; }
+    { match.config = ".claude/skills"; reason = "edited in place"; }
+    { match.command = "notify"; reason = "needs a display"; }
+  ]; } { home.file.".cursor/hooks.json".source = outOfStore; home.file.".claude/skills".source = outOfStore; programs.codex.hooks = stop "notify"; };
+  misspelt = home "misspelt" { hooks = [ { match.command = "gaurd"; } ]; } { };
+  extra = home "extra" { configs.work = { caller = "claude"; settings.hooks = stop "true in-extra"; }; } { };
+  ${Object.values(PLACES)
+    .map((options, index) => `place${index} = home "place" { } ${options};`)
+    .join("\n")}
+}`;
+
+describe.skipIf(lacksNix)("the home-manager module", () => {
+  let built;
+  beforeAll(async () => {
+    built = await buildEach(CASES);
+  });
+
+  test.each(["sound", "noHooks", "waived"])("a home builds: %s", (name) => {
+    expect(built[name].built, built[name].wholeLog).toBe(true);
+  });
+
+  test.each(Object.keys(PLACES).map((hook, index) => [hook, index]))("it refuses %s", (hook, index) => {
+    expect(built[`place${index}`].built).toBe(false);
+    expect(built[`place${index}`].wholeLog).toContain(`${hook}: error[unread-stdin]`);
+  });
+
+  test.each([
+    ["linked", ".cursor/hooks.json: it does not exist, or leads out of the store"],
+    ["linkedFolder", "/home/me/.claude: it leads out of the store"],
+    ["misspelt", '{"command":"gaurd"} fits no hook'],
+    ["extra", "true in-extra (claude Stop): error[unread-stdin]"],
+  ])("nothing slips by: %s", (name, message) => {
+    expect(built[name].built).toBe(false);
+    expect(built[name].wholeLog).toContain(message);
+  });
+
+  test("another dotfile reruns no proof, and without `enable` there is none", async () => {
+    const [before, after, off] = await evaluate(`let ${PARTS}
+      more = sound // { home = sound.home // { file = sound.home.file // { ".zshrc".source = builtins.toFile "rc" ""; }; }; };
+    in map (one: map (check: check.drvPath) one.checks) [ (home "x" listed sound) (home "x" listed more) (homeWith "x" sound) ]`);
+    expect(before).toHaveLength(3);
+    expect(after).toEqual(before);
+    expect(off).toEqual([]);
+  });
+});
