@@ -1,3 +1,4 @@
+import { fileURLToPath } from "node:url";
 import { defineConfig } from "vitest/config";
 
 const shellAsText = {
@@ -5,14 +6,30 @@ const shellAsText = {
   transform: (source, id) => (id.endsWith(".sh") ? `export default ${JSON.stringify(source)};` : undefined),
 };
 
-export default defineConfig({
+const project = (test) => ({
   plugins: [shellAsText],
+  // Tests wait on real processes, and no verdict may depend on how fast the machine is.
+  test: { testTimeout: 120_000, hookTimeout: 240_000, ...test },
+});
+
+// From scripts/setup-nix-2.26.sh.
+const secondNix = fileURLToPath(new URL(".cache/nix-2.26", import.meta.url));
+
+export default defineConfig({
   test: {
-    include: ["test/**/*.test.js"],
     globalSetup: ["test/support/build-command.js"],
-    // Tests wait on real processes, and no verdict may depend on how fast the machine is.
-    testTimeout: 120_000,
-    hookTimeout: 240_000,
     maxWorkers: 3,
+    projects: [
+      project({ name: "main", include: ["test/**/*.test.js"] }),
+      project({
+        name: "nix-2.26",
+        include: ["test/nix/*.test.js", "test/audit/*.test.js"],
+        env: {
+          HOOKPROOF_NIX: `${secondNix}/nix`,
+          HOOKPROOF_NIX_ROOT: `${secondNix}/root`,
+          HOOKPROOF_SECOND_NIX: "1",
+        },
+      }),
+    ],
   },
 });
