@@ -1,3 +1,15 @@
+export { audit } from "./audit/audit.js";
+export { formatAudit } from "./audit/text.js";
+export type {
+  AuditedDerivation,
+  AuditedProof,
+  AuditedTarget,
+  AuditOptions,
+  AuditReport,
+  ClosureMember,
+  ProofStatus,
+  Standing,
+} from "./audit/types.js";
 export { examineCaller } from "./caller-audit/examine.js";
 export type {
   Behaviour,
