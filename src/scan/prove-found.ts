@@ -6,7 +6,7 @@ import { shortened } from "../text/printable.js";
 import type { Control } from "../trial/control.js";
 import type { Wishes } from "./config/apply.js";
 import type { Event, Rule } from "./config/types.js";
-import { targetOfFound, variablesOfFound } from "./target.js";
+import { targetOfFound } from "./target.js";
 import type { FoundHook } from "./types.js";
 
 /** An agent's default is ten minutes, which is too long to wait for each trial of a hook that hangs. */
@@ -28,7 +28,7 @@ export function optionsFor(hook: FoundHook, { rules, waivers }: Wishes, flags: P
     timeout: flags.timeout ?? last("timeout") ?? registered,
     sourceHints: flags.sourceHints ?? last("sourceHints"),
     payload: last("payload"),
-    env: Object.assign(variablesOfFound(hook), ...rules.map((rule) => rule.env), flags.env),
+    env: Object.assign({}, hook.env, ...rules.map((rule) => rule.env), flags.env),
     envCases: rules.flatMap((rule) => rule.envCases ?? []),
     ignore: waivers.flatMap(({ code, reason }) => (code === "not-proven" ? [] : { code, reason })),
   };

@@ -8,7 +8,7 @@ const NO_PROJECT = "/var/empty";
 export function targetOfFound(hook: FoundHook): Target {
   const { command, argv, caller, project, cwd, pluginRoot, origin } = hook;
   const launch: Target["launch"] =
-    argv === undefined ? { kind: "shell", line: lineOf(hook) } : { kind: "exec", argv };
+    argv === undefined ? { kind: "shell", line: command } : { kind: "exec", argv };
   const placeholders = caller === "claude" && argv !== undefined;
   return {
     command,
@@ -20,18 +20,4 @@ export function targetOfFound(hook: FoundHook): Target {
     pluginRoot,
     origin,
   };
-}
-
-/** The variables that the config gives the hook. */
-export function variablesOfFound({ caller, pluginRoot, env }: FoundHook): Record<string, string> {
-  return caller === "gemini" && pluginRoot !== undefined ? { extensionPath: pluginRoot, ...env } : { ...env };
-}
-
-/** Gemini CLI fills these in as it loads an extension. A path that a shell would read as code stays a variable. */
-function lineOf({ command, caller, pluginRoot }: FoundHook): string {
-  if (caller !== "gemini" || pluginRoot === undefined) return command;
-  const line = command
-    .replace(/\$\{(?:\/|pathSeparator)\}/g, "/")
-    .replaceAll("${workspacePath}", "${GEMINI_CWD}");
-  return /^[\w@%+:,./ -]+$/.test(pluginRoot) ? line.replaceAll("${extensionPath}", pluginRoot) : line;
 }

@@ -90,6 +90,14 @@ describe.skipIf(lacksSandbox).concurrent("isolated", () => {
     ]);
   });
 
+  test("an extension's path is tried with a space", async () => {
+    const hooks = grouped("AfterAgent", "${extensionPath}/a.sh");
+    const root = folderWith({ "gemini-extension.json": "{}", "a.sh": DRAINS, "hooks/hooks.json": hooks });
+    expect((await scanJson(root, ["--size", "1K"])).hooks[0].findings).toMatchObject([
+      { code: "unquoted-path" },
+    ]);
+  });
+
   test("a hook changes the project only under --trust, and never under --list", async () => {
     const root = folderWith({ [SETTINGS]: grouped("Stop", "touch mark && cat >/dev/null") });
     for (const args of [["--list", "--trust"], QUICK]) {
@@ -99,6 +107,23 @@ describe.skipIf(lacksSandbox).concurrent("isolated", () => {
     expect((await runScan(root, [...QUICK, "--trust"])).stdout).toContain("not isolated");
     expect(existsSync(join(root, "mark"))).toBe(true);
   });
+
+  test("naming a script elsewhere does not open that script's folder", async () => {
+    const other = folderWith({ "run.sh": DEAF, ".env": "planted" });
+    const root = folderWith({ [SETTINGS]: grouped("Stop", `${other}/run.sh; cat ${other}/.env >&2`) });
+    const said = async (...args) => JSON.stringify((await scanJson(root, [...QUICK, ...args])).hooks);
+    expect(await said()).not.toContain("planted");
+    expect(await said("--trust")).toContain("planted");
+  });
+
+  test.skipIf(lacks("git"))(
+    "git's complaint in a project that is no repository hides no finding",
+    async () => {
+      const root = folderWith({ [`project/${SETTINGS}`]: grouped("Stop", '[ "$(git branch)" != main ]') });
+      const { hooks } = await scanJson(join(root, "project"), QUICK);
+      expect(hooks[0]).toMatchObject({ status: "failed", findings: [{ code: "unread-stdin" }] });
+    },
+  );
 
   test("a config's variables run nothing outside the sandbox", async () => {
     const outside = folderWith();
@@ -218,7 +243,7 @@ describe.concurrent("reports", () => {
   });
 });
 
-test("hooks run side by side, but one command never beside itself without isolation", async () => {
+test.concurrent("hooks run side by side, but one command never beside itself without isolation", async () => {
   const meets = (own, other) => `cat >/dev/null; touch ${own}; until [ -e ${other} ]; do sleep 0.02; done`;
   const locks = "mkdir lock || exit; cat >/dev/null; sleep 0.1; rmdir lock";
   const root = folderWith({ [SETTINGS]: grouped("Stop", meets("a", "b"), meets("b", "a"), locks, locks) });
@@ -226,7 +251,15 @@ test("hooks run side by side, but one command never beside itself without isolat
   expect(hooks.map((hook) => hook.status)).toEqual(Array(4).fill("passed"));
 });
 
-test("a signal ends the scan and its hooks", async () => {
+test.concurrent("a hook that ran out of time beside others is proven again alone", async () => {
+  const slowOnce = { command: "mkdir once && sleep 100; cat >/dev/null", timeout: 4 };
+  const files = { [SETTINGS]: grouped("Stop", slowOnce, "cat >/dev/null") };
+  const statusWith = async (jobs) =>
+    (await scanJson(folderWith(files), [...QUICK, "--trust", "--jobs", jobs])).hooks[0].status;
+  expect(await Promise.all([statusWith("1"), statusWith("2")])).toEqual(["failed", "passed"]);
+});
+
+test.concurrent("a signal ends the scan and its hooks", async ({ expect }) => {
   const root = folderWith({
     [SETTINGS]: grouped("Stop", "echo $$ >pid.new; mv pid.new pid; exec sleep 100"),
   });
