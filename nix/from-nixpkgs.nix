@@ -29,7 +29,8 @@ in
       gnutar
       gzip
       ;
-    shfmt = pkgs.buildPackages.shfmt or (throw "hookproof: this proof needs `shfmt` in the package set.");
+    # A small package set may lack it. The proofs that need it then fail, and say so.
+    shfmt = pkgs.buildPackages.shfmt or null;
     # Null where there is none, as on a platform with no Haskell compiler.
     shellcheck =
       let

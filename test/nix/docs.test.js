@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { buildEach, lacksNix, nixPath, source } from "../support/nix.js";
+import { buildEach, lacksNix, nixPath, readDerivation, source } from "../support/nix.js";
 
 test.skipIf(lacksNix).each(["docs/nix.md", "docs/nix-reference.md"])(
   "the examples of %s build",
@@ -15,3 +15,10 @@ test.skipIf(lacksNix).each(["docs/nix.md", "docs/nix-reference.md"])(
     for (const example of Object.values(built)) expect(example.built, example.wholeLog).toBe(true);
   },
 );
+
+test.skipIf(lacksNix)("the home of docs/home-manager.md builds", async () => {
+  const [, code] = [...readFileSync("docs/home-manager.md", "utf8").matchAll(/^```nix\n(.*?)^```/gms)].at(-1);
+  const { home } = await buildEach(`{ home = homeWith "home" ${code}; }`);
+  expect(home.built, home.wholeLog).toBe(true);
+  expect(readDerivation(home.drvPath).env.checks).toContain("-settings.json");
+});

@@ -51,6 +51,10 @@ const REFUSED = {
   outside: [`commands "x" [ "/opt/mine/hook" ] { }`, "/opt/mine/hook is outside the store"],
   project: [`commands "x" [ "$CLAUDE_PROJECT_DIR/own.sh" ] { }`, "own.sh lies in the project"],
   dynamic: [`commands "x" [ "cat >/dev/null; $MY_HOOK" ] { }`, "what `$MY_HOOK` stands for"],
+  interpreter: [
+    `commands "x" [ "cat >/dev/null; \${${at("scripts")}}/helper.py || true" ] { }`,
+    "its interpreter python3 is not on PATH",
+  ],
   runBit: [
     `commands "x" [ "~/hook" ] { homeFiles.hook = builtins.toFile "hook" "#!/bin/sh\\ncat"; }`,
     "~/hook has no run bit",

@@ -3,9 +3,9 @@ import { isAbsolute, resolve } from "node:path";
 import { ProbeError } from "../../errors.js";
 import type { Settings } from "../../probe/options.js";
 import { callerVariables } from "../../probe/stage.js";
-import { isExecutableFile } from "../../target/find-program.js";
 import { standInFor } from "../../target/interpreter.js";
 import { fillPlaceholders } from "../../target/scripts.js";
+import { explainStartFailure } from "../../target/start-failure.js";
 import type { Target } from "../../target/target.js";
 import { shellLine } from "../../text/shell-quote.js";
 import { type Name, namesIn } from "../shell/names.js";
@@ -28,7 +28,7 @@ export function locate(
 ): { target: Target; searchPath: string } {
   let target = rewritten(given, (text) => stage.rehomed(text));
   let searchPath = settings.env.PATH ?? "";
-  const mirrored = new Set<string>();
+  const mirrors = new Map<string, string>();
   for (const name of namesOf(target, settings, stage.home).filter((name) => !isBuiltin(name))) {
     const { text, source } = name;
     if ([source, stage.unstaged(text ?? source)].some((word) => allowedCommands.includes(word))) continue;
@@ -41,21 +41,21 @@ export function locate(
     // A system folder is in reach only where there is no sandbox, and then it is the real one.
     if (file === undefined || !existsSync(file) || !(stage.holds(file) || /^(?:\/usr)?\/s?bin\//.test(file)))
       throw unresolved(stage.unstaged(whyMissing(text, file, target, stage)));
-    if (name.use !== "file" && !isExecutableFile(file))
-      throw unresolved(`${stage.unstaged(text)} has no run bit, or is not a file`);
     if (standIn !== undefined) target = rewritten(target, (line) => withWord(line, name, standIn));
 
-    const root = storeRootOf(file);
-    if (
-      root === undefined ||
-      mirrored.has(root) ||
-      !needsMirror(name.use === "file" ? root : file, searchPath)
-    )
-      continue;
-    mirrored.add(root);
-    const mirror = stage.mirror(root);
-    target = rewritten(target, (line) => line.replaceAll(root, () => mirror));
-    searchPath = searchPath.replaceAll(root, () => mirror);
+    const root = storeRootOf(file) ?? file;
+    const isOpenToMirror = root.startsWith(STORE) && !mirrors.has(root);
+    if (isOpenToMirror && needsMirror(name.use === "file" ? root : file, searchPath)) {
+      const mirror = stage.mirror(root);
+      mirrors.set(root, mirror);
+      target = rewritten(target, (line) => line.replaceAll(root, () => mirror));
+      searchPath = searchPath.replaceAll(root, () => mirror);
+    }
+
+    // A run would not show this behind `|| true`, or once something else has read the event.
+    const started = (mirrors.get(root) ?? root) + file.slice(root.length);
+    const failure = name.use === "file" ? undefined : explainStartFailure(started, searchPath);
+    if (failure !== undefined) throw unresolved(stage.unstaged(failure.cause));
   }
   return { target, searchPath };
 }

@@ -1,0 +1,63 @@
+// Released names must keep working. Add to these lists freely; take nothing out of them.
+import { readFileSync } from "node:fs";
+import { describe, expect, test } from "vitest";
+import { evaluate, evaluationError, lacksNix, nixPath, source } from "../support/nix.js";
+
+const SHARED = "hookStdin inheritPath meta name passthru probe runtimeEnv runtimeInputs";
+const SCRIPT = `${SHARED} allowedCommands bashOptions excludeShellChecks extraShellCheckFlags text waive`;
+const DRAIN = "args env envCases path sizes timeout";
+const CONTRACT = `${DRAIN} caller event expect ignore matcher payload`;
+
+const hook = (more) => `mkHook { name = "x"; text = ""; ${more} }`;
+const config = (more) =>
+  `proveConfig { caller = "claude"; settings.hooks = onEvent "Stop" [ "x" ]; ${more} }`;
+
+const ARGUMENTS = [
+  ["mkBashBin { _ = 0; }", SCRIPT],
+  ["mkHook { _ = 0; }", SCRIPT],
+  ["wrapHook { _ = 0; }", `${SHARED} hook`],
+  ["hookStdinCheck { _ = 0; }", `${DRAIN} hook name`],
+  ["hookCheck { _ = 0; }", `${CONTRACT} hook name`],
+  [hook("probe._ = 0;"), `${CONTRACT} waive`],
+  [hook("hookStdin._ = 0;"), "cap idleSeconds"],
+  [hook("waive._ = 0;"), "commandsResolved shellChecked"],
+  ["proveConfig { _ = 0; }", "caller env homeDirectory homeFiles hooks name path project settings waivers"],
+  [config("homeFiles.x._ = 0;"), "executable recursive source"],
+  [
+    config("hooks = [ { _ = 0; } ];"),
+    "allow allowedCommands checks deny env envCases match path payload sizes timeout",
+  ],
+  [config("waivers = [ { _ = 0; } ];"), "code match reason"],
+  [config("hooks = [ { match._ = 0; } ];"), "caller command config event matcher"],
+];
+
+const undocumented = (names, page) => {
+  const text = readFileSync(page, "utf8");
+  return names.filter((name) => !new RegExp(`\`(?:[\\w.]+\\.)?${name}[\`.]`).test(text));
+};
+
+describe.skipIf(lacksNix)("the public Nix surface, and its reference", () => {
+  test.each(ARGUMENTS)("%s", async (expression, names) => {
+    const [, taken] = /It takes: ([\w, ]+)\./.exec(await evaluationError(`(${expression}).drvPath`));
+    expect(taken.split(", ")).toEqual(names.split(" ").sort());
+    expect(undocumented(names.split(" "), "docs/nix-reference.md")).toEqual([]);
+  });
+
+  test("functions, flake outputs and module options", async () => {
+    const { library, flake, options } = await evaluate(`let
+      outputs = (import ${nixPath(`${source}/flake.nix`)}).outputs { self = outputs; nixpkgs = null; };
+      lib = { mkOption = _: null; mkEnableOption = _: null; };
+    in builtins.mapAttrs (_: builtins.attrNames) {
+      library = outputs.lib.mkLib pkgs;
+      flake = outputs;
+      options = (import outputs.homeManagerModules.default { inherit lib pkgs; config = null; }).options.programs.hookproof;
+    }`);
+    expect([library, flake, options].map((names) => names.join(" "))).toEqual([
+      "hookCheck hookStdinCheck mkBashBin mkHook probe promoteNamedTests promoteTests proveConfig withProofs wrapHook",
+      "apps checks devShells homeManagerModules homeModules lib overlays packages templates",
+      "configs enable homeFiles hooks path waivers",
+    ]);
+    expect(undocumented([...library, ...flake], "docs/nix-reference.md")).toEqual([]);
+    expect(undocumented(options, "docs/home-manager.md")).toEqual([]);
+  });
+});
