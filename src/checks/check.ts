@@ -8,6 +8,8 @@ export type Fault = Omit<Finding, "severity" | "waiver"> & {
   severity?: "warning";
   /** An earlier finding that is only a consequence of this one. */
   explains?: FindingCode;
+  /** Why the hook, though not at fault, has no pass either. */
+  unproven?: string;
 };
 
 export interface Evidence {

@@ -1,4 +1,5 @@
 import type { Lab, Run } from "../probe/lab.js";
+import { plainPlan } from "../probe/pacing.js";
 import { assignmentsOf } from "../report/coverage.js";
 import { counted } from "../text/numbers.js";
 import { type Check, type Fault, stderrOf } from "./check.js";
@@ -7,9 +8,29 @@ export const hang: Check = {
   drain: true,
   always: true,
   async run({ lab, ladder }) {
-    return ladder.some((run) => run.timedOut) ? [describeHang(lab, ladder)] : [];
+    const hung = ladder.find((run) => run.timedOut);
+    if (hung === undefined) return [];
+    const fault = describeHang(lab, ladder);
+    // Only a timeout that the user or the config chose says how slow is too slow.
+    if (
+      fault.severity !== undefined ||
+      lab.settings.timeoutChosen ||
+      !(await slowsWithSize(lab, ladder[0], hung))
+    ) {
+      return [fault];
+    }
+    const unproven = `it is too slow on ${counted(hung.bytes, "byte")} for the default timeout; choose one`;
+    return [{ ...fault, severity: "warning", unproven }];
   },
 };
+
+/** A hook that is stuck on a large event is either stuck or quick on a smaller one. A slow one is neither. */
+async function slowsWithSize(lab: Lab, baseline: Run, hung: Run): Promise<boolean> {
+  const bytes = Math.floor(hung.bytes / 5);
+  if (baseline.timedOut || bytes <= baseline.bytes) return false;
+  const { timedOut, durationMs } = await lab.run(plainPlan(bytes));
+  return !timedOut && durationMs > Math.max(lab.settings.timeoutMs / 50, 2 * baseline.durationMs);
+}
 
 /** For ascending runs of which the last timed out. */
 export function describeHang({ settings }: Lab, runs: readonly Run[]): Fault {

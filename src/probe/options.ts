@@ -58,6 +58,7 @@ export interface Settings extends EventChoice {
   /** The user named the sizes, so no larger one is sent. */
   sizesChosen: boolean;
   timeoutMs: number;
+  timeoutChosen: boolean;
   expect: "deny" | "allow" | undefined;
   env: Environment;
   envCases: readonly Environment[];
@@ -109,6 +110,7 @@ export async function settingsOf(options: ProbeOptions): Promise<Settings> {
     sizes: chosenSizes.length > 0 ? [...new Set(chosenSizes)].sort((a, b) => a - b) : DEFAULT_SIZES,
     sizesChosen: chosenSizes.length > 0,
     timeoutMs: checkedTimeout(options.timeout ?? DEFAULT_TIMEOUT_SECONDS) * 1000,
+    timeoutChosen: options.timeout !== undefined,
     expect,
     env: checkedEnvironment(options.env ?? {}),
     envCases: (options.envCases ?? []).map(checkedEnvironment),

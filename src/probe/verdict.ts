@@ -53,6 +53,10 @@ export async function judge(target: Target, settings: Settings): Promise<Verdict
       ...details,
     };
   }
+  const unproven = faults.find(
+    (fault, index) => fault.unproven && all[index]?.severity !== "waived",
+  )?.unproven;
+  if (unproven !== undefined) return { status: "not-proven", reason: unproven, ...details };
   if (deprivation !== undefined)
     details.notes.push(`part of the hook did not run in isolation: ${deprivation.reason}`);
   return { status: "passed", ...details };
@@ -67,7 +71,7 @@ function isExcused(finding: Finding, deprivation: Deprivation | undefined, ladde
 }
 
 function findingOf(
-  { code, severity, message, explains: _, ...details }: Fault,
+  { code, severity, message, explains: _explains, unproven: _unproven, ...details }: Fault,
   target: Target,
   settings: Settings,
 ): Finding {

@@ -1,5 +1,8 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
+import { settingsOf } from "../../src/probe/options.js";
+import { prove } from "../../src/probe/prove.js";
+import { targetOf } from "../../src/target/target.js";
 import { folderWith, nodeHook, shHook } from "../support/files.js";
 import { examine, findingsOf } from "../support/probe.js";
 import { isRunning } from "../support/processes.js";
@@ -24,4 +27,17 @@ test("a timeout ends the hook's whole process group", async () => {
   const pids = readFileSync(PIDS, "utf8").trim().split(" ");
   expect(pids).toHaveLength(2);
   await expect.poll(() => pids.filter(isRunning), { timeout: 10_000 }).toEqual([]);
+});
+
+test("under the default timeout a slow hook is not proven, and a stuck one fails", async () => {
+  const examineWith = async (body) => {
+    const settings = await settingsOf({ checks: "drain", sizes: ["1K", "500K"] });
+    return prove(targetOf(shHook(body), undefined, ""), { ...settings, timeoutMs: 4000 });
+  };
+  const [slow, stuck] = await Promise.all([
+    examineWith("sleep $(($(wc -c) / 50000))"),
+    examineWith('[ "$(wc -c)" -lt 70000 ] || sleep 60'),
+  ]);
+  expect([slow.status, findingsOf(slow)]).toEqual(["not-proven", ["warning hang"]]);
+  expect([stuck.status, findingsOf(stuck)]).toEqual(["failed", ["error hang"]]);
 });

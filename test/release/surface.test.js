@@ -1,0 +1,72 @@
+import { readFileSync } from "node:fs";
+import { Ajv } from "ajv";
+import { expect, test } from "vitest";
+import manifest from "../../package.json" with { type: "json" };
+import * as library from "../../src/index.js";
+import { FINDING_CODES } from "../../src/report/types.js";
+import { runProbe } from "../support/cli.js";
+import { shHook } from "../support/files.js";
+
+// Programs are written against all of this. Add to these lists; never take away.
+const FLAGS = {
+  "": "--shell --checks --size --caller --event --matcher --payload --expect --ignore --env --env-case --timeout --cwd --real-home --real-env --isolate --find-interpreter --no-source-hints --format --receipt",
+  scan: "--list --user --caller --trust --config --no-config --jobs --checks --size --env --timeout --no-source-hints --format",
+  wrap: "--output --force --relative --cap --idle-seconds --no-idle",
+  audit:
+    "--require --recursive --file --expr --nix --format --arg --argstr --impure --include --inputs-from --no-write-lock-file --offline --option --override-input --refresh --show-trace --store",
+  caller: "--install --save --input --timeout --idle --cwd --format",
+};
+const PAGES = { "": "probe", scan: "scan", wrap: "wrap", audit: "audit", caller: "caller-command" };
+
+const readJson = (path) => JSON.parse(readFileSync(path, "utf8"));
+
+test.each(Object.keys(FLAGS))("probe %s has its flags, and its page has each", async (name) => {
+  const { stdout } = await runProbe([name, "--help"].filter(Boolean));
+  const flags = [...stdout.matchAll(/^ {2}(?:(-\w), )?(--[\w-]+)/gm)].filter(
+    ([, , flag]) => !/help|version/.test(flag),
+  );
+  expect(flags.map(([, , flag]) => flag).join(" ")).toBe(FLAGS[name]);
+  const page = readFileSync(`docs/${PAGES[name]}.md`, "utf8");
+  expect(flags.filter(([, short, flag]) => !page.includes(flag) && !page.includes(`${short} `))).toEqual([]);
+});
+
+test("the exit statuses", async () => {
+  const hooks = [[shHook("cat >/dev/null")], [shHook("exit 0")], ["--size", "none", "x"]];
+  const results = await Promise.all(hooks.map((args) => runProbe(["--checks", "drain", ...args])));
+  expect(results.map(({ exitCode }) => exitCode)).toEqual([0, 1, 2]);
+});
+
+test("the package's entry points and exports", () => {
+  expect(Object.keys(manifest.bin)).toEqual(["probe", "hookproof"]);
+  expect(Object.keys(manifest.exports)).toEqual([".", "./vitest", "./schemas/*.json", "./package.json"]);
+  expect(Object.keys(library).sort().join(" ")).toBe(
+    "ProbeError audit discover examineCaller formatAudit formatReport probe scan",
+  );
+});
+
+test("the finding codes", () => {
+  expect(FINDING_CODES.join(" ")).toBe(
+    "unread-stdin cannot-start hang held-output socket-stdin late-input size-sensitive blocked-writer " +
+      "bad-output wrong-decision unquoted-path",
+  );
+});
+
+test("the report's properties", () => {
+  const { properties, definitions } = readJson("schemas/report.schema.json");
+  const namesOf = (schema) => Object.keys(schema.properties).join(" ");
+  expect([{ properties }, definitions.hook, definitions.finding, definitions.trial].map(namesOf)).toEqual([
+    "version ok hooks problems",
+    "command ok status reason checks caller event matcher origin isolated interpreter control findings trials notes",
+    "code severity message effect fix reproduce fromBytes env stderr waiver",
+    "bytes writerStatus unreadBytes exitStatus stdin pacing env guessed secondRun",
+  ]);
+});
+
+test.each([
+  ["receipt-v1.json", "report"],
+  ["hookproof-v1.json", "config"],
+])("the stored %s still fits its schema", (file, schema) => {
+  const validate = new Ajv({ allowUnionTypes: true }).compile(readJson(`schemas/${schema}.schema.json`));
+  const stored = readJson(`test/release/fixtures/${file}`);
+  expect([validate(stored), validate({ ...stored, version: 0 })]).toEqual([true, false]);
+});
