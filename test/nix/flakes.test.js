@@ -5,9 +5,11 @@ import { folderWith } from "../support/files.js";
 import {
   copyOfSource,
   evaluate,
+  isSecondNix,
   lacksNix,
   nixOnFlake,
   nixPath,
+  onDisk,
   readDerivation,
   source,
 } from "../support/nix.js";
@@ -18,7 +20,13 @@ const checkExample = (project) =>
 
 describe.skipIf(lacksNix || lacks("direnv", "jq", "shellcheck", "tmux"))("flakes", () => {
   test("nix flake check passes for the project", async () => {
-    const { ok, log } = await nixOnFlake(["flake", "check", `path:${source}`]);
+    const project = copyOfSource();
+    // Nix 2.8 looks for a template in /nix/store even when its store is in another folder.
+    if (onDisk("") !== "" && !isSecondNix) {
+      const file = join(project, "flake.nix");
+      writeFileSync(file, readFileSync(file, "utf8").replace(/templates\.default = \{[^}]*\};/, ""));
+    }
+    const { ok, log } = await nixOnFlake(["flake", "check", `path:${project}`]);
     expect(ok, log).toBe(true);
   });
 
