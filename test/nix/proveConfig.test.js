@@ -18,6 +18,7 @@ const WRITTEN = JSON.stringify(stop("cat >/dev/null # a // b, ]", "wc -c >/dev/n
 const folder = folderWith({
   "settings.json": WRITTEN,
   "commented.json": `\ufeff// Mine.\r\n${JSON.stringify(stop("cat >/dev/null", "true"))}`,
+  "slip.json": WRITTEN.replace("},", "}"),
   "config.toml": '[[hooks.Stop]]\n[[hooks.Stop.hooks]]\ntype = "command"\ncommand = "cat >/dev/null"\n',
   "scripts/main.sh": '#!/usr/bin/env bash\nset -e\n"$(dirname "$0")/helper.py"\n',
   "scripts/helper.py": "#!/usr/bin/env python3\nimport sys\nsys.stdin.buffer.read()\n",
@@ -76,6 +77,7 @@ const REFUSED = {
     `prove "x.json" { settings = ${at("commented.json")}; caller = "gemini"; }`,
     "x.json:2: true (gemini Stop)",
   ],
+  slip: [`prove "slip.json" { settings = ${at("slip.json")}; }`, "slip.json:10: it is not JSON"],
   plugin: [`prove "plugin" { settings = ${at("plugin")}; }`, "took 10 of 1,000 bytes"],
   git: [
     `prove "hooks" { caller = "git"; settings.pre-commit = builtins.toFile "check" "#!/bin/sh"; }`,

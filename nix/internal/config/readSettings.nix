@@ -15,11 +15,16 @@ let
 
   has = pattern: within: builtins.length (split pattern within) > 1;
   pieces = split "\"" (builtins.replaceStrings [ "\\\\" "\\\"" ] [ "" "" ] text);
-  outsideStrings = builtins.concatStringsSep "s" (
+  outsideStrings = builtins.concatStringsSep "\"" (
     builtins.genList (index: builtins.elemAt pieces (4 * index)) ((builtins.length pieces + 3) / 4)
   );
-  # Comments, a byte order mark and trailing commas.
-  isPlainJson = has "[{]" outsideStrings && !has "[^][{}:,.+[:alnum:][:space:]-]|,[[:space:]]*[]}]" outsideStrings;
+  count = pattern: builtins.length (split pattern outsideStrings);
+  # Comments, a byte order mark and trailing commas. Also the usual slips, a lost comma or bracket, for
+  # which the build's message names the file and the line.
+  isPlainJson =
+    has "[{]" outsideStrings
+    && !has "[^][{}\":,.+[:alnum:][:space:]-]|,[[:space:]]*[]}]|[]}\"[:alnum:]][[:space:]]*[\"{[]" outsideStrings
+    && count "[{[]" == count "[]}]";
   # A byte order mark, and dates.
   isPlainToml = has "[[:space:][:graph:]]" (builtins.substring 0 1 text) && !has "[=,[][[:space:]]*[0-9]+[-:]" text;
 
