@@ -6,8 +6,17 @@
   types,
 }:
 let
-  template = builtins.readFile ../../shell/prologue.sh;
   tool = name: strings.shellQuote "${strings.binOutput host.coreutils}/bin/${name}";
+  withTools = file: fill (builtins.readFile file) {
+    "@cat@" = tool "cat";
+    "@head@" = tool "head";
+    "@rm@" = tool "rm";
+  };
+  fill = text: values: builtins.replaceStrings (builtins.attrNames values) (builtins.attrValues values) text;
+
+  template = fill (withTools ../../shell/prologue.sh) {
+    "@rare@" = strings.shellQuote (withTools ../../shell/prologue-rare.sh);
+  };
 
   # toJSON may use an exponent, which bash cannot read; toString gives six decimals.
   number = value: if value == null then "''" else toString value;
@@ -26,14 +35,8 @@ where: hookStdin:
 let
   options = readOptions "${where}: hookStdin" spec (if hookStdin == true then { } else hookStdin);
   values = {
-    "@cat@" = tool "cat";
-    "@head@" = tool "head";
-    "@rm@" = tool "rm";
     "@cap@" = number options.cap;
     "@idleSeconds@" = number options.idleSeconds;
   };
 in
-if hookStdin == false then
-  ""
-else
-  builtins.replaceStrings (builtins.attrNames values) (builtins.attrValues values) template
+if hookStdin == false then "" else fill template values

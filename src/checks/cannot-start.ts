@@ -19,7 +19,7 @@ export const cannotStart: Check = {
   async run({ lab, ladder: [baseline] }) {
     const meaning = MEANINGS[baseline.exitStatus ?? 0];
     if (meaning === undefined && !couldNotStart(lab, baseline)) return [];
-    const drained = !leftUnread(baseline);
+    const drained = !couldNotStart(lab, baseline);
     const failure = drained ? undefined : explain(lab);
     return [
       {
@@ -27,7 +27,7 @@ export const cannotStart: Check = {
         severity: drained && lab.settings.checks === "drain" ? "warning" : undefined,
         message:
           failure === undefined
-            ? `The hook ${drained ? "read its event, then " : ""}ended with status ${baseline.exitStatus}: ${meaning}.`
+            ? `The hook ${drained ? "ran, then " : ""}ended with status ${baseline.exitStatus}: ${meaning}.`
             : `The hook never ran: ${failure.cause}.`,
         fix: failure?.fix,
         stderr: stderrOf(baseline),
@@ -38,8 +38,9 @@ export const cannotStart: Check = {
 
 /** The hook never got as far as its event, so no further trial can say anything about it. */
 export function couldNotStart(lab: Lab, run: Run): boolean {
-  if (!leftUnread(run)) return false;
-  if (run.exitStatus === 126 || run.exitStatus === 127) return true;
+  // With no event to read, leaving none of it does not show that the hook ran.
+  if (!leftUnread(run) && run.bytes > 0) return false;
+  if (run.bytes > 0 && (run.exitStatus === 126 || run.exitStatus === 127)) return true;
   // A command line may hide the status, as `./hook || true` does.
   const complained = run.exitStatus !== 0 || REFUSAL.test(run.stderr.text);
   return complained && run.unreadBytes === run.bytes && explain(lab) !== undefined;

@@ -1,4 +1,4 @@
-import { isInside, realPath } from "../scan/find/finder.js";
+import { isInside, realPath } from "../scan/find/paths.js";
 
 export const STORE = process.env.NIX_STORE || "/nix/store";
 

@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import prologue from "../../shell/prologue.sh";
+import rare from "../../shell/prologue-rare.sh";
 import { ProbeError } from "../errors.js";
 import { shellQuote } from "../text/shell-quote.js";
 
@@ -35,6 +36,7 @@ export function renderPrologue({
   idleSeconds = DEFAULT_IDLE_SECONDS,
 }: PrologueOptions = {}): string {
   return prologue
+    .replace("@rare@", () => shellQuote(rare))
     .replaceAll(/@(cat|rm|head)@/g, "$1")
     .replaceAll("@cap@", capWord(cap))
     .replaceAll("@idleSeconds@", idleWord(idleSeconds));

@@ -32,6 +32,11 @@ test.each([
   expect(report.findings[0].message).toContain(cause);
 });
 
+test("a hook that gets no stdin must still start", async () => {
+  const report = await drain(`${folder}/no-bit.py`, { caller: "git", event: "pre-commit" });
+  expect(findingsOf(report)).toEqual(["error cannot-start"]);
+});
+
 test("a command line that hides the status is seen through", async () => {
   const report = await examine({ shell: `${folder}/no-bit.py || true` });
   expect(findingsOf(report)).toEqual(["error cannot-start"]);

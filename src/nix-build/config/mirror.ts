@@ -10,7 +10,7 @@ import {
   writeFileSync,
 } from "node:fs";
 import { dirname, join } from "node:path";
-import { exists, isFolder, realPath } from "../../scan/find/finder.js";
+import { exists, isFolder, realPath } from "../../scan/find/paths.js";
 import { isExecutableFile, isFile } from "../../target/find-program.js";
 import { standInFor } from "../../target/interpreter.js";
 import { readShebang } from "../../target/shebang.js";

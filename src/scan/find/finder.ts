@@ -8,8 +8,6 @@ import { causeOf, readDocument, syntaxOf } from "../syntax/read.js";
 import type { Discovery, FoundHook } from "../types.js";
 import { exists, isFolder, isInside, realPath, shown } from "./paths.js";
 
-export { exists, isFolder, isInside, realPath } from "./paths.js";
-
 export const LEADS_OUTSIDE = "leads out of the scanned folder; scan that place too, or use --trust";
 
 /** Real paths. */
