@@ -5,13 +5,13 @@ import { fs, path } from "zx";
 import { lineOf, timeAndMemory, timeRatio } from "./timing.mjs";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
-const probe = [process.execPath, path.join(root, "dist/cli/main.js")];
+const probe = [process.execPath, path.join(root, "dist/cli/main.cjs")];
 const hook = path.join(root, "test/corpus/hooks/cat.sh");
 
 export async function measure() {
   const node = [process.execPath, "-e", "0"];
   const startUp = async (what, flags, limit) => {
-    const ratio = await timeRatio([...probe, ...flags, hook], node, { rounds: 7, runs: 5 });
+    const ratio = await timeRatio([...probe, ...flags, hook], node, { rounds: 25, runs: 2 });
     return { what, against: "node -e 0", ratio, limit };
   };
   const memoryAt = async (size) => (await timeAndMemory([...probe, "--size", size, hook])).kibibytes;

@@ -3,6 +3,7 @@ import { Command, CommanderError } from "commander";
 import manifest from "../../package.json" with { type: "json" };
 import { printable } from "../text/printable.js";
 import { complain, EXIT, guardOutput } from "./output.js";
+import * as probeCommand from "./probe.js";
 
 interface Subcommand {
   summary: string;
@@ -28,7 +29,7 @@ async function main(args: string[]): Promise<void> {
     const summaries = [...SUBCOMMANDS].map(([name, { summary }]) => `  probe ${name.padEnd(8)}${summary}`);
     command.version(manifest.version).addHelpText("after", `\nOther commands:\n${summaries.join("\n")}`);
   }
-  const { define } = await (subcommand?.load() ?? import("./probe.js"));
+  const { define } = await (subcommand?.load() ?? probeCommand);
   define(command);
   await command.parseAsync(subcommand === undefined ? args : rest, { from: "user" });
 }

@@ -1,5 +1,5 @@
-import { randomUUID } from "node:crypto";
 import type { JsonEvent, LinesEvent, SampleEvent } from "../callers/types.js";
+import { randomId } from "../text/random-id.js";
 import { valueAt, withValueAt } from "./json.js";
 import { fixedPayload, once, type Payload, payloadOf, repeated } from "./payload.js";
 
@@ -26,7 +26,7 @@ function padWithSpaces({ value }: JsonEvent, bytes: number, ending: string): Pay
 }
 
 function padJson({ value, grows, nestedJson }: JsonEvent, bytes: number, ending: string): Payload {
-  const mark = randomUUID();
+  const mark = randomId();
   const text = String(valueAt(value, grows) ?? "");
   let marked = withValueAt(value, grows, text + mark);
   let filler = JSON.stringify(FILLER_LINE).slice(1, -1);

@@ -52,11 +52,12 @@ export class Lab {
   /** The caller never sends this event large. */
   eventStaysSmall = false;
   #holdsOutput = false;
+  #spent: Workspace[] = [];
 
   constructor(
     readonly target: Target,
     readonly settings: Settings,
-    private readonly launcher?: Sandbox["launcher"],
+    private readonly extras: Partial<Pick<Sandbox, "launcher"> & Pick<Trial, "onPause">>,
   ) {}
 
   /** Runs a trial and lists it in the report. */
@@ -74,6 +75,8 @@ export class Lab {
     const workspace = await Workspace.create();
     try {
       const trial = this.#trialOf(plan, workspace, outputGraceMs);
+      // The last trial's folders go while this one's processes start.
+      setImmediate(() => this.tidy());
       if (plan.secondRun) await runTrial(trial);
       const observation = await runTrial(trial);
       this.#holdsOutput = observation.heldStream !== null;
@@ -83,8 +86,13 @@ export class Lab {
       if (!plan.env && !plan.paths && !plan.closeReadEnd && leftUnread(run)) this.firstUnread ??= run;
       return run;
     } finally {
-      workspace.remove();
+      this.#spent.push(workspace);
     }
+  }
+
+  /** Removes the scratch folders of the trials that have ended. Call it when the last one has. */
+  tidy(): void {
+    for (const workspace of this.#spent.splice(0)) workspace.remove();
   }
 
   #trialOf(plan: Plan, workspace: Workspace, outputGraceMs: number): Trial {
@@ -103,7 +111,8 @@ export class Lab {
       ...timingOf(plan, payload.bytes),
       argv: [...stage.argv, ...(takesArgs ? (sample.args ?? []) : [])],
       env: { ...stage.env, ...plan.env },
-      launcher: this.launcher?.(workspace, stage.cwd),
+      launcher: this.extras.launcher?.(workspace, stage.cwd),
+      onPause: this.extras.onPause,
       payload,
       stdin: plan.stdin,
       closeReadEnd: plan.closeReadEnd,

@@ -21,12 +21,17 @@ export async function prove(
   const { target, interpreter } = settings.findInterpreter
     ? withFoundInterpreter(given, searchPathOf(settings))
     : { target: given, interpreter: undefined };
-  // Both must have ended before either may throw, or processes would be left behind.
-  const [controlled, judged] = await Promise.allSettled([
-    control ?? controlFor(settings),
-    judge(target, settings),
+  // The control runs in the first pause of a trial, where it costs no time.
+  let running = control;
+  const startControl = (): Promise<Control> => {
+    running ??= controlFor(settings);
+    return running;
+  };
+  const [judged] = await Promise.allSettled([
+    judge(target, settings, () => void startControl().catch(() => {})),
   ]);
-  if (controlled.status === "rejected") throw controlled.reason;
+  // A failed control explains any other failure, so it is thrown first.
+  const controlled = await startControl();
   if (judged.status === "rejected") throw judged.reason;
 
   const { caller, event, matcher, checks, isolate } = settings;
@@ -42,7 +47,7 @@ export async function prove(
     origin: target.origin,
     isolated: isolate || undefined,
     interpreter,
-    control: controlled.value,
+    control: controlled,
     ...details,
   };
 }

@@ -22,7 +22,7 @@ const EXCUSABLE: readonly FindingCode[] = [
   "bad-output",
 ];
 
-export async function judge(target: Target, settings: Settings): Promise<Verdict> {
+export async function judge(target: Target, settings: Settings, onPause: () => void): Promise<Verdict> {
   const variables = realVariables(target, settings);
   const sources = settings.sourceHints || settings.isolate ? readSources(target, variables) : [];
   const isolation = settings.isolate ? await import("../isolate/sandbox.js") : undefined;
@@ -35,9 +35,8 @@ export async function judge(target: Target, settings: Settings): Promise<Verdict
     )
     .flatMap(({ lines }) => lines);
 
-  const lab = new Lab(target, settings, sandbox?.launcher);
-  const ladder = await climb(lab);
-  const faults = await findFaults(lab, ladder, settings.sourceHints ? source : []);
+  const lab = new Lab(target, settings, { launcher: sandbox?.launcher, onPause });
+  const { ladder, faults } = await examine(lab, settings.sourceHints ? source : []).finally(() => lab.tidy());
   const [deprivation] = ladder.flatMap(
     (run) => (sandbox && isolation?.deprivationOf(run, sandbox.exposure, source)) ?? [],
   );
@@ -60,6 +59,11 @@ export async function judge(target: Target, settings: Settings): Promise<Verdict
   if (deprivation !== undefined)
     details.notes.push(`part of the hook did not run in isolation: ${deprivation.reason}`);
   return { status: "passed", ...details };
+}
+
+async function examine(lab: Lab, source: readonly string[]): Promise<{ ladder: Ladder; faults: Fault[] }> {
+  const ladder = await climb(lab);
+  return { ladder, faults: await findFaults(lab, ladder, source) };
 }
 
 function isExcused(finding: Finding, deprivation: Deprivation | undefined, ladder: Ladder): boolean {

@@ -1,6 +1,5 @@
 import type { Writable } from "node:stream";
-import type { Payload } from "../event/payload.js";
-import type { Pause } from "./types.js";
+import type { Trial } from "./types.js";
 import { within } from "./within.js";
 
 /** A small stretch goes in one write, so that a hook sees pieces only where a trial means it to. */
@@ -16,8 +15,7 @@ export interface Feeding {
 /** Sends the payload a chunk at a time, so that memory does not grow with it, and then EOF. */
 export async function feed(
   stream: Writable,
-  payload: Payload,
-  pauses: readonly Pause[],
+  { payload, pauses, onPause }: Trial,
   hookExit: Promise<boolean>,
 ): Promise<Feeding> {
   let sent = 0;
@@ -28,7 +26,10 @@ export async function feed(
       if (!(await write(stream, chunk))) return { withheldBytes, refusedBytes: payload.bytes - sent };
       sent += chunk.length;
     }
-    if (milliseconds > 0 && (await within(milliseconds, hookExit))) withheldBytes ||= payload.bytes - sent;
+    if (milliseconds === 0) continue;
+    const exited = within(milliseconds, hookExit);
+    onPause?.();
+    if (await exited) withheldBytes ||= payload.bytes - sent;
   }
   stream.end();
   return { withheldBytes, refusedBytes: 0 };

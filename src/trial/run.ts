@@ -29,14 +29,15 @@ export async function runTrial(trial: Trial): Promise<Observation> {
 async function observe(driver: Driver, trial: Trial): Promise<Observation> {
   const { reports } = driver;
   const exit = reports.arrival("exit");
-  const feeding = feed(driver.event, trial.payload, trial.pauses, exit);
+  const feeding = feed(driver.event, trial, exit);
   const written = trial.stdin === "pipe" ? reports.arrival("writer") : feeding.then(() => true);
 
   const writerBlocked = await holdGate(driver, trial, written);
-  const started = performance.now();
+  // Unlike `performance`, uptime loads no module.
+  const started = process.uptime();
   const pausedMs = trial.pauses.reduce((sum, pause) => sum + pause.milliseconds, 0);
   const exited = await within(trial.timeoutMs + pausedMs, exit);
-  const durationMs = performance.now() - started;
+  const durationMs = (process.uptime() - started) * 1000;
   if (exited === false) throw lostDriver(driver);
 
   let heldStream: OutputStream | null = null;

@@ -1,4 +1,3 @@
-import { randomUUID } from "node:crypto";
 import {
   chmodSync,
   type Dirent,
@@ -14,6 +13,7 @@ import {
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { messageOf, ProbeError } from "../errors.js";
+import { randomId } from "../text/random-id.js";
 
 /** The scratch folders of one trial. Each trial gets new ones, so that none sees another's state. */
 export class Workspace {
@@ -24,7 +24,7 @@ export class Workspace {
   /** For a sandbox's copies of real folders. */
   readonly standIns: string;
   /** Hooks key their state by session, often outside any scratch folder. */
-  readonly sessionId: string = randomUUID();
+  readonly sessionId: string = randomId();
   #seeded = new Set<string>();
 
   static async create(): Promise<Workspace> {

@@ -40,7 +40,8 @@ describe.skipIf(lacksNix)("a config of 100 hooks", () => {
     expect(changed).toEqual([["Stop-2"], ["Stop-31"], ["Stop-61"], ["Stop-100"]]);
   });
 
-  test.skipIf(isSecondNix)("and Nix then runs that one alone", { timeout: 400_000 }, async () => {
+  // It takes a hundred builds, so it is made for one Nix only.
+  test.for(isSecondNix ? [] : [100])("and Nix then runs that one alone", { timeout: 400_000 }, async () => {
     const { before } = await buildEach(`{ before = ${hundred(100)}; }`);
     expect(before.built, before.wholeLog).toBe(true);
     const { after } = await buildEach(`{ after = ${hundred(60)}; }`);

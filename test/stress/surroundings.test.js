@@ -1,5 +1,4 @@
 import { chmodSync, cpSync, symlinkSync } from "node:fs";
-import { dirname } from "node:path";
 import { execa, execaSync } from "execa";
 import { describe, expect, test } from "vitest";
 import { shellLine } from "../../src/text/shell-quote.js";
@@ -8,21 +7,20 @@ import { folderWith } from "../support/files.js";
 import { lacks, skipUnless } from "../support/tools.js";
 
 const shared = folderWith({
-  "package.json": '{"type":"module"}',
   "sound.sh": "#!/bin/sh\ncat >/dev/null\n",
   "deaf.sh": "#!/bin/sh\nexit 0\n",
   "locks.sh": "#!/bin/sh\ncat >/dev/null\nmkdir -p a/b\ntouch a/b/c\nchmod 0 a/b a .\n",
   "ends-group.sh": "#!/bin/sh\ncat >/dev/null\nkill 0\n",
 });
 // So that another user can run them, wherever the checkout is.
-cpSync(dirname(command), `${shared}/cli`, { recursive: true });
+cpSync(command, `${shared}/main.cjs`);
 chmodSync(shared, 0o755);
 const hasNamespaces = !execaSync("unshare", ["-rm", "true"], { reject: false }).failed;
 const which = (name) => execaSync("sh", ["-c", `command -v ${name}`], { reject: false }).stdout;
 
 /** Runs a bash line in which PROBE stands for the probe of one hook. */
 async function statusOf(line, hook, launcher = []) {
-  const probe = shellLine([process.execPath, `${shared}/cli/main.js`, "--size", "300K", `${shared}/${hook}`]);
+  const probe = shellLine([process.execPath, `${shared}/main.cjs`, "--size", "300K", `${shared}/${hook}`]);
   const [program, ...args] = [...launcher, "bash", "-c", line.replace("PROBE", probe)];
   const { exitCode, stderr } = await execa(program, args, { reject: false, stdin: "ignore", cwd: shared });
   expect(stderr).not.toMatch(/^\s+at /m);
