@@ -58,6 +58,7 @@
               pkgs.nodejs
               pkgs.python3
               pkgs.shellcheck
+              pkgs.shfmt
             ];
           };
         }

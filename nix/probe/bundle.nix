@@ -1,4 +1,4 @@
-# The TypeScript source and its run-time packages as plain JavaScript, bundled as `npm run build` does it.
+# The TypeScript source and its run-time packages as plain JavaScript, in one bundle for each entry point.
 {
   build,
   fetchPackage,

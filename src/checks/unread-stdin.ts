@@ -1,4 +1,5 @@
 import { type Lab, leftUnread, type Run } from "../probe/lab.js";
+import { FITS_ANY_PIPE } from "../probe/pacing.js";
 import { assignmentsOf } from "../report/coverage.js";
 import { grouped } from "../text/numbers.js";
 import { type Check, type Fault, stderrOf } from "./check.js";
@@ -51,7 +52,7 @@ function takenBy(run: Run): number {
 
 /** Counting keeps the pipe open and so spares the writer. Its real fate takes a run of its own. */
 async function witnessWriter(lab: Lab, run: Run): Promise<void> {
-  if (run.writerStatus !== 0 || run.plan.pacing === "ready") return;
+  if (run.writerStatus !== 0 || (run.plan.pacing === "ready" && run.bytes <= FITS_ANY_PIPE)) return;
   const { writerStatus } = await lab.repeat({ ...run.plan, closeReadEnd: true });
   run.record.writerStatus = writerStatus ?? run.writerStatus;
 }

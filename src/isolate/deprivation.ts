@@ -1,10 +1,10 @@
 import { existsSync } from "node:fs";
 import { homedir, tmpdir } from "node:os";
 import { dirname, join } from "node:path";
+import { isInside } from "../is-inside.js";
 import type { Run } from "../probe/lab.js";
 import { findProgram } from "../target/find-program.js";
 import { type Exposure, isExposed } from "./exposure.js";
-import { isInside } from "./paths.js";
 
 export interface Deprivation {
   /** A clause: "it needs the network". */

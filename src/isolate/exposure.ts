@@ -1,12 +1,13 @@
 import { statSync } from "node:fs";
 import { basename, dirname, isAbsolute, resolve } from "node:path";
 import type { Source } from "../hints/sources.js";
+import { isInside } from "../is-inside.js";
 import { findProgram, isExecutableFile } from "../target/find-program.js";
 import { scriptsOf, wordsOf } from "../target/scripts.js";
 import { readShebang } from "../target/shebang.js";
 import { isScript, type Target } from "../target/target.js";
 import type { Environment } from "../trial/types.js";
-import { follow, isGuarded, isInside, type Link, realPathOf } from "./paths.js";
+import { follow, isGuarded, type Link, realPathOf } from "./paths.js";
 import { systemPaths } from "./system.js";
 
 /** What of the user's a sandbox shows, by real paths. None lies inside another. */

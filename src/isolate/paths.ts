@@ -1,6 +1,7 @@
 import { lstatSync, readlinkSync, realpathSync } from "node:fs";
 import { homedir, tmpdir } from "node:os";
 import { dirname, isAbsolute, join, resolve } from "node:path";
+import { isInside } from "../is-inside.js";
 
 export interface Link {
   path: string;
@@ -15,10 +16,6 @@ const GUARDED_IN_HOME = [
   ...[".ssh", ".gnupg", ".aws", ".kube", ".docker"],
 ];
 const SHARED = ["/tmp", "/var/tmp", "/var", "/var/lib", "/run", "/etc", "/home", "/root", "/mnt", "/media"];
-
-export function isInside(path: string, folder: string): boolean {
-  return path === folder || path.startsWith(folder === "/" ? "/" : `${folder}/`);
-}
 
 export function realHome(): string {
   return follow(homedir())?.real ?? resolve(homedir());

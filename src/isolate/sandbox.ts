@@ -2,13 +2,14 @@ import { cpSync, existsSync } from "node:fs";
 import { join, relative } from "node:path";
 import { ProbeError } from "../errors.js";
 import type { Source } from "../hints/sources.js";
+import { isInside } from "../is-inside.js";
 import type { Target } from "../target/target.js";
 import { findTool } from "../trial/tools.js";
 import type { Environment } from "../trial/types.js";
 import type { Workspace } from "../trial/workspace.js";
 import { canOverlay, isolationProblem, overlayOf } from "./available.js";
 import { type Exposure, exposureFor } from "./exposure.js";
-import { follow, isInside, realHome, realPathOf } from "./paths.js";
+import { follow, realHome, realPathOf } from "./paths.js";
 import { survey } from "./survey.js";
 import { bareSandbox } from "./system.js";
 

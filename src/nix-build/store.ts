@@ -1,4 +1,5 @@
-import { isInside, realPath } from "../scan/find/paths.js";
+import { isInside } from "../is-inside.js";
+import { realPath } from "../scan/find/paths.js";
 
 export const STORE = process.env.NIX_STORE || "/nix/store";
 

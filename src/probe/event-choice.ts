@@ -36,7 +36,7 @@ export async function chooseEvent(options: ProbeOptions): Promise<EventChoice> {
     throw new ProbeError(`${source} is a ${named} event, but the event asked for is ${options.event}`);
   }
   const event = options.event ?? (typeof named === "string" ? named : defaultEvent(caller, options));
-  if (event === "") throw new ProbeError("the event's name is empty");
+  if (event === "") throw new ProbeError(`the event has an empty name${named === "" ? ` in ${source}` : ""}`);
 
   if (given !== undefined) {
     const sample = caller.sample({ name: event, matcher: options.matcher, given, place: ANY_PLACE });

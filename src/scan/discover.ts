@@ -3,13 +3,14 @@ import { join, resolve } from "node:path";
 import { CALLER_NAMES } from "../callers/index.js";
 import type { CallerName } from "../callers/types.js";
 import { ProbeError } from "../errors.js";
+import { isInside } from "../is-inside.js";
 import { oneOf } from "../probe/choices.js";
 import { CONFIG_NAME, readConfig } from "./config/read.js";
 import type { Config } from "./config/types.js";
 import { boundsOf, classify, isShared, type Named } from "./find/classify.js";
 import { ANYWHERE, Finder } from "./find/finder.js";
 import { findInNamed } from "./find/named.js";
-import { exists, isInside } from "./find/paths.js";
+import { exists } from "./find/paths.js";
 import type { Discovery, FoundHook } from "./types.js";
 
 export interface DiscoverOptions {

@@ -1,6 +1,6 @@
 import { mkdirSync, mkdtempSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
-import { isInside } from "../../scan/find/paths.js";
+import { isInside } from "../../is-inside.js";
 import { isInStore, STORE } from "../store.js";
 import type { ConfigJob, ConfigSource, FileEntry } from "./job.js";
 import { plant } from "./mirror.js";

@@ -1,6 +1,7 @@
 import { dirname, resolve } from "node:path";
+import { isInside } from "../../is-inside.js";
 import type { HookReport, Problem } from "../../report/types.js";
-import { isInside, shown } from "../find/paths.js";
+import { shown } from "../find/paths.js";
 import type { FoundHook } from "../types.js";
 import type { Config, Match, Rule, ScanWaiver } from "./types.js";
 

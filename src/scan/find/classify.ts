@@ -1,12 +1,13 @@
 import { homedir, tmpdir } from "node:os";
 import { basename, dirname, join } from "node:path";
+import { isInside } from "../../is-inside.js";
 import type { Agent } from "../layouts/dialects.js";
 import { isGitHookName } from "../layouts/git.js";
 import { userFolders, userSite } from "../layouts/home.js";
 import { CONFIG_FOLDERS, pluginCallersOf } from "../layouts/project.js";
 import type { Site } from "../types.js";
 import { Finder } from "./finder.js";
-import { exists, holdsHome, isFolder, isInside, realPath } from "./paths.js";
+import { exists, holdsHome, isFolder, realPath } from "./paths.js";
 
 /** What the way to a named file or folder says about it. */
 export interface Named {

@@ -2,11 +2,12 @@ import { readdirSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import type { CallerName } from "../../callers/types.js";
+import { isInside } from "../../is-inside.js";
 import type { Problem } from "../../report/types.js";
 import { BrokenFile, type Document } from "../syntax/node.js";
 import { causeOf, readDocument, syntaxOf } from "../syntax/read.js";
 import type { Discovery, FoundHook } from "../types.js";
-import { exists, isFolder, isInside, realPath, shown } from "./paths.js";
+import { exists, isFolder, realPath, shown } from "./paths.js";
 
 export const LEADS_OUTSIDE = "leads out of the scanned folder; scan that place too, or use --trust";
 

@@ -1,10 +1,7 @@
 import { lstatSync, realpathSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join, relative } from "node:path";
-
-export function isInside(path: string, folder: string): boolean {
-  return path === folder || path.startsWith(folder.endsWith("/") ? folder : `${folder}/`);
-}
+import { isInside } from "../../is-inside.js";
 
 /** Also true for a link to nothing, and for a path that we may not look at: reading it says why. */
 export function exists(path: string): boolean {

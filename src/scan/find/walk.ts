@@ -1,11 +1,12 @@
 import { type Dirent, readdirSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, relative } from "node:path";
+import { isInside } from "../../is-inside.js";
 import { grouped } from "../../text/numbers.js";
 import { findInProject } from "../layouts/project.js";
 import { causeOf } from "../syntax/read.js";
 import type { Finder } from "./finder.js";
-import { holdsHome, isInside, realPath } from "./paths.js";
+import { holdsHome, realPath } from "./paths.js";
 
 export const FOLDER_LIMIT = 50_000;
 /** Other people's packages, and build output. Hidden folders are left out too. */
