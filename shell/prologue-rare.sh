@@ -158,7 +158,7 @@ hookproof_discard() {
 # With nowhere to keep the event, the body runs in a child, and this process outlives it to drain the rest.
 hookproof_stream() {
   local hookproof_body='' hookproof_feeder hookproof_signal hookproof_got='' hookproof_woken=1 hookproof_status
-  local hookproof_posix=${POSIXLY_CORRECT-}
+  local hookproof_posix=${POSIXLY_CORRECT-} hookproof_early=''
   hookproof_pipe_from hookproof_feed || exit 1
   hookproof_feeder=$!
   if [[ ! -f ${BASH_SOURCE[0]-} ]]; then
@@ -166,6 +166,11 @@ hookproof_stream() {
     hookproof_say "the hook did not run: with no writable folder, it must be started from a file"
     exit 1
   fi
+  # Before the body starts, or a signal in between would end this process and orphan it.
+  for hookproof_signal in HUP INT QUIT TERM USR1 USR2 ALRM; do
+    # shellcheck disable=SC2064
+    trap "hookproof_forward $hookproof_signal" "$hookproof_signal"
+  done
   {
     (
       trap - INT QUIT
@@ -177,10 +182,7 @@ hookproof_stream() {
     ) <&0 &
   }
   hookproof_body=$!
-  for hookproof_signal in HUP INT QUIT TERM USR1 USR2 ALRM; do
-    # shellcheck disable=SC2064
-    trap "hookproof_forward $hookproof_signal" "$hookproof_signal"
-  done
+  [[ ! $hookproof_early ]] || hookproof_forward "$hookproof_early"
   while [[ $hookproof_woken ]]; do
     hookproof_woken=''
     wait "$hookproof_body"
@@ -201,7 +203,7 @@ hookproof_first_bytes() {
 
 hookproof_forward() {
   hookproof_got=$1 hookproof_woken=1
-  kill -"$1" "$hookproof_body" 2>/dev/null
+  if [[ $hookproof_body ]]; then kill -"$1" "$hookproof_body" 2>/dev/null; else hookproof_early=$1; fi
 }
 
 hookproof_forget() {
