@@ -1,5 +1,6 @@
 import { statSync } from "node:fs";
 import { ProbeError } from "../errors.js";
+import { checkedSeconds } from "../probe/choices.js";
 import { shortened } from "../text/printable.js";
 import { shellLine } from "../text/shell-quote.js";
 import { confirmed, doubtAbout, endingOf, printsFirstOutcome, unreadOutcome } from "./behaviour.js";
@@ -12,7 +13,6 @@ import type { Behaviour, CallerOptions, CallerReport } from "./types.js";
 
 const DEFAULT_TIMEOUT_SECONDS = 60;
 const DEFAULT_IDLE_SECONDS = 5;
-const LIMIT_SECONDS = 86_400;
 
 /**
  * Runs a program that runs hooks, three or four times, with a spy for `{hook}` and in
@@ -121,9 +121,4 @@ function launchOf(argv: readonly string[], { input = "", cwd, timeout, signal }:
     signal,
     timeoutMs: checkedSeconds("timeout", timeout ?? DEFAULT_TIMEOUT_SECONDS) * 1000,
   };
-}
-
-function checkedSeconds(name: string, seconds: number): number {
-  if (typeof seconds === "number" && seconds > 0 && seconds <= LIMIT_SECONDS) return seconds;
-  throw new ProbeError(`${name} "${seconds}" must be above 0 and at most ${LIMIT_SECONDS} seconds`);
 }

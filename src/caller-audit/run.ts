@@ -3,6 +3,7 @@ import { once } from "node:events";
 import { closeSync, openSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { ProbeError } from "../errors.js";
+import { signalGroup } from "../trial/signal-group.js";
 import { endOf, readCall, type SeenCall } from "./read-call.js";
 import { type Spy, settledCalls } from "./spy.js";
 import type { CallerRun, SpyMode } from "./types.js";
@@ -76,12 +77,4 @@ async function runToEnd(
   if (flooded())
     throw new ProbeError(`${program} printed more than ${OUTPUT_LIMIT_BYTES / 1e6}M, and was ended`);
   return { exitStatus: null, signal: null, timedOut: true };
-}
-
-function signalGroup(leader: number | undefined, signal: NodeJS.Signals): void {
-  try {
-    if (leader !== undefined) process.kill(-leader, signal);
-  } catch {
-    // Nothing is left of it.
-  }
 }

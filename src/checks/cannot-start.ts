@@ -18,8 +18,8 @@ export const cannotStart: Check = {
   always: true,
   async run({ lab, ladder: [baseline] }) {
     const meaning = MEANINGS[baseline.exitStatus ?? 0];
-    if (meaning === undefined && !couldNotStart(lab, baseline)) return [];
     const drained = !couldNotStart(lab, baseline);
+    if (meaning === undefined && drained) return [];
     const failure = drained ? undefined : explain(lab);
     return [
       {

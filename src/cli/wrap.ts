@@ -5,8 +5,9 @@ import type { Command } from "commander";
 import { ProbeError } from "../errors.js";
 import { parseSize } from "../probe/size.js";
 import { causeOf } from "../scan/syntax/read.js";
-import { findProgram, isExecutableFile, isFile } from "../target/find-program.js";
+import { isExecutableFile } from "../target/find-program.js";
 import { explainStartFailure } from "../target/start-failure.js";
+import { locate } from "../target/target.js";
 import { printable } from "../text/printable.js";
 import { shellQuote } from "../text/shell-quote.js";
 import { type PrologueOptions, renderPrologue, renderWrapper } from "../wrap/render.js";
@@ -56,8 +57,7 @@ function run(name: string, { output, force, relative: isRelative, idle, cap, idl
 /** A wrapper drains the event whatever its hook does, so it would hide one that cannot start. */
 function runnable(name: string): string {
   const searchPath = process.env.PATH ?? "";
-  const onPath = name.includes("/") || isFile(name) ? undefined : findProgram(name, searchPath);
-  const hook = onPath ?? resolve(name);
+  const hook = resolve(locate(name, searchPath));
   const failure = explainStartFailure(hook, searchPath);
   if (failure !== undefined) throw new ProbeError(`cannot wrap ${name}: ${failure.cause}\n${failure.fix}`);
   if (!isExecutableFile(hook)) throw new ProbeError(`cannot wrap ${name}: it is not an executable file`);

@@ -3,7 +3,7 @@ import { resolve } from "node:path";
 import { ProbeError } from "../errors.js";
 import type { Environment } from "../trial/types.js";
 
-const TIMEOUT_LIMIT_SECONDS = 86_400;
+const LIMIT_SECONDS = 86_400;
 
 export function oneOf<T extends string>(name: string, value: unknown, choices: readonly T[]): T {
   if (choices.includes(value as T)) return value as T;
@@ -20,9 +20,9 @@ export function checkedEnvironment(env: Environment): Environment {
   return env;
 }
 
-export function checkedTimeout(seconds: number): number {
-  if (typeof seconds === "number" && seconds > 0 && seconds <= TIMEOUT_LIMIT_SECONDS) return seconds;
-  throw new ProbeError(`timeout "${seconds}" must be above 0 and at most ${TIMEOUT_LIMIT_SECONDS} seconds`);
+export function checkedSeconds(name: string, seconds: number): number {
+  if (typeof seconds === "number" && seconds > 0 && seconds <= LIMIT_SECONDS) return seconds;
+  throw new ProbeError(`${name} "${seconds}" must be above 0 and at most ${LIMIT_SECONDS} seconds`);
 }
 
 export function checkedFolder(folder: string): string {

@@ -2,7 +2,7 @@ import type { CallerName } from "../callers/types.js";
 import { ProbeError } from "../errors.js";
 import { FINDING_CODES, type FindingCode } from "../report/types.js";
 import type { Environment } from "../trial/types.js";
-import { checkedEnvironment, checkedFolder, checkedTimeout, oneOf } from "./choices.js";
+import { checkedEnvironment, checkedFolder, checkedSeconds, oneOf } from "./choices.js";
 import { chooseEvent, type EventChoice } from "./event-choice.js";
 import { DEFAULT_SIZES, parseSize } from "./size.js";
 
@@ -109,7 +109,7 @@ export async function settingsOf(options: ProbeOptions): Promise<Settings> {
     checks,
     sizes: chosenSizes.length > 0 ? [...new Set(chosenSizes)].sort((a, b) => a - b) : DEFAULT_SIZES,
     sizesChosen: chosenSizes.length > 0,
-    timeoutMs: checkedTimeout(options.timeout ?? DEFAULT_TIMEOUT_SECONDS) * 1000,
+    timeoutMs: checkedSeconds("timeout", options.timeout ?? DEFAULT_TIMEOUT_SECONDS) * 1000,
     timeoutChosen: options.timeout !== undefined,
     expect,
     env: checkedEnvironment(options.env ?? {}),

@@ -51,7 +51,8 @@ export function targetOf(hook: Hook, project: string | undefined, searchPath: st
   return { command: shellLine(words), launch: { kind: "exec", argv }, base, project };
 }
 
-function locate(program: string, searchPath: string): string {
+/** A path, else a file in the current folder, else a program on `searchPath`. */
+export function locate(program: string, searchPath: string): string {
   if (isAbsolute(program)) return program;
   if (program.includes("/") || isFile(program)) return resolve(program);
   return findProgram(program, searchPath) ?? resolve(program);

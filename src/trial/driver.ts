@@ -5,6 +5,7 @@ import driverScript from "../../shell/trial.sh";
 import { messageOf, ProbeError } from "../errors.js";
 import { Capture } from "./capture.js";
 import { Reports } from "./reports.js";
+import { signalGroup } from "./signal-group.js";
 import { findTools } from "./tools.js";
 import type { Trial } from "./types.js";
 import { within } from "./within.js";
@@ -87,7 +88,7 @@ export class Driver {
   }
 
   kill(): void {
-    killGroup(this.#child.pid);
+    signalGroup(this.#child.pid, "SIGKILL");
     this.#killHook();
   }
 
@@ -108,7 +109,7 @@ export class Driver {
 
   #killHook(): void {
     // A sandbox's pids mean nothing out here, and its processes end with it.
-    if (!this.#sandboxed) killGroup(this.reports.number("pid"));
+    if (!this.#sandboxed) signalGroup(this.reports.number("pid"), "SIGKILL");
   }
 }
 
@@ -123,13 +124,4 @@ function commandLine(trial: Trial): string[] {
     ...(setsid === undefined ? [] : [setsid]),
     ...trial.argv,
   ];
-}
-
-function killGroup(leader: number | null | undefined): void {
-  if (leader === null || leader === undefined || !(leader > 1)) return;
-  try {
-    process.kill(-leader, "SIGKILL");
-  } catch {
-    // The group is already empty.
-  }
 }
