@@ -4,10 +4,11 @@ import { type Check, nativeRuns, stderrOf } from "./check.js";
 import { answerOf } from "./outcome.js";
 
 export const badOutput: Check = {
+  code: "bad-output",
   async run(evidence) {
-    const { lab, found } = evidence;
+    const { lab, fails } = evidence;
     const [run] = await nativeRuns(evidence);
-    if (run === undefined || run.timedOut || run.stdout.clipped || found("cannot-start")) return [];
+    if (run === undefined || run.timedOut || run.stdout.clipped || fails("cannot-start")) return [];
     const { rejection, tolerated } = await answerOf(lab, run);
     if (rejection === undefined) return [];
     const { caller, event, eventAssumed } = lab.settings;

@@ -1,4 +1,4 @@
-import { leftUnread, type Plan, type Run } from "../probe/lab.js";
+import type { Plan, Run } from "../probe/lab.js";
 import { counted } from "../text/numbers.js";
 import type { Check } from "./check.js";
 
@@ -8,10 +8,9 @@ const SMALLEST_PIPE = 16_384;
 const printedBy = (run: Run): number => Math.max(run.stdout.bytes, run.stderr.bytes);
 
 export const blockedWriter: Check = {
-  async run({ lab, ladder }) {
-    const talker = ladder.findLast(
-      (run) => !run.timedOut && !leftUnread(run) && printedBy(run) > SMALLEST_PIPE,
-    );
+  code: "blocked-writer",
+  async run({ lab, ladder, isSpoilt }) {
+    const talker = ladder.findLast((run) => !isSpoilt(run) && printedBy(run) > SMALLEST_PIPE);
     if (talker === undefined) return [];
     const plan = (waitMs: number): Plan => ({
       bytes: talker.bytes,
@@ -19,9 +18,9 @@ export const blockedWriter: Check = {
       pacing: "unheard",
       waitMs,
     });
-    if (!(await lab.run(plan(200 + 2 * talker.durationMs))).writerBlocked) return [];
+    if (!(await lab.run(plan(200 + 2 * talker.ownMs))).writerBlocked) return [];
     // Far longer than the hook took when it was heard, so that a slow moment is not taken for a deadlock.
-    if (!(await lab.repeat(plan(1500 + 3 * talker.durationMs))).writerBlocked) return [];
+    if (!(await lab.repeat(plan(1500 + 3 * talker.ownMs))).writerBlocked) return [];
     const stream = talker.stdout.bytes >= talker.stderr.bytes ? "stdout" : "stderr";
     return [
       {

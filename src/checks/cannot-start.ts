@@ -14,6 +14,7 @@ const MEANINGS: Readonly<Record<number, string>> = {
 const REFUSAL = /not found|no such file|permission denied|bad interpreter|cannot execute/i;
 
 export const cannotStart: Check = {
+  code: "cannot-start",
   drain: true,
   always: true,
   async run({ lab, ladder: [baseline] }) {

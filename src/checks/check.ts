@@ -1,3 +1,4 @@
+import type { Sandbox } from "../isolate/sandbox.js";
 import type { Lab, Run } from "../probe/lab.js";
 import type { Ladder } from "../probe/ladder.js";
 import type { Finding, FindingCode } from "../report/types.js";
@@ -16,15 +17,22 @@ export interface Evidence {
   lab: Lab;
   /** Each size on a pipe. */
   ladder: Ladder;
-  /** The sizes that drained there, on a socket. None for a caller that uses pipes. */
+  /** The sizes that ended there, on a socket. None for a caller that uses pipes. */
   socketRuns(): Promise<readonly Run[]>;
   /** The lines of the hook's source. They may suggest a trial, and never a finding. */
   source: readonly string[];
   /** Whether an earlier check found this. */
   found(code: FindingCode): boolean;
+  /** Whether it found this as an error. Only an error excuses its consequences. */
+  fails(code: FindingCode): boolean;
+  /** The run did not end, or left bytes for which the hook fails anyway. */
+  isSpoilt(run: Run): boolean;
+  /** A sandbox for trials that are safe only in one: null if all trials are in one already, else why there is none. */
+  sandboxForGuesses(): Promise<Sandbox | null | string>;
 }
 
 export interface Check {
+  code: FindingCode;
   /** Also runs under `--checks drain`. */
   drain?: true;
   /** Also runs when the first trial never started or never ended. */

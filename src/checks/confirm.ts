@@ -2,8 +2,14 @@ import { type Lab, leftUnread, type Plan, type Run } from "../probe/lab.js";
 import { grouped } from "../text/numbers.js";
 import { type Difference, differenceOf } from "./outcome.js";
 
-/** A hook that chose at random would have to toss the same way ten more times. */
-const ROUNDS = { broken: 1, changed: 5 };
+/**
+ * Whether each repeat is of the other run or of the base. A hook that chose at random would have to toss
+ * the same way ten times, and one that counts its calls finds no period here.
+ */
+export const UNEVEN_TURNS: readonly boolean[] = [..."OOBBBOBOOB"].map((turn) => turn === "O");
+const RACE_ATTEMPTS = 4;
+/** Runs of the base in a row, none of which may break. */
+const CONTROLS = { steady: 2, racy: 6 };
 
 /** As `differenceOf`, with unread bytes as the first difference. */
 export async function faultBetween(lab: Lab, base: Run, other: Run): Promise<Difference | undefined> {
@@ -26,13 +32,20 @@ export async function confirmedFault(
 ): Promise<Difference | undefined> {
   const first = await faultBetween(lab, base, other);
   if (first === undefined) return undefined;
-  // A race inside the hook may be won now and then; a breakage that shows twice is no accident.
-  let sparesLeft = first.broken && first.kind !== "timeout" && first.kind !== "decision" ? 2 : 0;
-  let roundsLeft = sparesLeft > 0 || first.kind === "timeout" ? ROUNDS.broken : ROUNDS.changed;
-  while (roundsLeft > 0) {
-    const again = await faultBetween(lab, await lab.repeat(base.plan), await lab.repeat(otherPlan));
-    if (again?.kind === first.kind) roundsLeft--;
-    else if (sparesLeft-- === 0) return undefined;
+  const shows = async (plan: Plan): Promise<boolean> =>
+    (await faultBetween(lab, base, await lab.repeat(plan)))?.kind === first.kind;
+  if (first.kind === "timeout")
+    return (await shows(otherPlan)) && !(await shows(base.plan)) ? first : undefined;
+  if (!first.broken || first.kind === "decision") {
+    for (const isOther of UNEVEN_TURNS)
+      if ((await shows(isOther ? otherPlan : base.plan)) !== isOther) return undefined;
+    return first;
   }
+  // A race inside the hook may be won now and then. A breakage that shows twice, and never in the base, is no accident.
+  const seen = [await shows(otherPlan), await shows(otherPlan)];
+  while (!seen.includes(true) && seen.length < RACE_ATTEMPTS) seen.push(await shows(otherPlan));
+  if (!seen.includes(true)) return undefined;
+  const controls = seen.includes(false) ? CONTROLS.racy : CONTROLS.steady;
+  for (let turn = 0; turn < controls; turn++) if (await shows(base.plan)) return undefined;
   return first;
 }

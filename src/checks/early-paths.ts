@@ -1,8 +1,9 @@
-import { guessEnvironments } from "../hints/gates.js";
+import { guessEnvironments, switchesIn } from "../hints/gates.js";
 import { leftUnread } from "../probe/lab.js";
 import { pausedPlan, plainPlan } from "../probe/pacing.js";
 import { realVariables } from "../probe/stage.js";
 import { assignmentsOf } from "../report/coverage.js";
+import { listed } from "../text/numbers.js";
 import { couldNotStart } from "./cannot-start.js";
 import { type Check, type Evidence, type Fault, stderrOf } from "./check.js";
 import { describeHang } from "./hang.js";
@@ -14,10 +15,14 @@ const MISSING = /not found|no such file|ENOENT/i;
 
 /** `unread-stdin` on the paths that only a variable opens. */
 export const earlyPaths: Check = {
+  code: "unread-stdin",
   drain: true,
   async run(evidence) {
     // A hook that leaves bytes anyway leaves them in every environment.
-    if (evidence.ladder.some(leftUnread)) return [];
+    if (evidence.ladder.some(leftUnread)) {
+      const faults = evidence.fails("unread-stdin") ? [] : await tryGivenCases(evidence);
+      return faults.filter(({ code }) => code !== "unread-stdin");
+    }
     return [...(await tryGivenCases(evidence)), ...(await tryGuesses(evidence))];
   },
 };
@@ -29,7 +34,7 @@ async function tryGivenCases({ lab, ladder }: Evidence): Promise<Fault[]> {
     const small = await lab.run({ ...plainPlan(ladder[0].bytes), env });
     const runs = small.timedOut
       ? [small]
-      : [small, await lab.run({ ...pausedPlan(largest.bytes, small.durationMs), env })];
+      : [small, await lab.run({ ...pausedPlan(largest.bytes, small), env })];
     if (runs.some((run) => run.timedOut)) faults.push(describeHang(lab, runs));
     else if (couldNotStart(lab, small)) {
       const message = `With ${assignmentsOf(env)}, the hook ended with status ${small.exitStatus} before it had read its event.`;
@@ -39,11 +44,21 @@ async function tryGivenCases({ lab, ladder }: Evidence): Promise<Fault[]> {
   return faults;
 }
 
-async function tryGuesses({ lab, ladder, source }: Evidence): Promise<Fault[]> {
+async function tryGuesses({ lab, ladder, source, sandboxForGuesses }: Evidence): Promise<Fault[]> {
   const given = lab.settings.envCases.map(assignmentsOf);
-  const guesses = guessEnvironments(source, realVariables(lab.target, lab.settings)).filter(
-    (env) => !given.includes(assignmentsOf(env)),
-  );
+  const fixed = realVariables(lab.target, lab.settings);
+  const switches = switchesIn(source).filter((name) => !Object.hasOwn(fixed, name));
+  const sandbox = switches.length === 0 ? null : await sandboxForGuesses();
+  const leftOut = typeof sandbox === "string" ? switches : [];
+  if (leftOut.length > 0) {
+    lab.notes.add(
+      `not tried: ${listed(leftOut)}. A guess that could switch something on needs a sandbox (${sandbox}); name a value to have it tried`,
+    );
+  }
+  const guesses = guessEnvironments(source, {
+    ...fixed,
+    ...Object.fromEntries(leftOut.map((name) => [name, ""])),
+  }).filter((env) => !given.includes(assignmentsOf(env)));
   if (guesses.length > GUESS_LIMIT) {
     lab.notes.add(
       `${guesses.length - GUESS_LIMIT} less likely values of variables in the source were not tried`,
@@ -54,7 +69,20 @@ async function tryGuesses({ lab, ladder, source }: Evidence): Promise<Fault[]> {
   const settled = new Set<string>();
   for (const env of guesses.slice(0, GUESS_LIMIT)) {
     if (Object.keys(env).some((name) => settled.has(name))) continue;
-    const run = await lab.run({ ...plainPlan(bytes), env, guessed: true });
+    const isSwitch = Object.keys(env).some((name) => switches.includes(name));
+    const plan = {
+      ...plainPlan(bytes),
+      sandbox: isSwitch && typeof sandbox === "object" ? (sandbox ?? undefined) : undefined,
+    };
+    const run = await lab.repeat({ ...plan, env, guessed: true });
+    if (plan.sandbox !== undefined && leftUnread(run) && leftUnread(await lab.repeat(plan))) {
+      lab.notes.add(
+        `not tried: ${listed(switches)}. In the sandbox that such guesses need, the hook leaves early anyway`,
+      );
+      for (const name of switches) settled.add(name);
+      continue;
+    }
+    lab.runs.push(run);
     // A guess may be nonsense to the hook. Only leaving as though all were well is its fault.
     const misled = MISSING.test(run.stderr.text) && !MISSING.test(ladder[0].stderr.text);
     const leftEarly = run.exitStatus === 0 && leftUnread(run) && !misled;

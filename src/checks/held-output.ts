@@ -2,6 +2,7 @@ import { OUTPUT_GRACE_MS } from "../probe/lab.js";
 import type { Check } from "./check.js";
 
 export const heldOutput: Check = {
+  code: "held-output",
   async run({ lab, ladder, socketRuns }) {
     const held = [...ladder, ...(await socketRuns())].find((run) => run.heldStream !== null);
     if (held === undefined) return [];

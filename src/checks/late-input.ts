@@ -4,16 +4,18 @@ import type { Ladder } from "../probe/ladder.js";
 import { LONGEST_WAIT_MS, outlasting } from "../probe/pacing.js";
 import { type Check, stderrOf } from "./check.js";
 import { confirmedFault, faultBetween } from "./confirm.js";
+import { differenceOf } from "./outcome.js";
 
 const LEAST_WAIT_MS = 150;
 const LEAST_GAP_MS = 50;
 
 export const lateInput: Check = {
-  async run({ lab, ladder, source, found }) {
+  code: "late-input",
+  async run({ lab, ladder, source, found, fails, isSpoilt }) {
     const [baseline] = ladder;
-    if (leftUnread(baseline) || baseline.bytes === 0) return [];
+    if (isSpoilt(baseline) || baseline.bytes === 0) return [];
     const named = Math.min(LONGEST_WAIT_MS, shortDeadlineIn(source) * 1.1);
-    const waitMs = outlasting(baseline.durationMs, Math.max(LEAST_WAIT_MS, named));
+    const waitMs = outlasting(baseline, Math.max(LEAST_WAIT_MS, named));
     const gapMs = Math.min(LONGEST_WAIT_MS, named + LEAST_GAP_MS);
     const inPieces = await lab.run({ bytes: baseline.bytes, stdin: "pipe", pacing: "pieces", waitMs, gapMs });
     if ((await faultBetween(lab, baseline, inPieces)) === undefined) return [];
@@ -23,7 +25,10 @@ export const lateInput: Check = {
     const whenLate = await confirmedFault(lab, baseline, late);
     if (found("unread-stdin")) {
       // Stopping after one read is unread-stdin itself, and so is leaving the event to a child.
-      if (whenLate === undefined && inPieces.exitStatus === baseline.exitStatus) return [];
+      const isAllThatDiffers = fails("unread-stdin")
+        ? inPieces.exitStatus === baseline.exitStatus
+        : (await differenceOf(lab, baseline, inPieces)) === undefined;
+      if (whenLate === undefined && isAllThatDiffers) return [];
       if (
         late.exitedDuringPause &&
         (await lab.repeat({ ...latePlan, closeReadEnd: true })).writerStatus === 0

@@ -11,6 +11,7 @@ const beyond = (cap: number): number => Math.min(SIZE_LIMIT - 1, Math.round(cap 
 
 /** `unread-stdin` behind a cap above the largest size, where a hook looks just like `cat`. */
 export const namedCaps: Check = {
+  code: "unread-stdin",
   drain: true,
   async run({ lab, ladder, source }) {
     const largest = ladder.at(-1) ?? ladder[0];

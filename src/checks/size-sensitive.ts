@@ -1,8 +1,8 @@
-import { leftUnread, type Run } from "../probe/lab.js";
+import type { Run } from "../probe/lab.js";
 import { plainPlan } from "../probe/pacing.js";
 import { counted } from "../text/numbers.js";
 import { type Check, type Evidence, type Fault, nativeRuns, stderrOf } from "./check.js";
-import { confirmedFault } from "./confirm.js";
+import { confirmedFault, UNEVEN_TURNS } from "./confirm.js";
 import { differenceOf, wordingOf } from "./outcome.js";
 import { BELOW_EVERY_LIMIT, systemLimitAt } from "./system-limits.js";
 import { findThreshold, isSlow, type Threshold, thresholdText } from "./threshold.js";
@@ -14,7 +14,6 @@ interface Step {
   run: Run;
 }
 
-const STEADINESS_ROUNDS = 4;
 const MAY_BE_MEANT = {
   severity: "warning",
   effect: "A large event is treated differently. If that is meant, there is nothing to fix.",
@@ -26,13 +25,14 @@ const NEVER_LARGE = {
 } as const;
 
 export const sizeSensitive: Check = {
+  code: "size-sensitive",
   async run(evidence) {
     const runs = await nativeRuns(evidence);
     const [baseline] = runs;
-    if (baseline === undefined || leftUnread(baseline) || evidence.found("late-input")) return [];
+    if (baseline === undefined || evidence.isSpoilt(baseline) || evidence.fails("late-input")) return [];
     let warning: Fault | undefined;
     for (const [index, run] of runs.entries()) {
-      if (run.timedOut || leftUnread(run)) break;
+      if (evidence.isSpoilt(run)) break;
       if (run.bytes <= baseline.bytes) continue;
       const fault = await examine(
         evidence,
@@ -49,12 +49,12 @@ export const sizeSensitive: Check = {
 };
 
 async function examine(evidence: Evidence, step: Step, warned: boolean): Promise<Fault | undefined> {
-  const { lab, source, found } = evidence;
+  const { lab, source, fails } = evidence;
   const { baseline, below, run } = step;
   const first = await differenceOf(lab, baseline, run);
   if (first === undefined) return rewording(evidence, step);
   if (warned && !first.broken) return undefined;
-  if (found("wrong-decision") && ["decision", "status"].includes(first.kind)) return undefined;
+  if (fails("wrong-decision") && ["decision", "status"].includes(first.kind)) return undefined;
   const fault = await confirmedFault(lab, baseline, run, plainPlan(run.bytes, run.plan.stdin));
   if (fault === undefined) return undefined;
 
@@ -75,9 +75,9 @@ async function rewording({ lab, source }: Evidence, step: Step): Promise<Fault |
   const differs = (other: Run): boolean => wordingOf(other) !== usual;
   if (!differs(run) || differs(below) || baseline.bytes >= BELOW_EVERY_LIMIT) return undefined;
   const runAt = (bytes: number): Promise<Run> => lab.repeat(plainPlan(bytes, run.plan.stdin));
-  for (let round = 0; round < STEADINESS_ROUNDS; round++) {
-    if (differs(await runAt(BELOW_EVERY_LIMIT)) || wordingOf(await runAt(run.bytes)) !== wordingOf(run))
-      return undefined;
+  for (const isOther of UNEVEN_TURNS) {
+    const again = await runAt(isOther ? run.bytes : BELOW_EVERY_LIMIT);
+    if (wordingOf(again) !== wordingOf(isOther ? run : baseline)) return undefined;
   }
   const threshold = await findThreshold(lab, [below, run], differs);
   const failsOnPipes = source.some((line) => line.includes("pipefail"));

@@ -1,11 +1,18 @@
+import type { Run } from "../probe/lab.js";
 import type { Check } from "./check.js";
 import { describeUnread } from "./unread-stdin.js";
 
 /** One unread byte, seen once in any trial, stands, even if no repeat shows it again. */
 export const strayBytes: Check = {
+  code: "unread-stdin",
   drain: true,
-  async run({ lab, found }) {
-    const explained = (["unread-stdin", "late-input", "socket-stdin", "cannot-start"] as const).some(found);
-    return explained || lab.firstUnread === undefined ? [] : [await describeUnread(lab, [lab.firstUnread])];
+  async run({ lab, found, fails }) {
+    const isTold = ({ plan }: Run): boolean =>
+      (plan.stdin === "socket" && found("socket-stdin")) ||
+      (["late", "pieces"].includes(plan.pacing) && found("late-input"));
+    const stray = lab.unreadRuns.find((run) => !isTold(run));
+    const explained =
+      found("unread-stdin") || (["late-input", "socket-stdin", "cannot-start"] as const).some(fails);
+    return explained || stray === undefined ? [] : [await describeUnread(lab, [stray])];
   },
 };

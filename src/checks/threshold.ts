@@ -15,7 +15,7 @@ const VERIFYING_ROUNDS = 3;
 
 /** Bisecting takes some twenty runs, which is long to wait for a slow hook. */
 export function isSlow(run: Run): boolean {
-  return run.durationMs - (run.plan.waitMs ?? 0) > SLOW_RUN_MS;
+  return run.ownMs - (run.plan.waitMs ?? 0) > SLOW_RUN_MS;
 }
 
 /** The smallest event that fails, between a run that passed and a larger one that failed. */
@@ -27,7 +27,11 @@ export async function findThreshold(
 ): Promise<Threshold | undefined> {
   if (passed.bytes >= failed.bytes) return undefined;
   const runAt = (bytes: number): Promise<Run> =>
-    lab.repeat({ ...plainPlan(bytes, failed.plan.stdin), env: failed.plan.env });
+    lab.repeat({
+      ...plainPlan(bytes, failed.plan.stdin),
+      env: failed.plan.env,
+      sandbox: failed.plan.sandbox,
+    });
   const guesses = guess === undefined ? [] : [guess, guess - 1];
   let [low, high, smallest] = [passed.bytes, failed.bytes, failed];
   while (high - low > 1) {

@@ -10,6 +10,7 @@ import { confirmedFault } from "./confirm.js";
 const SPLIT_PATH = new RegExp(`/${SPACED_PREFIX}(?! hookproof|%20|\\\\ )`);
 
 export const unquotedPath: Check = {
+  code: "unquoted-path",
   always: true,
   async run({ lab, ladder: [baseline] }) {
     const names = pathVariablesIn(lab);

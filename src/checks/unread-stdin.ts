@@ -7,12 +7,13 @@ import { reproduceUnread } from "./reproduce.js";
 import { findThreshold, isSlow, thresholdText } from "./threshold.js";
 
 export const unreadStdin: Check = {
+  code: "unread-stdin",
   drain: true,
   async run({ lab, ladder }) {
     if (ladder.some(leftUnread)) return [await describeUnread(lab, ladder)];
-    const largest = ladder.at(-1) ?? ladder[0];
+    const largest = ladder.findLast((run) => !run.timedOut) ?? ladder[0];
     // A hook that left files may leave early once it finds them, as a debounce does.
-    if (largest.timedOut || largest.leftovers.entries === 0) return [];
+    if (largest.leftovers.entries === 0) return [];
     const second = await lab.run({ bytes: largest.bytes, stdin: "pipe", pacing: "steady", secondRun: true });
     return leftUnread(second) ? [await describeUnread(lab, [second])] : [];
   },
@@ -63,6 +64,6 @@ async function failsUnpaused(lab: Lab, run: Run): Promise<boolean> {
 
 async function findCap(lab: Lab, runs: readonly Run[], failed: Run): ReturnType<typeof findThreshold> {
   const passed = runs[runs.indexOf(failed) - 1];
-  if (passed === undefined || isSlow(failed)) return undefined;
+  if (passed === undefined || passed.timedOut || isSlow(failed)) return undefined;
   return findThreshold(lab, [passed, failed], leftUnread, takenBy(failed) + failed.spareBytes + 1);
 }

@@ -1,4 +1,5 @@
 import type { Environment } from "../trial/types.js";
+import { onlyOptsOut } from "./opt-outs.js";
 import { valuesFor } from "./values.js";
 import { type Reading, readingsIn } from "./variables.js";
 
@@ -25,6 +26,11 @@ export function guessEnvironments(lines: readonly string[], fixed: Environment):
     (_, index) => round(index),
   );
   return [...rounds.flat(), ...together];
+}
+
+/** The variables with which a guess might do more than make the hook leave sooner. */
+export function switchesIn(lines: readonly string[]): string[] {
+  return readingsIn(lines).flatMap((reading) => (onlyOptsOut(reading, lines) ? [] : reading.name));
 }
 
 function valuesToTry(reading: Reading, lines: readonly string[]): string[] {

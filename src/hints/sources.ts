@@ -17,6 +17,8 @@ const FILE_LIMIT = 24;
 const BYTE_LIMIT = 256_000;
 const LINE_LIMIT = 400;
 const BRINGS_IN = /(?:^|[\s;&|({])(?:source|\.|exec|(?:ba|z)?sh|node|python3?)\s|\b(?:require|import|from)\b/;
+/** Ours, and known to drain. */
+const PROLOGUE = /^# hookproof's prologue:.*?^hookproof_forget$/ms;
 const SUFFIXES = ["", ".js", ".mjs", ".cjs", ".ts", "/index.js", ".py", "/__init__.py"];
 
 /** The command line, the scripts that it names, and those that they source, import or hand over to. */
@@ -43,6 +45,7 @@ export function readSources(target: Target, variables: Environment): Source[] {
 
 export function codeLines(text: string): string[] {
   return text
+    .replace(PROLOGUE, "")
     .split(/\r?\n/)
     .filter((line) => !/^\s*(?:#|\/\/|\/\*|\* )/.test(line))
     .flatMap((line) => line.match(new RegExp(`.{1,${LINE_LIMIT}}`, "g")) ?? []);

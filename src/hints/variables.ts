@@ -23,7 +23,7 @@ const NAMES_A_PLACE = /(?:^\s*(?=\S{1,60}:?-(?!true|false|:))|\bcd\s+|>\s*(?=\S*
 const ASSIGNMENT = /(?:^|[\s;(])([A-Za-z_]\w*)\s*(?::\s*\w+\s*)?:?=(?![=~>])(.*)/;
 /** The shell's own, and those that decide whether any program starts at all. */
 const NOT_A_SWITCH =
-  /^(?:PATH|HOME|TMPDIR|(?:OLD)?PWD|IFS|ENV|SHELL\w*|SHLVL|USER|LOGNAME|LANG|(?:LC|LD|DYLD)_\w+|(?:BASH|ZSH)\w*|RANDOM|SECONDS|LINENO|PPID|E?UID|OSTYPE|HOSTNAME|REPLY|OPT(?:ARG|IND)|PIPESTATUS|FUNCNAME|EPOCH\w+|TMOUT|NODE_(?:OPTIONS|PATH)|PYTHON(?:HOME|PATH)|PYENV\w*|_)$/;
+  /^(?:PATH|HOME|TMPDIR|(?:OLD)?PWD|IFS|ENV|SHELL\w*|SHLVL|USER|LOGNAME|LANG|(?:LC|LD|DYLD)_\w+|(?:BASH|ZSH)\w*|S?RANDOM|SECONDS|LINENO|PPID|E?UID|OSTYPE|HOSTNAME|REPLY|OPT(?:ARG|IND)|PIPESTATUS|FUNCNAME|EPOCH\w+|TMOUT|NODE_(?:OPTIONS|PATH)|PYTHON(?:HOME|PATH)|PYENV\w*|_)$/;
 
 /** The environment variables that shell, JavaScript or Python source reads to decide something. */
 export function readingsIn(lines: readonly string[]): Reading[] {

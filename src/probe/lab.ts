@@ -2,13 +2,15 @@ import type { SampleEvent } from "../callers/types.js";
 import { padEvent } from "../event/pad.js";
 import type { Payload } from "../event/payload.js";
 import type { Sandbox } from "../isolate/sandbox.js";
-import type { Pacing, TrialRecord } from "../report/types.js";
+import type { FindingCode, Pacing, TrialRecord } from "../report/types.js";
+import { hasOwnArguments } from "../target/scripts.js";
 import type { Target } from "../target/target.js";
 import { runTrial } from "../trial/run.js";
+import { tooBusy } from "../trial/stopwatch.js";
 import type { Environment, Observation, StdinKind, Trial } from "../trial/types.js";
 import { Workspace } from "../trial/workspace.js";
 import type { Settings } from "./options.js";
-import { timingOf } from "./pacing.js";
+import { LEAST_PAUSE_MS, timingOf } from "./pacing.js";
 import { type PathStyle, prepareStage } from "./stage.js";
 
 /** A trial, in the terms that checks think in. */
@@ -23,6 +25,8 @@ export interface Plan {
   env?: Environment;
   paths?: PathStyle;
   guessed?: boolean;
+  /** For a trial that is safe only there, whether or not the others are isolated. */
+  sandbox?: Sandbox;
   secondRun?: boolean;
   closeReadEnd?: boolean;
 }
@@ -45,10 +49,11 @@ const SMALLEST_EVENT: SampleEvent = { kind: "json", value: { p: "" }, grows: ["p
  * It keeps the list of what was tried.
  */
 export class Lab {
-  readonly records: TrialRecord[] = [];
   readonly notes = new Set<string>();
-  /** The first run that left bytes with no guess or odd path to blame. */
-  firstUnread: Run | undefined;
+  /** The runs that left bytes with no guess or odd path to blame. */
+  readonly unreadRuns: Run[] = [];
+  /** The runs that are listed in the report. */
+  readonly runs: Run[] = [];
   /** The caller never sends this event large. */
   eventStaysSmall = false;
   #holdsOutput = false;
@@ -60,10 +65,17 @@ export class Lab {
     private readonly extras: Partial<Pick<Sandbox, "launcher"> & Pick<Trial, "onPause">>,
   ) {}
 
+  /** Whether such a finding would leave the hook passing, so that it excuses nothing else. */
+  tolerates(code: FindingCode): boolean {
+    const { waivers, checks, caller } = this.settings;
+    const warns = caller.warnings.includes(code) || (code === "hang" && caller.patient === true);
+    return waivers.some((waiver) => waiver.code === code) || (checks === "all" && warns);
+  }
+
   /** Runs a trial and lists it in the report. */
   async run(plan: Plan): Promise<Run> {
     const run = await this.repeat(plan);
-    this.records.push(run.record);
+    this.runs.push(run);
     return run;
   }
 
@@ -72,6 +84,30 @@ export class Lab {
     plan: Plan,
     outputGraceMs = this.#holdsOutput ? SHORT_GRACE_MS : OUTPUT_GRACE_MS,
   ): Promise<Run> {
+    const run = await this.#fairRun(plan, outputGraceMs);
+    if (!plan.env && !plan.paths && !plan.sandbox && !plan.closeReadEnd && leftUnread(run))
+      this.unreadRuns.push(run);
+    return run;
+  }
+
+  /** A hook may give up on an event that the machine's load has made late. Such a run is made again. */
+  async #fairRun(plan: Plan, outputGraceMs: number): Promise<Run> {
+    const isDelayed = plan.pacing === "late" || plan.pacing === "pieces";
+    const brisk = plan.pacing === "paused" ? { ...plan, waitMs: LEAST_PAUSE_MS } : plan;
+    let earlier: Run | undefined;
+    for (const attempt of [plan, plan, brisk, brisk, brisk]) {
+      const run = await this.#runOnce(attempt, outputGraceMs);
+      if (!run.handedOverLate || plan.closeReadEnd || !(isDelayed || leftUnread(run))) return run;
+      // Stopping at the same byte again, where nothing held the event up, is the hook's own doing.
+      const isAtPause = attempt.pacing === "paused" && run.unreadBytes === Math.ceil(run.bytes / 4);
+      if (!isDelayed && !isAtPause && run.unreadBytes === earlier?.unreadBytes) return run;
+      earlier = run;
+    }
+    if (isDelayed && earlier !== undefined) return earlier;
+    throw tooBusy();
+  }
+
+  async #runOnce(plan: Plan, outputGraceMs: number): Promise<Run> {
     const workspace = await Workspace.create();
     try {
       const trial = this.#trialOf(plan, workspace, outputGraceMs);
@@ -82,9 +118,7 @@ export class Lab {
       this.#holdsOutput = observation.heldStream !== null;
       const { spareBytes, fieldBytes } = trial.payload;
       const record = recordOf(plan, observation);
-      const run = { ...observation, spareBytes, fieldBytes, plan, leftovers: workspace.leftovers(), record };
-      if (!plan.env && !plan.paths && !plan.closeReadEnd && leftUnread(run)) this.firstUnread ??= run;
-      return run;
+      return { ...observation, spareBytes, fieldBytes, plan, leftovers: workspace.leftovers(), record };
     } finally {
       this.#spent.push(workspace);
     }
@@ -97,7 +131,8 @@ export class Lab {
 
   #trialOf(plan: Plan, workspace: Workspace, outputGraceMs: number): Trial {
     const { caller, event, matcher, given, timeoutMs, signal } = this.settings;
-    const { place, ...stage } = prepareStage(this.target, this.settings, workspace, plan.paths);
+    const settings = plan.sandbox === undefined ? this.settings : { ...this.settings, isolate: true };
+    const { place, ...stage } = prepareStage(this.target, settings, workspace, plan.paths);
     const sample = caller.sample({ name: event, matcher, given, place });
     for (const note of sample.notes ?? []) this.notes.add(note);
     this.eventStaysSmall = sample.kind === "json" && sample.staysSmall === true;
@@ -105,13 +140,15 @@ export class Lab {
     if (payload.bytes > plan.bytes && plan.bytes > 0 && caller.name === "generic" && given === undefined) {
       payload = padEvent(SMALLEST_EVENT, plan.bytes, false);
     }
-    const takesArgs = this.target.launch.kind === "exec" && stage.argv.length === 1;
+    const args = hasOwnArguments(this.target) ? [] : (sample.args ?? []);
+    // After a command line, the first word is the shell's name for itself.
+    const shellName = this.target.launch.kind === "shell" && args.length > 0 ? stage.argv.slice(0, 1) : [];
     return {
       ...stage,
       ...timingOf(plan, payload.bytes),
-      argv: [...stage.argv, ...(takesArgs ? (sample.args ?? []) : [])],
+      argv: [...stage.argv, ...shellName, ...args],
       env: { ...stage.env, ...plan.env },
-      launcher: this.extras.launcher?.(workspace, stage.cwd),
+      launcher: (plan.sandbox ?? this.extras).launcher?.(workspace, stage.cwd),
       onPause: this.extras.onPause,
       payload,
       stdin: plan.stdin,

@@ -20,22 +20,22 @@ export async function climb(lab: Lab): Promise<Ladder> {
 
   const rest = larger.length > 0 ? larger : [smallest];
   for (const bytes of rest) {
-    if (runs.at(-1)?.timedOut) break;
-    const quickestMs = Math.min(...runs.map((run) => run.durationMs));
-    runs.push(await lab.run(bytes === rest.at(-1) ? pausedPlan(bytes, quickestMs) : plainPlan(bytes)));
+    if (baseline.timedOut || (runs.at(-1)?.timedOut && !lab.tolerates("hang"))) break;
+    const quickest = runs.reduce((best, run) => (run.durationMs < best.durationMs ? run : best));
+    runs.push(await lab.run(bytes === rest.at(-1) ? pausedPlan(bytes, quickest) : plainPlan(bytes)));
   }
   return runs;
 }
 
-/** The same sizes on a socket, as far as the hook drains on both. */
+/** The same sizes on a socket, as far as the hook ends on both. */
 export async function climbOnSocket(lab: Lab, ladder: Ladder): Promise<Run[]> {
   const runs: Run[] = [];
   if (lab.settings.caller.stdin === "pipe") return runs;
   for (const onPipe of ladder) {
-    if (onPipe.timedOut || leftUnread(onPipe) || onPipe.bytes === runs.at(-1)?.bytes) break;
+    if (onPipe.timedOut || onPipe.bytes === runs.at(-1)?.bytes) break;
     const run = await lab.run(plainPlan(onPipe.bytes, "socket"));
     runs.push(run);
-    if (run.timedOut || leftUnread(run)) break;
+    if (run.timedOut) break;
   }
   return runs;
 }

@@ -1,11 +1,15 @@
-import type { Trial } from "../trial/types.js";
+import type { Observation, Trial } from "../trial/types.js";
 import type { Plan } from "./lab.js";
 
 /** One page: what any pipe holds without a reader. */
 export const FITS_ANY_PIPE = 4096;
 /** Below one second, the shortest idle deadline that a sound hook may set. */
 export const LONGEST_WAIT_MS = 900;
-const LEAST_PAUSE_MS = 20;
+export const LEAST_PAUSE_MS = 20;
+/** A busy machine stretches a wait as it stretches the hook, but leaves room for its own delays. */
+const LONGEST_STRETCHED_MS = 500;
+
+type Times = Pick<Observation, "durationMs" | "ownMs">;
 
 /** A plain trial of this size. A small event waits whole for the hook, so nothing in it can race. */
 export function plainPlan(bytes: number, stdin: Plan["stdin"] = "pipe"): Plan {
@@ -13,13 +17,14 @@ export function plainPlan(bytes: number, stdin: Plan["stdin"] = "pipe"): Plan {
 }
 
 /** A trial that pauses for longer than the hook took when nothing held it up. */
-export function pausedPlan(bytes: number, durationMs: number): Plan {
-  return { bytes, stdin: "pipe", pacing: "paused", waitMs: outlasting(durationMs, LEAST_PAUSE_MS) };
+export function pausedPlan(bytes: number, times: Times): Plan {
+  return { bytes, stdin: "pipe", pacing: "paused", waitMs: outlasting(times, LEAST_PAUSE_MS) };
 }
 
-/** Long enough for a hook that ends by its own clock, after `durationMs`, to end before its event. */
-export function outlasting(durationMs: number, leastMs: number): number {
-  return Math.min(LONGEST_WAIT_MS, leastMs + 1.5 * durationMs);
+/** Long enough for a hook that ends by its own clock to end before its event. */
+export function outlasting({ durationMs, ownMs }: Times, leastMs: number): number {
+  const stretchedMs = Math.min(LONGEST_STRETCHED_MS, leastMs + 1.5 * durationMs);
+  return Math.min(LONGEST_WAIT_MS, Math.max(stretchedMs, leastMs + 1.5 * ownMs));
 }
 
 export function timingOf(

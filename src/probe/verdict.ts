@@ -1,6 +1,9 @@
-import type { Fault } from "../checks/check.js";
+import type { Evidence, Fault } from "../checks/check.js";
+import { whyUndecided } from "../checks/wrong-decision.js";
+import { messageOf } from "../errors.js";
 import { readSources } from "../hints/sources.js";
 import type { Deprivation } from "../isolate/deprivation.js";
+import { isInNixSandbox } from "../isolate/nix-sandbox.js";
 import { fixFor } from "../report/fixes.js";
 import type { Finding, FindingCode, HookReport } from "../report/types.js";
 import { languageOf } from "../target/scripts.js";
@@ -36,14 +39,22 @@ export async function judge(target: Target, settings: Settings, onPause: () => v
     .flatMap(({ lines }) => lines);
 
   const lab = new Lab(target, settings, { launcher: sandbox?.launcher, onPause });
-  const { ladder, faults } = await examine(lab, settings.sourceHints ? source : []).finally(() => lab.tidy());
+  const sandboxForGuesses: Evidence["sandboxForGuesses"] = async () => {
+    if (sandbox !== undefined || isInNixSandbox()) return null;
+    const { sandboxFor } = await import("../isolate/sandbox.js");
+    return sandboxFor(target, variables, sources).catch(messageOf);
+  };
+  const hints = settings.sourceHints ? source : [];
+  const { ladder, faults } = await examine({ lab, source: hints, sandboxForGuesses }).finally(() =>
+    lab.tidy(),
+  );
   const [deprivation] = ladder.flatMap(
     (run) => (sandbox && isolation?.deprivationOf(run, sandbox.exposure, source)) ?? [],
   );
 
   const all = faults.map((fault) => findingOf(fault, target, settings));
   const findings = all.filter((finding) => !isExcused(finding, deprivation, ladder));
-  const details = { findings, trials: lab.records, notes: [...lab.notes] };
+  const details = { findings, trials: lab.runs.map(({ record }) => record), notes: [...lab.notes] };
   if (findings.some((finding) => finding.severity === "error")) return { status: "failed", ...details };
   if (findings.length < all.length) {
     return {
@@ -52,18 +63,20 @@ export async function judge(target: Target, settings: Settings, onPause: () => v
       ...details,
     };
   }
-  const unproven = faults.find(
-    (fault, index) => fault.unproven && all[index]?.severity !== "waived",
-  )?.unproven;
+  const unproven =
+    faults.find((fault, index) => fault.unproven && all[index]?.severity !== "waived")?.unproven ??
+    whyUndecided(lab);
   if (unproven !== undefined) return { status: "not-proven", reason: unproven, ...details };
   if (deprivation !== undefined)
     details.notes.push(`part of the hook did not run in isolation: ${deprivation.reason}`);
   return { status: "passed", ...details };
 }
 
-async function examine(lab: Lab, source: readonly string[]): Promise<{ ladder: Ladder; faults: Fault[] }> {
-  const ladder = await climb(lab);
-  return { ladder, faults: await findFaults(lab, ladder, source) };
+async function examine(
+  given: Pick<Evidence, "lab" | "source" | "sandboxForGuesses">,
+): Promise<{ ladder: Ladder; faults: Fault[] }> {
+  const ladder = await climb(given.lab);
+  return { ladder, faults: await findFaults({ ...given, ladder }) };
 }
 
 function isExcused(finding: Finding, deprivation: Deprivation | undefined, ladder: Ladder): boolean {

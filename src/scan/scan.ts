@@ -49,8 +49,15 @@ export async function scan(paths: readonly string[] = [], options: ScanOptions =
   const { hooks, problems, configOf, configs } = await search(paths, options);
   const tasks = hooks.map((hook): Task => {
     const { skipped, refused = "it was not run" } = hook;
-    const report = unrun(hook, skipped === undefined ? "not-proven" : "skipped", skipped ?? refused);
-    return { hook, wishes: wishesFor(hook, configOf.get(hook)), report };
+    const wishes = wishesFor(hook, configOf.get(hook));
+    const mustDecide =
+      checks !== "drain" && wishes.rules.some(({ deny, allow }) => deny?.length || allow?.length);
+    const report = unrun(
+      hook,
+      skipped === undefined || mustDecide ? "not-proven" : "skipped",
+      skipped ?? refused,
+    );
+    return { hook, wishes, report };
   });
   const runnable = tasks.filter(({ hook }) => hook.skipped === undefined && hook.refused === undefined);
   const isolate = runnable.length > 0 && (await chooseIsolation(runnable, flags, options));

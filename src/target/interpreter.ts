@@ -34,5 +34,6 @@ export function withFoundInterpreter(
     ...(shebang.argument === undefined ? [] : [shebang.argument]),
     ...target.launch.argv,
   ];
-  return { target: { ...target, launch: { kind: "exec", argv } }, interpreter };
+  const interpreterWords = argv.length - target.launch.argv.length;
+  return { target: { ...target, launch: { kind: "exec", argv, interpreterWords } }, interpreter };
 }

@@ -16,6 +16,14 @@ export function wordsOf({ launch, placeholders }: Target, variables: Environment
   return placeholders ? fillPlaceholders(launch.argv, variables) : launch.argv;
 }
 
+/** Whether words follow the hook's program or script. They take the place of the caller's arguments. */
+export function hasOwnArguments({ launch }: Target): boolean {
+  if (launch.kind === "shell") return false;
+  const words = launch.argv.slice(launch.interpreterWords);
+  const script = words.findIndex((word) => !RUNNER.test(basename(word)) && !/^-|^\w+=|^run$/.test(word));
+  return words.length > 1 && (script !== words.length - 1 || words.includes("-c"));
+}
+
 export function fillPlaceholders(argv: readonly string[], variables: Environment): string[] {
   const fill = (whole: string, name: string): string =>
     Object.hasOwn(variables, name) ? String(variables[name]) : whole;

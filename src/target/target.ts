@@ -11,7 +11,14 @@ export type Hook = string | readonly string[] | { shell: string };
 export interface Target {
   /** As the user or the config wrote it. */
   command: string;
-  launch: { kind: "exec"; argv: readonly string[] } | { kind: "shell"; line: string };
+  launch:
+    | {
+        kind: "exec";
+        argv: readonly string[];
+        /** How many of the first words stand in for the script's #! line. */
+        interpreterWords?: number;
+      }
+    | { kind: "shell"; line: string };
   /** `${NAME}` in `argv` stands for one of the caller's variables, as in Claude Code's `args` form. */
   placeholders?: boolean;
   /** The folder that the command's relative paths start from. */

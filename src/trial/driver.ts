@@ -6,6 +6,7 @@ import { messageOf, ProbeError } from "../errors.js";
 import { Capture } from "./capture.js";
 import { Reports } from "./reports.js";
 import { signalGroup } from "./signal-group.js";
+import { Stopwatch } from "./stopwatch.js";
 import { findTools } from "./tools.js";
 import type { Trial } from "./types.js";
 import { within } from "./within.js";
@@ -34,6 +35,7 @@ let endsDriversOnExit = false;
  */
 export class Driver {
   readonly reports: Reports;
+  readonly stopwatch: Stopwatch;
   readonly event: Socket;
   readonly diagnostics: Capture;
   readonly unread: Capture;
@@ -62,6 +64,7 @@ export class Driver {
 
   private constructor(child: ChildProcess, sandboxed: boolean) {
     this.#child = child;
+    this.stopwatch = new Stopwatch(child.pid);
     this.#sandboxed = sandboxed;
     this.#channels = child.stdio.slice(2) as Channels;
     // A broken channel is part of what a trial observes; reads and writes report it themselves.

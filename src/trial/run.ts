@@ -1,6 +1,7 @@
 import { ProbeError } from "../errors.js";
 import { Driver } from "./driver.js";
 import { type Feeding, feed } from "./feed.js";
+import { now } from "./stopwatch.js";
 import type { Observation, OutputStream, Trial } from "./types.js";
 import { within } from "./within.js";
 
@@ -8,6 +9,9 @@ import { within } from "./within.js";
 const COUNT_WAIT_MS = 20_000;
 /** With the read end closed, only a child of the hook that holds it can keep the writer waiting. */
 const WRITER_WAIT_MS = 2000;
+/** Just under one second, the shortest deadline that a sound hook may set. */
+const LATE_MS = 950;
+const NOTICEABLE_DELAY_MS = 50;
 
 /** Runs one trial and says what happened. The only code that starts a hook. */
 export async function runTrial(trial: Trial): Promise<Observation> {
@@ -33,11 +37,19 @@ async function observe(driver: Driver, trial: Trial): Promise<Observation> {
   const written = trial.stdin === "pipe" ? reports.arrival("writer") : feeding.then(() => true);
 
   const writerBlocked = await holdGate(driver, trial, written);
-  // Unlike `performance`, uptime loads no module.
-  const started = process.uptime();
+  const started = now();
+  let handoverMs: number | undefined;
+  void written.then(() => {
+    handoverMs = now() - started;
+  });
   const pausedMs = trial.pauses.reduce((sum, pause) => sum + pause.milliseconds, 0);
-  const exited = await within(trial.timeoutMs + pausedMs, exit);
-  const durationMs = (process.uptime() - started) * 1000;
+  const timed = await driver.stopwatch.within(
+    trial.timeoutMs + pausedMs,
+    exit,
+    () => handoverMs === undefined,
+  );
+  const { value: exited, wallMs: durationMs, ownMs } = timed;
+  const handedOverLate = (handoverMs ?? durationMs) >= LATE_MS && durationMs - ownMs >= NOTICEABLE_DELAY_MS;
   if (exited === false) throw lostDriver(driver);
 
   let heldStream: OutputStream | null = null;
@@ -65,6 +77,8 @@ async function observe(driver: Driver, trial: Trial): Promise<Observation> {
     stdout: driver.stdout.output(),
     stderr: driver.stderr.output(),
     durationMs,
+    ownMs,
+    handedOverLate,
   };
 }
 
@@ -72,7 +86,7 @@ async function observe(driver: Driver, trial: Trial): Promise<Observation> {
 async function holdGate(driver: Driver, trial: Trial, written: Promise<boolean>): Promise<boolean> {
   const holdMs = trial.startWhenWritten ? COUNT_WAIT_MS : trial.holdOutputMs;
   if (holdMs === undefined) return false;
-  const blocked = (await within(holdMs, written)) === undefined;
+  const blocked = (await driver.stopwatch.within(holdMs, written)).value === undefined;
   driver.openGate(trial.startWhenWritten ? 1 : 2);
   return blocked;
 }
@@ -83,7 +97,8 @@ function countUnread(driver: Driver, fed: Feeding): number {
 }
 
 async function findHeldStream(driver: Driver, graceMs: number): Promise<OutputStream | null> {
-  if (await within(graceMs, Promise.all([driver.stdout.closed, driver.stderr.closed]))) return null;
+  const closed = Promise.all([driver.stdout.closed, driver.stderr.closed]);
+  if ((await driver.stopwatch.within(graceMs, closed)).value) return null;
   // On pipes the driver itself keeps stdout open for as long as stderr is, so stderr comes first.
   return driver.stderr.isClosed || driver.reports.has("stderr") ? "stdout" : "stderr";
 }

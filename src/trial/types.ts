@@ -61,4 +61,8 @@ export interface Observation {
   stdout: Output;
   stderr: Output;
   durationMs: number;
+  /** Without the time that it lost to other work on the machine. */
+  ownMs: number;
+  /** The machine's load drew the handover of the event out, beyond a deadline that a sound hook may set. */
+  handedOverLate: boolean;
 }
