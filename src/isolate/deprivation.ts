@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
-import { homedir, tmpdir } from "node:os";
+import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
+import { homeFolder } from "../callers/home.js";
 import { isInside } from "../is-inside.js";
 import type { Run } from "../probe/lab.js";
 import { findProgram } from "../target/find-program.js";
@@ -77,7 +78,7 @@ function hiddenProgram(said: string, exposure: Exposure): string | undefined {
 /** Python keeps a user's packages in the home, and a script that came alone lacks those beside it. */
 function hiddenModule(said: string, { files }: Exposure): string | undefined {
   const name = MISSING_MODULE.exec(said)?.[1];
-  const inHome = said.includes("No module named") && existsSync(join(homedir(), ".local/lib"));
+  const inHome = said.includes("No module named") && existsSync(join(homeFolder(), ".local/lib"));
   return name !== undefined && (inHome || files.length > 0) ? `the module ${name}` : undefined;
 }
 

@@ -7,7 +7,7 @@ import { scriptsOf, wordsOf } from "../target/scripts.js";
 import { readShebang } from "../target/shebang.js";
 import { isScript, type Target } from "../target/target.js";
 import type { Environment } from "../trial/types.js";
-import { follow, isGuarded, type Link, realPathOf } from "./paths.js";
+import { follow, guardFor, type Link, realPathOf } from "./paths.js";
 import { systemPaths } from "./system.js";
 
 /** What of the user's a sandbox shows, by real paths. None lies inside another. */
@@ -28,13 +28,18 @@ export function exposureFor(target: Target, variables: Environment, sources: rea
   // A project's config may name any script of the user's, and must not get its neighbours by that.
   const opensFolders = target.origin === undefined || (target.project ?? target.pluginRoot) === undefined;
   const sourced = sources.flatMap(({ path }) => path ?? []);
+  const projects = [target.project, target.pluginRoot].flatMap((folder) => folder ?? []);
   const wanted = [
-    ...[target.project, target.pluginRoot].flatMap((folder) => folder ?? []),
+    ...projects,
     ...searchPath.split(":").filter((folder) => isAbsolute(folder)),
     ...scripts.flatMap((script) => ownFiles(script, sourced, opensFolders)),
     ...interpretersOf(target, sources, searchPath).flatMap(installationOf),
   ].flatMap((path) => follow(path) ?? []);
 
+  const isGuarded = guardFor(
+    variables,
+    projects.flatMap((folder) => realPathOf(folder) ?? []),
+  );
   const shown = wanted.filter(({ real }) => !isGuarded(real));
   const paths = [...new Set(shown.map(({ real }) => real))];
   const isCovered = (path: string): boolean =>

@@ -1,7 +1,9 @@
 import { lstatSync, readlinkSync, realpathSync } from "node:fs";
-import { homedir, tmpdir } from "node:os";
+import { tmpdir } from "node:os";
 import { dirname, isAbsolute, join, resolve } from "node:path";
+import { homeFolder, privateFolders } from "../callers/home.js";
 import { isInside } from "../is-inside.js";
+import type { Environment } from "../trial/types.js";
 
 export interface Link {
   path: string;
@@ -9,27 +11,36 @@ export interface Link {
 }
 
 const LINK_LIMIT = 40;
-/** Folders of the home that mix credentials with other things. */
-const GUARDED_IN_HOME = [
-  ...[".claude", ".codex", ".gemini", ".gemini/config", ".cursor", ".copilot", ".agents"],
-  ...[".config", ".config/git", ".local", ".local/share", ".local/state", ".cache", ".cargo"],
-  ...[".ssh", ".gnupg", ".aws", ".kube", ".docker"],
-];
 const SHARED = ["/tmp", "/var/tmp", "/var", "/var/lib", "/run", "/etc", "/home", "/root", "/mnt", "/media"];
 
 export function realHome(): string {
-  return follow(homedir())?.real ?? resolve(homedir());
+  return follow(homeFolder())?.real ?? resolve(homeFolder());
 }
 
-/** A folder that is never shown whole, because more than a hook's files live there. */
-export function isGuarded(folder: string): boolean {
+/**
+ * Tells the folders that are never shown whole, because more than a hook's files live there.
+ * `projects` are shown even where a variable puts a private folder inside one.
+ */
+export function guardFor(variables: Environment, projects: readonly string[]): (folder: string) => boolean {
   const home = realHome();
-  const guarded = [...GUARDED_IN_HOME.map((name) => join(home, name)), ...SHARED, tmpdir()];
-  return (
+  const real = (folder: string): string => realPathOf(folder) ?? folder;
+  const usual = privateFolders({});
+  const moved = [process.env, variables]
+    .flatMap((env) => privateFolders(withHome(env)))
+    .filter((folder) => !usual.includes(folder))
+    .map(real);
+  const guarded = [...usual, ...moved, ...SHARED, tmpdir()].map(real);
+  return (folder) =>
     isInside(home, folder) ||
     /^\/(?:proc|sys|dev|run\/user)(?:\/|$)/.test(folder) ||
-    guarded.some((path) => path === folder || realPathOf(path) === folder)
-  );
+    guarded.includes(folder) ||
+    (!projects.includes(folder) && moved.some((inner) => isInside(inner, folder)));
+}
+
+/** No shell has expanded a value from a config, nor a quoted one from --env. */
+function withHome(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
+  const expanded = (value = ""): string => value.replace(/^(?:~|\$HOME|\$\{HOME\})(?=\/|$)/, homeFolder);
+  return Object.fromEntries(Object.entries(env).map(([name, value]) => [name, expanded(value)]));
 }
 
 export function realPathOf(path: string): string | undefined {

@@ -1,6 +1,6 @@
 import { readdirSync } from "node:fs";
-import { homedir } from "node:os";
 import { dirname, join, relative } from "node:path";
+import { homeFolder, homeFolderFor } from "../callers/home.js";
 import type { Caller, Place } from "../callers/types.js";
 import { findProgram, isExecutableFile } from "../target/find-program.js";
 import { fillPlaceholders, scriptsOf } from "../target/scripts.js";
@@ -38,7 +38,7 @@ export function prepareStage(
   const place: Place = {
     project: reach(project, "project"),
     // A sandbox shows the scratch home at the real one's path.
-    home: settings.realHome || settings.isolate ? homedir() : workspace.home,
+    home: settings.realHome ? homeFolderFor("--real-home") : settings.isolate ? homeFolder() : workspace.home,
     transcript: join(workspace.root, "transcript.jsonl"),
     file: join(workspace.project, "notes.txt"),
     sessionId: workspace.sessionId,
@@ -50,7 +50,7 @@ export function prepareStage(
   workspace.seed(place.file, NOTES);
   if (target.project === undefined) furnishProject(target, settings, workspace);
   if (place.home === workspace.home && /~|HOME/.test(target.command))
-    linkScripts(target, settings, workspace, [homedir(), workspace.home]);
+    linkScripts(target, settings, workspace, [homeFolder(), workspace.home]);
 
   const variables = settings.caller.variables(place);
   return {
@@ -68,13 +68,13 @@ export function callerVariables(
   { caller }: Settings,
 ): Environment {
   const plugin = root === undefined ? undefined : { root, data: root };
-  return caller.variables({ project, home: homedir(), transcript: "", file: "", sessionId: "", plugin });
+  return caller.variables({ project, home: homeFolder(), transcript: "", file: "", sessionId: "", plugin });
 }
 
 /** Those and the user's, for finding the files that a command names. */
 export function realVariables(target: Target, settings: Settings): Environment {
   return {
-    HOME: homedir(),
+    HOME: homeFolder(),
     PATH: searchPathOf(settings),
     ...callerVariables(target, settings),
     ...settings.env,

@@ -1,5 +1,5 @@
-import { homedir } from "node:os";
 import { join, resolve } from "node:path";
+import { homeFolder, homeFolderFor } from "../callers/home.js";
 import { CALLER_NAMES } from "../callers/index.js";
 import type { CallerName } from "../callers/types.js";
 import { ProbeError } from "../errors.js";
@@ -46,7 +46,7 @@ export async function search(paths: readonly string[], options: DiscoverOptions)
     throw new ProbeError("the paths to scan must be a list of names of folders or files");
   }
   const unbounded = new Finder(ANYWHERE, caller);
-  const wanted = [...(paths.length > 0 ? paths : ["."]), ...(user ? [homedir()] : [])];
+  const wanted = [...(paths.length > 0 ? paths : ["."]), ...(user ? [homeFolderFor("--user")] : [])];
   const places = wanted.map((path) => classify(resolve(path)));
   const finder = trust ? unbounded : unbounded.within(places.flatMap(boundsOf));
   const { hooks, problems } = finder.found;
@@ -90,5 +90,5 @@ function configFileOf({ kind, root }: Named, chosen: DiscoverOptions["config"]):
   }
   if (kind !== "home" && kind !== "user")
     return kind !== "folder" && isShared(root) ? undefined : join(root, CONFIG_NAME);
-  return resolve(process.env.XDG_CONFIG_HOME || join(homedir(), ".config"), "hookproof", CONFIG_NAME);
+  return resolve(process.env.XDG_CONFIG_HOME || join(homeFolder(), ".config"), "hookproof", CONFIG_NAME);
 }

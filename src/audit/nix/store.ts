@@ -1,5 +1,5 @@
-import { homedir } from "node:os";
 import { dirname, join, relative } from "node:path";
+import { homeFolder } from "../../callers/home.js";
 import { ProbeError } from "../../errors.js";
 import { type Derivation, outputPath, parseDerivation } from "../drv/derivation.js";
 import { splitStorePath, within } from "../drv/paths.js";
@@ -90,7 +90,7 @@ function realFolder(setting: string, storeDir: string): string | undefined {
   const [, scheme, path, query] = /^(local(?::\/\/)?|auto)?(\/[^?]*)?(?:\?(.*))?$/.exec(setting) ?? [];
   const parameters = new URLSearchParams(query?.replaceAll("+", "%2B"));
   // Without /nix, later releases fall back to a store in the home.
-  const fallback = join(process.env.XDG_DATA_HOME || join(homedir(), ".local/share"), "nix/root");
+  const fallback = join(process.env.XDG_DATA_HOME || join(homeFolder(), ".local/share"), "nix/root");
   const root = parameters.get("root") ?? path ?? (scheme === "auto" ? fallback : undefined);
   return parameters.get("real") ?? (root === undefined ? undefined : join(root, storeDir));
 }

@@ -1,9 +1,10 @@
-import { homedir, tmpdir } from "node:os";
+import { tmpdir } from "node:os";
 import { basename, dirname, join } from "node:path";
+import { homeFolder, userFolders } from "../../callers/home.js";
 import { isInside } from "../../is-inside.js";
 import type { Agent } from "../layouts/dialects.js";
 import { isGitHookName } from "../layouts/git.js";
-import { userFolders, userSite } from "../layouts/home.js";
+import { userSite } from "../layouts/home.js";
 import { CONFIG_FOLDERS, pluginCallersOf } from "../layouts/project.js";
 import type { Site } from "../types.js";
 import { Finder } from "./finder.js";
@@ -26,7 +27,8 @@ const LEVELS = 4;
 
 export function classify(path: string): Named {
   const folder = isFolder(path);
-  if (folder && realPath(path) === realPath(homedir())) return { path, kind: "home", root: path, site: {} };
+  if (folder && realPath(path) === realPath(homeFolder()))
+    return { path, kind: "home", root: path, site: {} };
   // A folder is a config folder, or the hooks folder of one; any other is searched as it is.
   const levels = folder ? (basename(path) === "hooks" ? 2 : 1) : LEVELS;
   let root = folder ? path : dirname(path);

@@ -1,6 +1,6 @@
 import { readdirSync } from "node:fs";
-import { homedir } from "node:os";
 import { join } from "node:path";
+import { homeFolder } from "../../callers/home.js";
 import type { CallerName } from "../../callers/types.js";
 import { isInside } from "../../is-inside.js";
 import type { Problem } from "../../report/types.js";
@@ -63,7 +63,7 @@ export class Finder {
     const store = process.env.NIX_STORE_DIR || "/nix/store";
     // A store may also be kept under another root.
     if (real.includes("/nix/store/") || real.startsWith(`${store}/`)) return true;
-    const home = realPath(homedir());
+    const home = realPath(homeFolder());
     // A folder above the home does not bring the home with it.
     return this.roots.some((root) => isInside(real, root) && !(isInside(home, root) && isInside(real, home)));
   }

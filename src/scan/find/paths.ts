@@ -1,6 +1,6 @@
 import { lstatSync, realpathSync, statSync } from "node:fs";
-import { homedir } from "node:os";
 import { dirname, join, relative } from "node:path";
+import { homeFolder } from "../../callers/home.js";
 import { isInside } from "../../is-inside.js";
 
 /** Also true for a link to nothing, and for a path that we may not look at: reading it says why. */
@@ -36,5 +36,5 @@ export function shown(path: string): string {
 }
 
 export function holdsHome(folder: string): boolean {
-  return isInside(realPath(homedir()), realPath(folder));
+  return isInside(realPath(homeFolder()), realPath(folder));
 }

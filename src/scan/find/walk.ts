@@ -1,6 +1,6 @@
 import { type Dirent, readdirSync } from "node:fs";
-import { homedir } from "node:os";
 import { join, relative } from "node:path";
+import { homeFolder } from "../../callers/home.js";
 import { isInside } from "../../is-inside.js";
 import { grouped } from "../../text/numbers.js";
 import { findInProject } from "../layouts/project.js";
@@ -16,7 +16,7 @@ const NOT_ENTERED = new Set(["node_modules", "vendor", "venv", "site-packages", 
 export function findUnderFolder(finder: Finder, root: string, excluded: readonly string[]): void {
   const folders = [root];
   // The home is for --user: as a project, it would be readable to its hooks.
-  const home = realPath(homedir());
+  const home = realPath(homeFolder());
   const leftOut = [...excluded, ...(holdsHome(root) ? [join(root, relative(realPath(root), home))] : [])];
   for (const [index, folder] of folders.entries()) {
     if (index === FOLDER_LIMIT) {

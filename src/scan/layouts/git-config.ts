@@ -1,6 +1,6 @@
 import { spawnSync } from "node:child_process";
-import { homedir } from "node:os";
 import { dirname, resolve } from "node:path";
+import { homeFolder } from "../../callers/home.js";
 import { findProgram } from "../../target/find-program.js";
 import type { Finder } from "../find/finder.js";
 import { BrokenFile } from "../syntax/node.js";
@@ -74,5 +74,5 @@ function git(
 }
 
 function withHome(path: string): string {
-  return path.replace(/^~(?=\/|$)/, homedir);
+  return path.replace(/^~(?=\/|$)/, homeFolder);
 }

@@ -1,5 +1,5 @@
-import { homedir } from "node:os";
 import { isAbsolute, join, resolve } from "node:path";
+import { homeFolder, userFolders } from "../../callers/home.js";
 import { ANYWHERE, type Finder } from "../find/finder.js";
 import { exists, holdsHome, isFolder, realPath } from "../find/paths.js";
 import { field, fieldsOf, itemsOf, textOf } from "../syntax/node.js";
@@ -13,20 +13,6 @@ import { findInConfigFolder } from "./project.js";
 /** A cached plugin lies at cache/MARKETPLACE/NAME/VERSION. */
 const CACHE_DEPTH = 3;
 
-/** Where each agent keeps the user's own configs. */
-export function userFolders(): [Agent, string][] {
-  const { env } = process;
-  const gemini = resolve(env.GEMINI_CLI_HOME || homedir(), ".gemini");
-  return [
-    ["claude", resolve(env.CLAUDE_CONFIG_DIR || join(homedir(), ".claude"))],
-    ["codex", resolve(env.CODEX_HOME || join(homedir(), ".codex"))],
-    ["agy", join(homedir(), ".gemini/config")],
-    ["gemini", gemini],
-    ["cursor", join(homedir(), ".cursor")],
-    ["copilot", resolve(env.COPILOT_HOME || join(homedir(), ".copilot"))],
-  ];
-}
-
 export function userSite(caller: Agent, folder: string): Site {
   return caller === "cursor" ? { cwd: folder } : {};
 }
@@ -37,7 +23,7 @@ export function findInHome(finder: Finder, trust: boolean): void {
   const own = finder.within(ANYWHERE);
   const hooksPath = userHooksPath();
   if (hooksPath !== undefined && isAbsolute(hooksPath)) findInHooksFolder(own, hooksPath, {});
-  if (exists(join(homedir(), ".git"))) findInRepository(own, homedir(), {});
+  if (exists(join(homeFolder(), ".git"))) findInRepository(own, homeFolder(), {});
 }
 
 /** The user's links may lead anywhere, as dotfile managers have them. A plugin's may not. */

@@ -1,5 +1,5 @@
-import { homedir } from "node:os";
 import { basename, dirname, join } from "node:path";
+import { homeFolder } from "../../callers/home.js";
 import type { Finder } from "../find/finder.js";
 import { field, fieldsOf, type Node } from "../syntax/node.js";
 import { syntaxOf } from "../syntax/read.js";
@@ -16,7 +16,7 @@ const SETTINGS = ["settings.json", "settings.local.json"];
 export function variablesOf(node: Node | undefined, expands = false): Record<string, string> {
   const known = new Map([
     ["PATH", process.env.PATH],
-    ["HOME", homedir()],
+    ["HOME", homeFolder()],
   ]);
   const expand = (text: string): string =>
     text.replace(
