@@ -6,6 +6,7 @@ import { field, fieldsOf, isObject, itemsOf, type Node, textOf } from "../syntax
 import type { FoundHook, Site } from "../types.js";
 import { type Agent, DIALECTS } from "./dialects.js";
 import { readHandler } from "./handler.js";
+import { reportMisspelt } from "./misspelt.js";
 
 /** A config file, and what holds for all its hooks. */
 export interface Source {
@@ -58,7 +59,9 @@ export function hooksOfEvents(finder: Finder, source: Source, events: Node): Fou
     if (settings.includes(event) || list.value === null) return [];
     if (known.includes(event) && !Array.isArray(list.value)) return broken(list, `${event} is not a list`);
     // An unknown key is a new event if it holds hooks, and otherwise a remark or a setting.
-    const entries = itemsOf(list).filter((entry) => known.includes(event) || looksLikeHook(entry));
+    const entries = itemsOf(list)
+      .filter((entry) => !reportMisspelt(finder, source.file, entry) || fieldsOf(entry).has("hooks"))
+      .filter((entry) => known.includes(event) || looksLikeHook(entry));
     return entries.flatMap((entry) => ofEntry(event, entry));
   });
 }

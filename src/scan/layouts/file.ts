@@ -8,6 +8,7 @@ import { syntaxOf } from "../syntax/read.js";
 import type { FoundHook } from "../types.js";
 import { DIALECTS } from "./dialects.js";
 import { hookOf, hooksOfEvents, type Source } from "./events.js";
+import { reportMisspelt } from "./misspelt.js";
 import { settingsVariables } from "./variables.js";
 
 /** Adds the hooks of one config file, if it is there. */
@@ -35,6 +36,7 @@ type Reader = (finder: Finder, source: Source, root: Node) => FoundHook[];
 const READERS: Readonly<Record<Source["caller"], Reader>> = {
   claude: (finder, given, root) => {
     const source = { ...given, env: settingsVariables(finder, given, root) };
+    reportMisspelt(finder, source.file, root, "statusLine");
     const statusLine = field(root, "statusLine");
     const status = statusLine === undefined ? undefined : hookOf(finder, source, "statusLine", statusLine);
     return [...underHooks(finder, source, root), ...(status === undefined ? [] : [status])];
@@ -67,6 +69,7 @@ const READERS: Readonly<Record<Source["caller"], Reader>> = {
 };
 
 function underHooks(finder: Finder, source: Source, root: Node): FoundHook[] {
+  reportMisspelt(finder, source.file, root);
   const events = field(root, "hooks");
   if (events !== undefined) return hooksOfEvents(finder, source, events);
   const { events: known, title } = callerNamed(source.caller);

@@ -8,6 +8,7 @@ import type { Agent } from "./dialects.js";
 import { hooksOfEvents, type Source } from "./events.js";
 import { hooksOfFile, warnOfRefusal } from "./file.js";
 import { findInFrontMatter, findInMarkdown, findUnder } from "./markdown.js";
+import { reportMisspelt } from "./misspelt.js";
 
 export const MANIFESTS: ReadonlyMap<Agent, string> = new Map([
   ["claude", ".claude-plugin/plugin.json"],
@@ -70,6 +71,7 @@ function findDeclared(finder: Finder, source: Source, root: string, manifest: No
     const node = field(manifest, key);
     return node === undefined || Array.isArray(node.value) ? itemsOf(node) : [node];
   };
+  for (const node of [manifest, ...declared("hooks")]) reportMisspelt(finder, source.file, node);
   for (const node of declared("hooks")) {
     for (const hook of declaredHooks(finder, source, root, node)) finder.add(hook);
   }

@@ -9,13 +9,15 @@ import {
   parseDocument,
   type Document as Yaml,
 } from "yaml";
-import { BrokenFile, DEPTH_LIMIT, type Document, type Node, TOO_DEEP } from "./node.js";
+import { isNearMiss } from "./near-miss.js";
+import { BrokenFile, DEPTH_LIMIT, type Document, HANDLER_KEYS, type Node, TOO_DEEP } from "./node.js";
 
 /** Aliases can make a few lines stand for billions of values. */
 const VALUE_LIMIT = 20_000;
 const ALIAS_LIMIT = 100;
 /** The parser takes its time over deep nesting and long maps, and real front matter is a few lines. */
 const LENGTH_LIMIT = 100_000;
+const HANDLER = new RegExp(`\\b(?:${HANDLER_KEYS.join("|")})["']?:`);
 
 /** The YAML between the two `---` lines that `text` consists of. */
 export function parseFrontMatter(text: string): Document {
@@ -29,11 +31,34 @@ export function parseFrontMatter(text: string): Document {
   }
 }
 
+/** Whether front matter needs parsing: it has the key "hooks", or handlers under a misspelling of it. */
+export function mentionsHooks(text: string): boolean {
+  const lines = text.split("\n");
+  return lines.some((line) => keyOf(line) === "hooks") || lineOfHooks(lines) !== undefined;
+}
+
+/** The line of the key that holds handlers, in text that may not be YAML. */
+export function lineOfHooks(lines: readonly string[]): number | undefined {
+  const kept = onlyHooks(lines);
+  const handler = kept.findIndex((line) => HANDLER.test(line));
+  return handler === -1 ? undefined : kept.slice(0, handler + 1).findLastIndex(opensHooks) + 1;
+}
+
+function keyOf(line: string): string {
+  return /^["']?([\w-]+)["']?[ \t]*:/.exec(line)?.[1] ?? "";
+}
+
+/** A key such as "hook" with plain text after it is someone's own. */
+function opensHooks(line: string): boolean {
+  const key = keyOf(line);
+  return key === "hooks" || (isNearMiss(key, "hooks") && /^[^:]*:\s*(?:[{#&]|$)/.test(line));
+}
+
 /** Makes comments of the other top-level keys, so that the rest keep their line numbers. */
 function onlyHooks(lines: readonly string[]): string[] {
   let inHooks = false;
   return lines.map((line) => {
-    if (/^[^\s#-]/.test(line)) inHooks = /^["']?hooks["']?[ \t]*:/.test(line);
+    if (/^[^\s#-]/.test(line)) inHooks = opensHooks(line);
     return inHooks ? line : "#";
   });
 }

@@ -15,6 +15,9 @@ export interface Document {
   repeats: { path: string[]; line: number }[];
 }
 
+/** The keys that say what a handler runs or asks, for any agent. */
+export const HANDLER_KEYS = ["bash", "command", "exec", "url", "prompt"];
+
 export const DEPTH_LIMIT = 64;
 export const TOO_DEEP = `it is nested more than ${DEPTH_LIMIT} levels deep`;
 

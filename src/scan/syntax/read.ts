@@ -2,7 +2,7 @@ import { isUtf8 } from "node:buffer";
 import { closeSync, constants, fstatSync, openSync, readSync } from "node:fs";
 import { getSystemErrorMap } from "node:util";
 import { grouped } from "../../text/numbers.js";
-import { parseFrontMatter } from "./front-matter.js";
+import { lineOfHooks, mentionsHooks, parseFrontMatter } from "./front-matter.js";
 import { parseJson } from "./json.js";
 import { BrokenFile, type Document } from "./node.js";
 import { parseToml } from "./toml.js";
@@ -37,9 +37,23 @@ export function readText(path: string, encoding?: "any encoding"): string {
 function readMarkdown(path: string): Document {
   const bytes = readBytes(path).toString("latin1");
   const start = /^[^-\n]{0,4}---[ \t\r]*\n.*?\n---[ \t\r]*(?:\n|$)/s;
-  if (!/^["']?hooks["']?[ \t]*:/m.test(start.exec(bytes.replaceAll("\0", ""))?.[0] ?? ""))
-    return parseJson("");
+  const text = bytes.replaceAll("\0", "");
+  const frontMatter = start.exec(text)?.[0];
+  if (frontMatter === undefined) refuseStrayHooks(text);
+  if (!mentionsHooks(frontMatter ?? "")) return parseJson("");
   return parseFrontMatter(decode(Buffer.from(start.exec(bytes)?.[0] ?? bytes, "latin1")).replace(BOM, ""));
+}
+
+/** Throws where hooks follow an opening --- that makes no front matter. A code block is only an example. */
+function refuseStrayHooks(text: string): void {
+  const lines = text.split("\n");
+  const opening = lines.findIndex((line) => /[!-~]/.test(line));
+  if (!/^[^-]{0,4}---\s*$/.test(lines[opening] ?? "")) return;
+  const end = lines.findIndex((line, index) => index > opening && /^(?:```|~~~|---\s*$)/.test(line));
+  const line = lineOfHooks(end === -1 ? lines : lines.slice(0, end));
+  const fault = opening === 0 ? "has no closing ---" : "does not start on the first line";
+  if (line !== undefined)
+    throw new BrokenFile(`its front matter ${fault}, so its hooks are never loaded`, line);
 }
 
 /** At most one byte past the limit. */

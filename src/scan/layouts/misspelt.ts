@@ -1,0 +1,29 @@
+import type { Finder } from "../find/finder.js";
+import { isNearMiss } from "../syntax/near-miss.js";
+import { field, fieldsOf, HANDLER_KEYS, itemsOf, type Node, textOf } from "../syntax/node.js";
+
+/** Reports each key of `node` that holds hooks and is nearly `right`. Says whether there was one. */
+export function reportMisspelt(
+  finder: Finder,
+  file: string,
+  node: Node | undefined,
+  right = "hooks",
+): boolean {
+  const slips = [...fieldsOf(node)].filter(([key, value]) => isNearMiss(key, right) && holdsHooks(value));
+  for (const [key, { line }] of slips)
+    finder.report("error", file, line, `"${key}" should be "${right}": the hooks under it are never loaded`);
+  return slips.length > 0;
+}
+
+/** A handler at any depth, or the path of a config, as a plugin's manifest has it. */
+function holdsHooks(node: Node): boolean {
+  const isPath = [node, ...itemsOf(node)].some((item) => textOf(item)?.endsWith(".json"));
+  return isPath || holdsHandler(node);
+}
+
+function holdsHandler(node: Node): boolean {
+  return (
+    HANDLER_KEYS.some((key) => textOf(field(node, key)) !== undefined) ||
+    [...fieldsOf(node).values(), ...itemsOf(node)].some(holdsHandler)
+  );
+}
