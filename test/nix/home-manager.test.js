@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
 import { folderWith } from "../support/files.js";
-import { buildEach, evaluate, lacksNix, nixPath } from "../support/nix.js";
+import { buildEach, evaluate, evaluationError, lacksNix, nixPath } from "../support/nix.js";
 
 const config = (command) => JSON.stringify({ hooks: { Stop: [{ hooks: [{ type: "command", command }] }] } });
 const folder = folderWith({
@@ -11,6 +11,8 @@ const folder = folderWith({
   "skill/SKILL.md":
     "---\nhooks:\n  Stop:\n    - hooks:\n        - type: command\n          command: true in-skill\n---\n",
   "git/post-rewrite": "#!/bin/sh\n",
+  "extension/gemini-extension.json": "{}",
+  "extension/hooks/hooks.json": config("true in-extension").replace("Stop", "AfterAgent"),
 });
 const at = (path) => nixPath(join(folder, path));
 
@@ -109,5 +111,69 @@ describe.skipIf(lacksNix)("the home-manager module", () => {
     expect(before).toHaveLength(3);
     expect(after).toEqual(before);
     expect(off).toEqual([]);
+  });
+});
+
+describe.skipIf(lacksNix)("a home whose variables move the agents' folders", () => {
+  const moved = (variables, files, own = "{ }") =>
+    `home "moved" ${own} { home = { sessionVariables = { ${variables} }; file = { ${files} }; }; }`;
+  const checksOf = (homes) =>
+    `let ${PARTS} in map (one: builtins.length one.checks) [ (${homes.join(") (")}) ]`;
+
+  test("gets a check for each place, however the folder is spelt", async () => {
+    const places = {
+      CLAUDE_CONFIG_DIR: ["settings.json", "skills/a", "plugins/a"],
+      CODEX_HOME: ["hooks.json", "plugins/a"],
+      COPILOT_HOME: ["hooks/a.json"],
+      GEMINI_CLI_HOME: [".gemini/settings.json", ".gemini/extensions/a"],
+    };
+    const spellings = [
+      ...["~/w", "$HOME/w/", "\\${HOME}//w", "/home/me/w/", "~/./x/../w"].map((text) => [text, "w/"]),
+      ...["~", "$HOME/", "/home/me"].map((text) => [text, ""]),
+      ["$XDG_CONFIG_HOME/w", "conf/w/"],
+      ["\\${XDG_DATA_HOME:-$HOME/.local/share}/w", ".local/share/w/"],
+    ];
+    const homes = Object.entries(places).flatMap(([name, paths]) =>
+      spellings.flatMap(([text, folder]) =>
+        paths.map((path) =>
+          moved(
+            `${name} = "${text}"; XDG_CONFIG_HOME = "~/conf";`,
+            `"${folder}${path}".source = outOfStore;`,
+          ),
+        ),
+      ),
+    );
+    const counts = await evaluate(checksOf(homes));
+    // One check is that of the `hooks` entries.
+    expect(homes.filter((_, index) => counts[index] !== 2)).toEqual([]);
+  });
+
+  test("is refused where only a shell can tell the folder, unless that is waived", async () => {
+    const variable = 'CODEX_HOME = "$(pick-profile)";';
+    expect(await evaluationError(checksOf([moved(variable, "")]))).toContain("CODEX_HOME");
+    const waiver = '{ waivers = [ { match.config = "CODEX_HOME"; reason = "not ours"; } ]; }';
+    expect(await evaluate(checksOf([moved(variable, "", waiver)]))).toEqual([1]);
+  });
+
+  test("has the hooks there proven", async () => {
+    const gemini = 'GEMINI_CLI_HOME = "$HOME/w/";';
+    const built = await buildEach(`let ${PARTS}
+      settings = command: builtins.toFile "settings.json" (builtins.toJSON { hooks = onEvent "AfterAgent" [ command ]; });
+    in {
+      sound = ${moved(gemini, '"w/.gemini/settings.json".source = settings "$GEMINI_CLI_HOME/reads"; "w/reads".source = script "reads" "cat >/dev/null";')};
+      file = ${moved(gemini, '"w/.gemini/settings.json".source = settings "true moved";')};
+      extension = ${moved(gemini, `"w/.gemini/extensions/a".source = ${at("extension")}; ".claude/skills/a".source = ${at("skill")};`)};
+      usual = ${moved(`${gemini} CODEX_HOME = "~/w";`, `".codex".source = ${at("codex")};`)};
+      stored = ${moved(`CLAUDE_CONFIG_DIR = "\${${at(".")}}";`, "")};
+      slip = home "slip" { } { programs.claude-code.settings.Hooks = stop "true"; };
+    }`);
+    const { wholeLog } = built.sound;
+    expect(
+      Object.keys(built).filter((name) => built[name].built),
+      wholeLog,
+    ).toEqual(["sound"]);
+    for (const hook of ["moved (gemini", "in-extension (gemini", "in-folder (codex", "in-file (claude"])
+      expect(wholeLog).toContain(`true ${hook}`);
+    expect(wholeLog).toContain('"Hooks" should be "hooks"');
   });
 });

@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
+import { GIT_HOOK_NAMES } from "../../src/scan/layouts/git.js";
 import { folderWith } from "../support/files.js";
 import {
   buildEach,
@@ -61,7 +62,7 @@ const REFUSED = {
     "~/hook has no run bit",
   ],
   empty: [
-    `prove "empty.json" { settings.Hooks = onEvent "Stop" [ drains ]; }`,
+    `prove "empty.json" { settings.guards = onEvent "Stop" [ drains ]; }`,
     "empty.json: it registers no hook of claude",
   ],
   unnested: [`prove "unnested.json" { settings = onEvent "Stop" [ drains ]; }`, "it has 1 hook, but only 0"],
@@ -225,5 +226,27 @@ describe.skipIf(lacksNix)("proveConfig", () => {
       waivers = map (command: { match = { inherit command; }; reason = command; }) [ "hook-1" (builtins.substring 11 2 "\${deaf}") ];
     }).waivedProofs`);
     expect(waived).toEqual({ "Stop-2": "hook-1" });
+  });
+});
+
+describe.skipIf(lacksNix)("a folder of git hooks", () => {
+  test("has a proof for each of git's hook names, and for no other file", async () => {
+    const names = [...GIT_HOOK_NAMES, "commit-lib", "pre", "post-", "update-docs", "push-helper"];
+    const waived = await evaluate(`let ${PARTS} in (proveConfig {
+      caller = "git";
+      settings = { ${names.map((name) => `"${name}" = deaf;`).join(" ")} };
+      waivers = map (event: { match = { inherit event; }; reason = event; }) [ "${names.join('" "')}" ];
+    }).waivedProofs`);
+    expect(Object.values(waived).sort()).toEqual([...GIT_HOOK_NAMES].sort());
+  });
+
+  test("gives its hooks a helper that is named like one, and warns of a misspelt hook", async () => {
+    const { hooks } = await buildEach(`let ${PARTS} in { hooks = prove "helped" { caller = "git"; settings = {
+      pre-push = executable "pre-push" "#!/bin/sh\\n. \\"$(dirname \\"$0\\")/commit-lib\\"";
+      commit-lib = builtins.toFile "lib" drains;
+      pre-comit = executable "slip" "#!/bin/sh\\n# ${folder}";
+    }; }; }`);
+    expect(hooks.built, hooks.wholeLog).toBe(true);
+    expect(hooks.wholeLog).toContain('git runs no hook of this name; is it meant to be "pre-commit"?');
   });
 });

@@ -7,17 +7,26 @@ let
   inherit (sets) concatMapAttrs only optional;
   inherit (config.home) homeDirectory;
 
+  session = import ./homeVariables.nix { inherit sets strings; } config.home;
+
+  # Without ".", ".." and spare slashes. The home itself is "".
+  tidy =
+    path:
+    concatStringsSep "/" (
+      builtins.foldl' (
+        names: name:
+        if name == "." then names
+        else if name == ".." && names != [ ] then builtins.genList (builtins.elemAt names) (builtins.length names - 1)
+        else names ++ [ name ]
+      ) [ ] (strings.splitOn "/" path)
+    );
   fromHome =
     path:
     let
-      inHome = builtins.match "(~|\\$HOME|\\$[{]HOME[}])/(.*)" path;
-      rest = builtins.substring (builtins.stringLength homeDirectory) (-1) path;
+      home = tidy homeDirectory;
+      whole = tidy path;
     in
-    concatStringsSep "/" (
-      strings.splitOn "/" (
-        if strings.hasPrefix "${homeDirectory}/" path then rest else if inHome == null then path else builtins.elemAt inHome 1
-      )
-    );
+    if strings.hasPrefix "/" path && isWithin whole home then builtins.substring (builtins.stringLength home + 1) (-1) whole else whole;
   isWithin = inner: outer: strings.hasPrefix "${outer}/" "${inner}/";
 
   files = builtins.listToAttrs (
@@ -26,11 +35,27 @@ let
     )
   );
 
-  variables = only [ "CLAUDE_CONFIG_DIR" "CODEX_HOME" "COPILOT_HOME" "XDG_CONFIG_HOME" "XDG_DATA_HOME" ] config.home.sessionVariables;
-  folderOf = variable: usual: fromHome (variables.${variable} or usual);
-  claudeFolder = folderOf "CLAUDE_CONFIG_DIR" ".claude";
-  codexFolder = folderOf "CODEX_HOME" ".codex";
-  copilotFolder = folderOf "COPILOT_HOME" ".copilot";
+  dynamic = filter (name: builtins.match ".*[$`].*" session.ofAgents.${name} != null) (attrNames session.ofAgents);
+  moved =
+    let
+      name = builtins.head (filter (name: !isWaived name) dynamic);
+    in
+    if builtins.all isWaived dynamic then
+      removeAttrs session.ofAgents dynamic
+    else
+      throw "hookproof: only a shell can tell which folder home.sessionVariables.${name} names, so its hooks cannot be proven. Write the path out, or add a waiver with `match.config = \"${name}\";`.";
+  variables = moved // session.ofXdg;
+
+  # An agent that no login shell started has no session variables, and reads its usual folder.
+  under =
+    variable: usual: paths:
+    builtins.concatMap (folder: map (path: tidy "${folder}/${path}") paths) (
+      [ usual ] ++ optional (moved ? ${variable}) (fromHome moved.${variable})
+    );
+  ofClaude = under "CLAUDE_CONFIG_DIR" ".claude";
+  ofCodex = under "CODEX_HOME" ".codex";
+  ofCopilot = under "COPILOT_HOME" ".copilot";
+  ofGemini = under "GEMINI_CLI_HOME" "";
 
   enabled = name: if config.programs.${name}.enable or false then config.programs.${name} else { };
   claude = enabled "claude-code";
@@ -42,7 +67,19 @@ let
   isGeminiCli = gemini.useLegacyGeminiConfig or true || gemini.package.pname or "" == "gemini-cli";
 
   of = label: caller: settings: optional (settings != { }) { inherit label caller settings; };
-  ifHooks = keys: settings: if settings ? hooks || settings ? statusLine then only ([ "hooks" ] ++ keys) settings else { };
+  # Handlers under a short key of another name go along, for the reader to tell whether it is a misspelling.
+  ifHooks =
+    keys: settings:
+    let
+      isHandler = value: sets.isRecord value && only [ "bash" "command" "exec" "hooks" ] value != { };
+      holdsHandlers = value: sets.isRecord value && any (list: builtins.isList list && any isHandler list) (builtins.attrValues value);
+      isSuspect =
+        key: value:
+        builtins.stringLength key <= 7 && holdsHandlers value
+        || builtins.elem "statusLine" keys && builtins.match "[Ss]tatus.*" key != null && isHandler value;
+      kept = only ([ "hooks" ] ++ filter (key: key == "statusLine") keys) settings // sets.filterAttrs isSuspect settings;
+    in
+    if sets.isRecord settings && kept != { } then only keys settings // kept else { };
   # Antigravity's hooks have names, but people also keep Gemini CLI's layout there.
   asAgy = hooks: if any builtins.isList (builtins.attrValues hooks) then { inherit hooks; } else hooks;
   plugins = claude.plugins or { };
@@ -68,15 +105,14 @@ let
     )
   ];
 
-  callerOfFile = {
-    "${claudeFolder}/settings.json" = "claude";
-    "${claudeFolder}/settings.local.json" = "claude";
-    "${codexFolder}/config.toml" = "codex";
-    "${codexFolder}/hooks.json" = "codex";
-    ".cursor/hooks.json" = "cursor";
-    ".gemini/config/hooks.json" = "agy";
-    ".gemini/settings.json" = "gemini";
-  };
+  callerOfFile =
+    sets.genAttrs (ofClaude [ "settings.json" "settings.local.json" ]) (_: "claude")
+    // sets.genAttrs (ofCodex [ "config.toml" "hooks.json" ]) (_: "codex")
+    // sets.genAttrs (ofGemini [ ".gemini/settings.json" ]) (_: "gemini")
+    // {
+      ".cursor/hooks.json" = "cursor";
+      ".gemini/config/hooks.json" = "agy";
+    };
   configFiles = builtins.intersectAttrs callerOfFile files;
 
   # A file that home-manager made from options that are proven above. It is told by its name too, so that
@@ -110,13 +146,18 @@ let
   gitHooks = if git.hooks or { } == { } then git.iniContent.core.hooksPath or null else null;
   places =
     attrNames callerOfFile
-    ++ map (name: "${claudeFolder}/${name}") [ "agents" "commands" "plugins" "skills" ]
-    ++ [ "${codexFolder}/plugins" "${copilotFolder}/hooks" ".cursor/plugins" ".gemini/extensions" ]
-    ++ optional (gitHooks != null) (fromHome gitHooks);
+    ++ ofClaude [ "agents" "commands" "plugins" "skills" ]
+    ++ ofCodex [ "plugins" ]
+    ++ ofCopilot [ "hooks" ]
+    ++ ofGemini [ ".gemini/extensions" ]
+    ++ [ ".cursor/plugins" ]
+    ++ optional (gitHooks != null) (fromHome (session.expand gitHooks));
   searched = filter (target: any (place: isWithin target place || isWithin place target) places) (attrNames otherFiles);
   mustRead = filter (target: !isWaived target) searched;
 
-  ofRest = optional (mustRead != [ ] || gitHooks != null) {
+  isMovedToStore = any (strings.hasPrefix "${builtins.storeDir}/") (builtins.attrValues moved);
+
+  ofRest = optional (mustRead != [ ] || gitHooks != null || isMovedToStore) {
     label = "home";
     name = "home";
     caller = null;
@@ -125,7 +166,8 @@ let
   };
 in
 {
-  inherit searched variables;
+  inherit variables;
+  searched = searched ++ dynamic;
   configs = ofOptions ++ ofFiles ++ ofRest;
   files = otherFiles;
 }

@@ -59,8 +59,14 @@ let
     name: events: partsOfEvents (own: { ${name} = only [ "enabled" ] events // own; }) events
   ) settings;
 
-  # Any other file of the folder is there for the hooks to use.
-  isGitHook = types.matches "(pre|post|p4|commit|applypatch|prepare|update|reference|push|proc|sendemail|fsmonitor)(-[a-z-]+)?";
+  # As src/scan/layouts/git.ts has them. Any other file of the folder is there for the hooks to use.
+  gitHookNames = strings.splitOn "[[:space:]]+" ''
+    applypatch-msg commit-msg fsmonitor-watchman p4-changelist p4-post-changelist p4-pre-submit
+    p4-prepare-changelist post-applypatch post-checkout post-commit post-index-change post-merge post-receive
+    post-rewrite post-update pre-applypatch pre-auto-gc pre-commit pre-merge-commit pre-push pre-rebase
+    pre-receive prepare-commit-msg proc-receive push-to-checkout reference-transaction sendemail-validate update
+  '';
+  isGitHook = name: builtins.elem name gitHookNames;
   helpers = sets.filterAttrs (name: _: !isGitHook name) settings;
   ofGit = map (event: {
     inherit event;

@@ -1,16 +1,18 @@
 import { existsSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { basename, join, resolve } from "node:path";
+import { userFolders } from "../../callers/home.js";
 import type { CallerName } from "../../callers/types.js";
 import type { Problem } from "../../report/types.js";
 import { Finder } from "../../scan/find/finder.js";
 import { isFolder } from "../../scan/find/paths.js";
 import { findInFile } from "../../scan/layouts/file.js";
-import { findInHooksFolder } from "../../scan/layouts/git.js";
-import { findInUserFolder, userFolders, userSite } from "../../scan/layouts/home.js";
+import { findInHooksFolder, GIT_HOOK_NAMES, isGitHookName } from "../../scan/layouts/git.js";
+import { findInUserFolder, userSite } from "../../scan/layouts/home.js";
 import { findInMarkdown } from "../../scan/layouts/markdown.js";
 import { findInPlugin } from "../../scan/layouts/plugin.js";
-import { field, fieldsOf, itemsOf, type Node, textOf } from "../../scan/syntax/node.js";
-import type { Discovery, FoundHook } from "../../scan/types.js";
+import { isNearMiss } from "../../scan/syntax/near-miss.js";
+import { field, fieldsOf, HANDLER_KEYS, itemsOf, type Node, textOf } from "../../scan/syntax/node.js";
+import type { Discovery, FoundHook, Site } from "../../scan/types.js";
 import type { ConfigSource } from "./job.js";
 import type { Stage } from "./stage.js";
 
@@ -42,7 +44,7 @@ function findInConfig(finder: Finder, caller: CallerName, path: string, stage: S
   if (!existsSync(path))
     finder.report("error", path, undefined, "it does not exist, or leads out of the store");
   else if (caller === "git") {
-    if (isFolder(path)) findInHooksFolder(finder, path, site);
+    if (isFolder(path)) findInGitFolder(finder, path, site);
     else finder.report("error", path, undefined, "git's hooks are a folder, or an attribute set of files");
   } else if (isFolder(path)) findInPluginFolder(finder, caller, path);
   else {
@@ -50,6 +52,21 @@ function findInConfig(finder: Finder, caller: CallerName, path: string, stage: S
     const userSide = isFolder(own) ? userSite(caller, own) : {};
     findInFile(finder, { file: path, caller, site: stage.project === undefined ? userSide : site });
     reportPassedOver(finder, caller, path);
+  }
+}
+
+/** Any file that is no hook is taken for a helper, which a misspelt hook should not be without a word. */
+function findInGitFolder(finder: Finder, folder: string, site: Site): void {
+  findInHooksFolder(finder, folder, site);
+  for (const file of finder.list(folder).filter((path) => !isGitHookName(basename(path)))) {
+    const meant = GIT_HOOK_NAMES.find((name) => isNearMiss(basename(file), name));
+    if (meant !== undefined)
+      finder.report(
+        "warning",
+        file,
+        undefined,
+        `git runs no hook of this name; is it meant to be "${meant}"?`,
+      );
   }
 }
 
@@ -64,9 +81,11 @@ function findInHome(finder: Finder, { gitHooks, mustRead = [] }: ConfigSource, s
     if (!existsSync(path))
       finder.report("error", path, undefined, "it leads out of the store, so its hooks cannot be proven");
   }
-  for (const [caller, folder] of userFolders()) findInUserFolder(finder, folder, caller, true);
+  // An agent that no login shell started has no session variables, and reads its usual folder.
+  for (const [caller, folder] of [...userFolders(), ...userFolders({})])
+    findInUserFolder(finder, folder, caller, true);
   const folder = stage.expanded(gitHooks ?? "");
-  if (folder.startsWith("/") && stage.holds(folder)) findInHooksFolder(finder, folder, {});
+  if (folder.startsWith("/") && stage.holds(folder)) findInGitFolder(finder, folder, {});
 }
 
 /** A scan takes what it does not know for a setting. Here, a command that would go unproven is an error. */
@@ -85,9 +104,9 @@ function reportPassedOver(finder: Finder, caller: CallerName, file: string): voi
 }
 
 function commandsUnder(node: Node | undefined): Node[] {
-  const [command] = ["bash", "command", "exec", "url", "prompt"]
-    .flatMap((key) => field(node, key) ?? [])
-    .filter((value) => textOf(value) !== undefined);
+  const [command] = HANDLER_KEYS.flatMap((key) => field(node, key) ?? []).filter(
+    (value) => textOf(value) !== undefined,
+  );
   if (command !== undefined) return [command];
   return [...fieldsOf(node).values(), ...itemsOf(node)].flatMap(commandsUnder);
 }

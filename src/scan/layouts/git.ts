@@ -17,8 +17,11 @@ const SKIPPED = new Map([
   ["proc-receive", "it holds a dialogue with git, which the probe cannot play"],
 ]);
 
+/** nix/internal/config/parts.nix has them too, and a test holds the two together. */
+export const GIT_HOOK_NAMES: readonly string[] = [...WITH_STDIN, ...SKIPPED.keys()];
+
 export function isGitHookName(name: string): boolean {
-  return takesStdin(name) || SKIPPED.has(name);
+  return GIT_HOOK_NAMES.includes(name);
 }
 
 export function takesStdin(name: string): boolean {

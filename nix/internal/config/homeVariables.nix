@@ -1,0 +1,45 @@
+# The session variables that move folders, with their values as a login shell would expand them.
+{ sets, strings }:
+home:
+let
+  inherit (builtins) elemAt isList;
+
+  known = {
+    XDG_CONFIG_HOME = "~/.config";
+    XDG_DATA_HOME = "~/.local/share";
+    XDG_STATE_HOME = "~/.local/state";
+  }
+  // (if home ? username then { USER = home.username; } else { })
+  // given
+  // { HOME = home.homeDirectory; };
+  given = sets.filterAttrs (_: value: value != null && value != "") home.sessionVariables;
+
+  # `within` are the variables that are being expanded, and so are not set yet.
+  expand =
+    within: value:
+    let
+      text = builtins.replaceStrings [ "\${HOME}" ] [ known.HOME ] (strings.from value);
+      pieces = builtins.split "(^~)|[$]([[:alnum:]_]+)|[$][{]([[:alnum:]_]+)(:?-([^{}]*))?[}]" text;
+      valueOf =
+        groups:
+        let
+          name = builtins.head (builtins.filter (group: group != null) groups);
+          fallback = elemAt groups 4;
+          isSet = set: set ? ${name} && !builtins.elem name within;
+        in
+        if name == "~" then known.HOME
+        else if fallback != null && !isSet given && name != "HOME" then expand within fallback
+        else if isSet known then expand (within ++ [ name ]) known.${name}
+        else "$" + name;
+    in
+    # The empty start keeps the store paths that the text refers to.
+    builtins.substring 0 0 text + builtins.concatStringsSep "" (map (piece: if isList piece then valueOf piece else piece) pieces);
+
+  valuesOf = names: builtins.mapAttrs (name: expand [ name ]) (sets.only names given);
+in
+{
+  expand = expand [ ];
+  # As src/callers/home.ts has them.
+  ofAgents = valuesOf [ "CLAUDE_CONFIG_DIR" "CODEX_HOME" "COPILOT_HOME" "GEMINI_CLI_HOME" ];
+  ofXdg = valuesOf [ "XDG_CONFIG_HOME" "XDG_DATA_HOME" ];
+}
