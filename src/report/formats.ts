@@ -1,6 +1,7 @@
 import { printableJson } from "../text/printable.js";
 import { formatGithub } from "./github.js";
 import { formatJunit } from "./junit.js";
+import { formatScanInFull } from "./scan-text.js";
 import { formatText } from "./text.js";
 import type { Report } from "./types.js";
 
@@ -9,7 +10,8 @@ export interface FormatOptions {
 }
 
 const FORMATTERS = {
-  text: formatText,
+  // Only a report on config files has problems.
+  text: (report, options) => (report.problems === undefined ? formatText : formatScanInFull)(report, options),
   json: printableJson,
   junit: formatJunit,
   github: formatGithub,

@@ -2,7 +2,7 @@ import { counted, grouped, listed } from "../text/numbers.js";
 import { printable, shortened } from "../text/printable.js";
 import type { FormatOptions } from "./formats.js";
 import { type Colour, type Paint, painter } from "./paint.js";
-import { formatFinding } from "./text.js";
+import { formatFinding, formatHook } from "./text.js";
 import type { HookReport, Problem, Report } from "./types.js";
 
 const COMMAND_WIDTH = 60;
@@ -20,9 +20,29 @@ export function formatScan({ hooks, problems = [] }: Report, options: FormatOpti
       hooks.filter((hook) => hook.status !== "passed" || hook.findings.length > 0),
       paint,
     ),
+    ...endingOf(hooks, problems, paint),
+  ];
+  return paragraphs(sections);
+}
+
+/** Every hook in full, with its place in the config, then the problems and the counts. */
+export function formatScanInFull({ hooks, problems = [] }: Report, options: FormatOptions): string {
+  const paint = painter(options.colour);
+  const sections = hooks.map((hook) => {
+    const place = hook.origin === undefined ? [] : [`from ${hook.origin.file}:${hook.origin.line}`];
+    return [formatHook(hook, paint, place).trimEnd()];
+  });
+  return paragraphs([...sections, ...endingOf(hooks, problems, paint)]);
+}
+
+function endingOf(hooks: readonly HookReport[], problems: readonly Problem[], paint: Paint): string[][] {
+  return [
     problems.map((problem) => formatProblem(problem, paint)),
     hooks.length === 0 ? [] : [countsOf(hooks), ...coverageOfAll(hooks).map((line) => paint("dim", line))],
   ];
+}
+
+function paragraphs(sections: readonly string[][]): string {
   return sections
     .filter((lines) => lines.length > 0)
     .map((lines) => `${lines.join("\n")}\n`)

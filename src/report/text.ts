@@ -23,9 +23,14 @@ export function formatText(report: Report, options: FormatOptions): string {
 }
 
 /** A hook's findings, then its verdict and what that covers. */
-export function formatHook(hook: HookReport, paint: Paint): string {
+export function formatHook(hook: HookReport, paint: Paint, more: readonly string[] = []): string {
   const [colour, verdict] = VERDICTS[hook.status];
-  const details = [...(hook.reason === undefined ? [] : [hook.reason]), ...coverageOf(hook), ...hook.notes];
+  const details = [
+    ...more,
+    ...(hook.reason === undefined ? [] : [hook.reason]),
+    ...coverageOf(hook),
+    ...hook.notes,
+  ];
   const lines = [
     ...hook.findings.flatMap((finding) => [...formatFinding(finding, hook, paint), ""]),
     `${paint(colour, verdict)} ${nameOf(hook)}`,

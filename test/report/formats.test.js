@@ -1,10 +1,10 @@
 import { execa } from "execa";
 import { parse } from "junit2json";
 import { expect, test } from "vitest";
-import { formatReport } from "../../src/index.js";
+import { formatReport, scan } from "../../src/index.js";
 import { shellLine } from "../../src/text/shell-quote.js";
 import { command } from "../support/cli.js";
-import { shHook } from "../support/files.js";
+import { folderWith, shHook } from "../support/files.js";
 import { lacks } from "../support/tools.js";
 
 const HOSTILE = '<b a="1">&]]>\u001b[2J\u0007\n::error::100%';
@@ -86,6 +86,33 @@ test("a JUnit parser reads each kind of result", async () => {
     { skipped: [{ message: "no stdin" }] },
     { error: [{ message: "broken" }] },
   ]);
+});
+
+test.each(["text", "json", "junit", "github"])("a broken config is in a scan's %s report", async (format) => {
+  const report = await scan([folderWith({ ".claude/settings.json": '{"hooks": {' })]);
+  report.problems.push({ severity: "warning", message: "an idle entry" });
+  const text = formatReport(report, format);
+  expect(report.problems[0]).toMatchObject({
+    severity: "error",
+    file: expect.stringContaining("settings.json"),
+  });
+  for (const part of [report.problems[0].file, report.problems[0].message, "an idle entry"])
+    expect(text).toContain(part);
+});
+
+test("a scan's text has every hook with its place, the problems and the counts", () => {
+  const origin = (line) => ({ file: "s.json", line });
+  const trials = [{ bytes: 1000, stdin: "pipe" }];
+  const passed = hook({ origin: origin(3), checks: "all", isolated: true, trials, notes: ["a note"] });
+  const skipped = hook({ origin: origin(9), status: "skipped", reason: "no stdin" });
+  const problems = [{ severity: "error", file: "x.json", line: 2, message: HOSTILE }];
+  const text = formatReport({ ...reportOf(failed, passed, skipped), problems });
+  for (const part of [
+    ...["error[hang]: It hung.", "waived:    known", "s.json:3", "a note", "s.json:9", "no stdin"],
+    ...["error: x.json:2: <b", "3 hooks: 1 failed, 1 passed, 1 skipped", "1,000 bytes, isolated"],
+  ])
+    expect(text).toContain(part);
+  expect(text.replaceAll("\n", "")).not.toMatch(/\p{Cc}/u);
 });
 
 test("a hook's text stays text in every format", async () => {
