@@ -4,19 +4,7 @@ import manifest from "../../package.json" with { type: "json" };
 import { printable } from "../text/printable.js";
 import { complain, EXIT, guardOutput } from "./output.js";
 import * as probeCommand from "./probe.js";
-
-interface Subcommand {
-  summary: string;
-  /** Loaded only when asked for, so that one command never pays for another's packages. */
-  load(): Promise<{ define(command: Command): void }>;
-}
-
-const SUBCOMMANDS: ReadonlyMap<string, Subcommand> = new Map<string, Subcommand>([
-  ["audit", { summary: "show which proofs are Nix build inputs", load: () => import("./audit.js") }],
-  ["caller", { summary: "examine a program that runs hooks", load: () => import("./caller.js") }],
-  ["scan", { summary: "prove every hook that the configs register", load: () => import("./scan.js") }],
-  ["wrap", { summary: "write a wrapper that drains stdin for a hook", load: () => import("./wrap.js") }],
-]);
+import { SUBCOMMANDS } from "./subcommands.js";
 
 async function main(args: string[]): Promise<void> {
   const [first = "", ...rest] = args;

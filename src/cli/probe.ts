@@ -1,15 +1,15 @@
-import { writeFileSync } from "node:fs";
 import { type Command, Option } from "commander";
 import { CALLER_NAMES } from "../callers/index.js";
-import { messageOf, ProbeError } from "../errors.js";
+import { ProbeError } from "../errors.js";
 import type { ProbeOptions } from "../probe/options.js";
 import { probe } from "../probe/probe.js";
 import { FORMATS, type Format, formatReport } from "../report/formats.js";
 import { receiptOf } from "../report/receipt.js";
-import type { Report } from "../report/types.js";
 import { collect, parseAssignment, parseEnvironment, parseSeconds } from "./arguments.js";
+import { refuseGuess } from "./guesses.js";
 import { interruptible } from "./interruptible.js";
 import { EXIT, wantsColour } from "./output.js";
+import { receiptWriter } from "./receipt-file.js";
 
 interface Flags extends Omit<ProbeOptions, "env" | "payload"> {
   payload?: string;
@@ -53,25 +53,28 @@ export function define(command: Command): void {
 async function run(
   words: string[],
   { shell, size, env, envCase = [], payload, format, receipt, ...flags }: Flags,
+  command: Command,
 ): Promise<void> {
   if (shell !== undefined && words.length > 0) throw new ProbeError("give a hook or --shell, not both");
   if (shell === undefined && words.length === 0)
     throw new ProbeError("name a hook to prove; see probe --help");
   const envCases = envCase.map((text) => Object.fromEntries([parseAssignment("--env-case", text)]));
   const options = { ...flags, sizes: size, env: parseEnvironment(env), envCases, payloadFile: payload };
+  const writeReceipt = receipt === undefined ? undefined : receiptWriter(receipt);
+  if (words[0] !== undefined && !followsDashes(words, command))
+    refuseGuess(words[0], options.env.PATH ?? process.env.PATH ?? "");
   const report = await interruptible((signal) =>
     probe(shell === undefined ? words : { shell }, { ...options, signal }),
   );
-  if (receipt !== undefined) writeReceipt(receipt, report);
+  writeReceipt?.(formatReport(receiptOf(report), "json"));
   const failed = report.hooks.some(({ status }) => status === "failed");
   process.exitCode = report.ok ? EXIT.ok : failed ? EXIT.failed : EXIT.noVerdict;
   process.stdout.write(formatReport(report, format, { colour: wantsColour() }));
 }
 
-function writeReceipt(file: string, report: Report): void {
-  try {
-    writeFileSync(file, formatReport(receiptOf(report), "json"));
-  } catch (error) {
-    throw new ProbeError(`cannot write the receipt ${file}: ${messageOf(error)}`);
-  }
+/** commander drops the `--`, but the hook's words are the last ones. An option may have taken it as its value. */
+function followsDashes(words: readonly string[], command: Command): boolean {
+  const before = process.argv.slice(0, -words.length);
+  const count = (list: unknown[]): number => list.filter((word) => word === "--").length;
+  return before.at(-1) === "--" && count(before) > count(Object.values(command.opts()).flat());
 }
