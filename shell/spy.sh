@@ -4,6 +4,7 @@
 notes='@notes@'
 owner='@owner@'
 backup='@backup@'
+spare='@spare@'
 idle_ticks='@idleTicks@'
 tools='@path@'
 PATH=$tools:$PATH
@@ -11,6 +12,7 @@ PATH=$tools:$PATH
 WAIT_TICKS=5
 
 if [ ! -d "$notes" ] || { [ -n "$owner" ] && ! kill -0 "$owner" 2>/dev/null; }; then
+  [ -e "$backup" ] || [ -L "$backup" ] || backup=${spare:-$backup}
   printf '%s\n' "$0 was left by a \`probe caller\` that was killed. What stood here, if anything, is in $backup" >&2
   exit 1
 fi

@@ -1,13 +1,14 @@
-import { accessSync, constants, copyFileSync, mkdirSync, readdirSync } from "node:fs";
+import { accessSync, constants, copyFileSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { messageOf, ProbeError } from "../errors.js";
 import { readStart } from "../text/read-start.js";
+import { makeFolders } from "./folders.js";
 import type { SeenCall } from "./read-call.js";
 
 /** Called before the first run, so that a bad folder costs none. */
 export function prepareSaving(folder: string): void {
   saving(folder, () => {
-    mkdirSync(folder, { recursive: true, mode: 0o700 });
+    makeFolders(folder, 0o700);
     accessSync(folder, constants.W_OK);
   });
 }

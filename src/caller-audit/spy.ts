@@ -1,21 +1,12 @@
-import {
-  existsSync,
-  mkdirSync,
-  readdirSync,
-  readFileSync,
-  realpathSync,
-  rmSync,
-  statSync,
-  writeFileSync,
-} from "node:fs";
-import { tmpdir } from "node:os";
+import { existsSync, mkdirSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { dirSync } from "tmp-promise";
 import template from "../../shell/spy.sh";
-import { messageOf, ProbeError } from "../errors.js";
+import { ProbeError } from "../errors.js";
 import { isExecutableFile } from "../target/find-program.js";
+import { readStart } from "../text/read-start.js";
 import { shellQuote } from "../text/shell-quote.js";
+import { makeScratchFolder } from "../trial/scratch.js";
 import { findTool, findTools } from "../trial/tools.js";
 import type { SpyMode } from "./types.js";
 
@@ -35,20 +26,17 @@ export class Spy {
   #runs = 0;
 
   constructor(readonly idleSeconds: number) {
-    try {
-      this.folder = realpathSync(dirSync({ prefix: "hookproof-spy", keep: true }).name);
-    } catch (error) {
-      throw new ProbeError(`cannot write scratch files in ${tmpdir()} (set TMPDIR): ${messageOf(error)}`);
-    }
+    this.folder = makeScratchFolder("hookproof-spy");
     this.path = join(this.folder, "hook");
   }
 
-  /** An installed copy knows its owner and the backup, so that it can speak up if it is left behind. */
-  script(installed?: { backup: string }): string {
+  /** An installed copy knows its owner and the backups, so that it can speak up if it is left behind. */
+  script(installed?: { backup: string; spare: string | undefined }): string {
     const words: Record<string, string> = {
       notes: this.folder,
       owner: installed ? String(process.pid) : "",
       backup: installed?.backup ?? "",
+      spare: installed?.spare ?? "",
       idleTicks: String(Math.ceil(this.idleSeconds * TICKS_PER_SECOND)),
       path: [...new Set(SPY_TOOLS.map(folderOf))].join(":"),
     };
@@ -77,7 +65,9 @@ export class Spy {
 
 export function isSpyScript(path: string): boolean {
   const marker = template.split("\n")[1] ?? "";
-  return statSync(path).size < 10 * template.length && readFileSync(path, "utf8").split("\n")[1] === marker;
+  const limit = 10 * template.length;
+  const start = readStart(path, limit);
+  return start !== undefined && start.length < limit && String(start).split("\n")[1] === marker;
 }
 
 /** The folders of a run's calls, oldest first, once each has ended or stopped showing life. */

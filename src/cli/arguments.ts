@@ -15,8 +15,15 @@ export function parseEnvironment(assignments: readonly string[] = []): Record<st
   return Object.fromEntries(assignments.map((text) => parseAssignment("--env", text)));
 }
 
+const SECONDS = /^(?:\d+\.?\d*|\.\d+)$/;
+
 export function parseSeconds(text: string): number {
-  if (!/^(?:\d+\.?\d*|\.\d+)$/.test(text))
-    throw new ProbeError(`timeout "${text}" is not a number of seconds`);
-  return Number(text);
+  return secondsParser("timeout")(text);
+}
+
+export function secondsParser(name: string): (text: string) => number {
+  return (text) => {
+    if (!SECONDS.test(text)) throw new ProbeError(`${name} "${text}" is not a number of seconds`);
+    return Number(text);
+  };
 }

@@ -6,9 +6,9 @@ import { formatCallerText } from "../caller-audit/text.js";
 import type { CallerOptions } from "../caller-audit/types.js";
 import { messageOf, ProbeError } from "../errors.js";
 import { printableJson } from "../text/printable.js";
-import { parseSeconds } from "./arguments.js";
+import { parseSeconds, secondsParser } from "./arguments.js";
 import { interruptible } from "./interruptible.js";
-import { EXIT, wantsColour } from "./output.js";
+import { complain, EXIT, wantsColour } from "./output.js";
 
 interface Flags extends Omit<CallerOptions, "input" | "signal"> {
   input?: string;
@@ -32,7 +32,11 @@ export function define(command: Command): void {
       "the command's stdin in every run; - for a pipe (default: a file after <, or none)",
     )
     .option("--timeout <seconds>", "for one run of the command (default: 60)", parseSeconds)
-    .option("--idle <seconds>", "how long the spy waits for EOF, or to be read (default: 5)", parseSeconds)
+    .option(
+      "--idle <seconds>",
+      "how long the spy waits for EOF, or to be read (default: 5)",
+      secondsParser("idle"),
+    )
     .option("--cwd <folder>", "run the command in this folder")
     .addOption(
       new Option("--format <format>", "the report on stdout").choices(["text", "json"]).default("text"),
@@ -44,7 +48,13 @@ async function run(words: string[], { input: inputFile, format, ...flags }: Flag
   if (words.length === 0) throw new ProbeError("name a command that runs hooks; see probe caller --help");
   // A pipe is read only when asked for, because one that is merely inherited may never end.
   const input = await readInput(inputFile ?? (fstatSync(0).isFile() ? "-" : undefined));
-  const report = await interruptible((signal) => examineCaller(words, { ...flags, input, signal }));
+  const report = await interruptible((signal) =>
+    examineCaller(words, { ...flags, input, signal }).catch((error: unknown) => {
+      // The signal is about to end this process, and the error may say where the user's hook is.
+      if (signal.aborted && error instanceof ProbeError) complain(error);
+      throw error;
+    }),
+  );
   if (input === undefined && fstatSync(0).isFIFO())
     report.notes.push("the command got no stdin; --input - hands it the pipe's");
   process.exitCode = report.ok ? EXIT.ok : EXIT.failed;

@@ -5,15 +5,13 @@ import {
   lstatSync,
   mkdirSync,
   readdirSync,
-  realpathSync,
   rmSync,
   symlinkSync,
   writeFileSync,
 } from "node:fs";
-import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
-import { messageOf, ProbeError } from "../errors.js";
 import { randomId } from "../text/random-id.js";
+import { inScratch, makeScratchFolder } from "./scratch.js";
 
 /** The scratch folders of one trial. Each trial gets new ones, so that none sees another's state. */
 export class Workspace {
@@ -28,13 +26,8 @@ export class Workspace {
   #seeded = new Set<string>();
 
   static async create(): Promise<Workspace> {
-    try {
-      // Merely loading it fails where TMPDIR is missing.
-      const { default: tmp } = await import("tmp-promise");
-      return new Workspace(realpathSync(tmp.dirSync({ prefix: "hookproof", keep: true }).name));
-    } catch (error) {
-      throw scratchError(error);
-    }
+    const root = makeScratchFolder("hookproof");
+    return inScratch(() => new Workspace(root));
   }
 
   private constructor(root: string) {
@@ -111,16 +104,4 @@ function attempt<T>(action: () => T): T | undefined {
   } catch {
     return undefined;
   }
-}
-
-function inScratch<T>(action: () => T): T {
-  try {
-    return action();
-  } catch (error) {
-    throw scratchError(error);
-  }
-}
-
-function scratchError(error: unknown): ProbeError {
-  return new ProbeError(`cannot write scratch files in ${tmpdir()} (set TMPDIR): ${messageOf(error)}`);
 }
