@@ -7,12 +7,11 @@ import { place, profile, sample, sent } from "./support.js";
 const AGENTS = ["generic", ...CALLER_NAMES.filter((name) => name !== "git")];
 
 describe.each(AGENTS)("%s", (caller) => {
-  test("each event is small, valid by its own schema, and grows to an exact size", async () => {
+  test("each event is small, and grows to an exact size", () => {
     expect(profile(caller).events).toContain(profile(caller).defaultEvent);
     for (const name of profile(caller).events) {
       const event = sample(caller, name);
       expect(JSON.stringify(event.value).length, name).toBeLessThan(900);
-      expect(await profile(caller).checkEvent(name, event.value), name).toBeUndefined();
       expect(typeof valueAt(event.value, event.grows), name).toBe(event.staysSmall ? "undefined" : "string");
       const text = sent(event, 5000);
       expect(Buffer.byteLength(text), name).toBe(5000);
@@ -66,6 +65,42 @@ describe.each(AGENTS)("%s", (caller) => {
     );
     fc.assert(property, { seed: 6, numRuns: 100 });
   });
+});
+
+// The fields that each agent documents, written out here so that they owe nothing to the catalogs.
+const strings = (...keys) => Object.fromEntries(keys.map((key) => [key, expect.any(String)]));
+const [OBJECT, ARRAY] = [expect.any(Object), expect.any(Array)];
+const CLAUDE = strings("session_id", "transcript_path", "cwd", "hook_event_name");
+const CODEX = { ...CLAUDE, ...strings("model", "permission_mode", "turn_id") };
+const GEMINI = { ...CLAUDE, ...strings("timestamp") };
+const CURSOR = {
+  ...strings("conversation_id", "generation_id", "model", "hook_event_name"),
+  workspace_roots: ARRAY,
+};
+const AGY = { ...strings("conversationId", "transcriptPath"), workspacePaths: ARRAY };
+const TOOL = { ...strings("tool_name"), tool_input: OBJECT };
+
+test.each([
+  ["generic", "PostToolUse", { ...CLAUDE, ...TOOL, tool_response: OBJECT }],
+  ["claude", "SessionStart", { ...CLAUDE, ...strings("source") }],
+  ["claude", "UserPromptSubmit", { ...CLAUDE, ...strings("prompt") }],
+  ["claude", "PreToolUse", { ...CLAUDE, ...TOOL, ...strings("permission_mode", "tool_use_id") }],
+  ["claude", "PostToolUse", { ...CLAUDE, ...TOOL, tool_response: OBJECT }],
+  ["claude", "Stop", { ...CLAUDE, ...strings("last_assistant_message"), stop_hook_active: false }],
+  ["claude", "SessionEnd", { ...CLAUDE, ...strings("reason") }],
+  ["codex", "UserPromptSubmit", { ...CODEX, ...strings("prompt") }],
+  ["codex", "PostToolUse", { ...CODEX, ...TOOL, ...strings("tool_use_id", "tool_response") }],
+  ["gemini", "BeforeModel", { ...GEMINI, llm_request: OBJECT }],
+  ["gemini", "AfterTool", { ...GEMINI, ...TOOL, tool_response: strings("llmContent", "returnDisplay") }],
+  ["gemini", "AfterAgent", { ...GEMINI, ...strings("prompt", "prompt_response") }],
+  ["cursor", "beforeShellExecution", { ...CURSOR, ...strings("command", "cwd") }],
+  ["cursor", "beforeReadFile", { ...CURSOR, ...strings("file_path", "content") }],
+  ["cursor", "afterFileEdit", { ...CURSOR, ...strings("file_path"), edits: ARRAY }],
+  ["copilot", "preToolUse", { ...strings("sessionId", "toolName"), toolArgs: OBJECT }],
+  ["copilot", "PreToolUse", { ...strings("session_id", "hook_event_name"), ...TOOL }],
+  ["agy", "PreToolUse", { ...AGY, toolCall: { ...strings("name"), args: OBJECT } }],
+])("%s %s has its documented fields", (caller, name, fields) => {
+  expect(sample(caller, name).value).toMatchObject(fields);
 });
 
 test.each([

@@ -42,10 +42,22 @@ test.each([
   expect(await verdicts(line)).toEqual([0, 1]);
 });
 
-test.each([26, 34, 42, 64])("with %d descriptors the verdict is right, or there is none", async (limit) => {
-  const [sound, deaf] = await verdicts(`ulimit -n ${limit}; exec PROBE`);
-  expect(sound).toBeOneOf([0, 2]);
-  expect(deaf).toBeOneOf([1, 2]);
+test.each([26, 34, 42, 64])(
+  "with %d descriptors the verdict is right, or their lack is named",
+  async (limit) => {
+    for (const [hook, verdict] of [
+      ["sound.sh", 0],
+      ["deaf.sh", 1],
+    ]) {
+      const { exitCode, stderr } = await statusOf(`ulimit -n ${limit}; exec PROBE`, hook);
+      if (exitCode === 2) expect(stderr).toMatch(/EMFILE|too many open files/i);
+      else expect(exitCode).toBe(verdict);
+    }
+  },
+);
+
+test("128 descriptors are enough for a verdict", async () => {
+  expect(await verdicts("ulimit -n 128; exec PROBE")).toEqual([0, 1]);
 });
 
 test("a report that cannot be written is no verdict", async () => {
