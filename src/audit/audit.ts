@@ -1,4 +1,5 @@
 import { ProbeError } from "../errors.js";
+import { check } from "../model/validate.js";
 import { answersFor, auditClosure, owes } from "./closure.js";
 import { inspect } from "./judge/inspect.js";
 import { PROMISES } from "./judge/proof.js";
@@ -12,6 +13,8 @@ import type { AuditedTarget, AuditOptions, AuditReport } from "./types.js";
  * a store path or a link to one; with `file` or `expr`, an attribute path.
  */
 export async function audit(targets: readonly string[], options: AuditOptions = {}): Promise<AuditReport> {
+  check("words", targets, "the targets");
+  check("audit", options);
   const required = [...new Set(options.require)];
   const hasSource = options.file !== undefined || options.expr !== undefined;
   if (options.file !== undefined && options.expr !== undefined)

@@ -1,3 +1,5 @@
+import type { FormatOptions } from "../model/options.js";
+import { check } from "../model/validate.js";
 import { type Colour, type Paint, painter } from "../report/paint.js";
 import { counted, grouped } from "../text/numbers.js";
 import { printable } from "../text/printable.js";
@@ -22,8 +24,10 @@ const STATUS: Readonly<Record<ProofStatus, { words: string; colour: Colour; fix:
 const STATUS_WIDTH = 17;
 const NAME_WIDTH_LIMIT = 40;
 
-export function formatAudit(report: AuditReport, { colour }: { colour?: boolean } = {}): string {
-  const paint = painter(colour);
+export function formatAudit(report: AuditReport, options: FormatOptions = {}): string {
+  check("auditReport", report, "the report");
+  check("formatting", options);
+  const paint = painter(options.colour);
   const blocks = report.targets.flatMap((target) => targetBlocks(target, paint));
   const everything = report.targets.flatMap((target) => [target, ...(target.closure?.members ?? [])]);
   const verdict = report.ok

@@ -1,18 +1,4 @@
-export interface AuditOptions {
-  /** Proofs that must be build inputs. */
-  require?: readonly string[];
-  /** Also look at every derivation that a target is built from. */
-  recursive?: boolean;
-  /** Read the targets as attribute paths in this Nix file. */
-  file?: string;
-  /** Read the targets as attribute paths in this Nix expression. */
-  expr?: string;
-  /** The `nix` program. */
-  nix?: string;
-  /** Flags for Nix, such as `["--override-input", "nixpkgs", "path:/src/nixpkgs"]`. */
-  nixArgs?: readonly string[];
-  signal?: AbortSignal;
-}
+export type { AuditOptions } from "../model/options.js";
 
 /** Only `input` meets a requirement. */
 export type ProofStatus = "input" | "evaluation-only" | "waived" | "unverified" | "invalid";

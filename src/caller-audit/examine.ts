@@ -1,6 +1,6 @@
-import { statSync } from "node:fs";
 import { ProbeError } from "../errors.js";
-import { checkedSeconds } from "../probe/choices.js";
+import { check } from "../model/validate.js";
+import { checkedFolder } from "../probe/choices.js";
 import { shortened } from "../text/printable.js";
 import { shellLine } from "../text/shell-quote.js";
 import { confirmed, doubtAbout, endingOf, printsFirstOutcome, unreadOutcome } from "./behaviour.js";
@@ -22,8 +22,10 @@ export async function examineCaller(
   command: readonly string[],
   options: CallerOptions = {},
 ): Promise<CallerReport> {
+  check("words", command, "the command");
+  check("caller", options);
   const launch = launchOf(command, options);
-  const idle = checkedSeconds("idle", options.idle ?? DEFAULT_IDLE_SECONDS);
+  const idle = options.idle ?? DEFAULT_IDLE_SECONDS;
   const installation = options.install === undefined ? undefined : new Installation(options.install);
   if (options.save !== undefined) prepareSaving(options.save);
   const spy = new Spy(idle);
@@ -104,21 +106,13 @@ function notesOn({ calls, record }: SeenRun): string[] {
 }
 
 function launchOf(argv: readonly string[], { input = "", cwd, timeout, signal }: CallerOptions): Launch {
-  if (
-    !Array.isArray(argv) ||
-    !argv[0] ||
-    argv.some((word) => typeof word !== "string" || word.includes("\0"))
-  ) {
+  if (!argv[0])
     throw new ProbeError("name a command that runs hooks, as a list of words; see probe caller --help");
-  }
-  if (cwd !== undefined && !statSync(cwd, { throwIfNoEntry: false })?.isDirectory()) {
-    throw new ProbeError(`cwd ${cwd} is not a folder`);
-  }
   return {
     argv,
     input,
-    cwd,
+    cwd: cwd === undefined ? undefined : checkedFolder(cwd),
     signal,
-    timeoutMs: checkedSeconds("timeout", timeout ?? DEFAULT_TIMEOUT_SECONDS) * 1000,
+    timeoutMs: (timeout ?? DEFAULT_TIMEOUT_SECONDS) * 1000,
   };
 }

@@ -1,19 +1,4 @@
-export interface CallerOptions {
-  /** Puts the spy at this path for as long as the examination lasts. */
-  install?: string;
-  /** A folder in which to keep the events of the control run. */
-  save?: string;
-  /** The command's stdin, the same in every run. Default: empty. */
-  input?: string | Uint8Array;
-  /** Seconds for one run of the command. Default: 60. */
-  timeout?: number;
-  /** Seconds without progress after which the spy stops waiting. Default: 5. */
-  idle?: number;
-  /** The folder to run the command in. */
-  cwd?: string;
-  /** Ends the command, puts back what `install` replaced and rejects. */
-  signal?: AbortSignal;
-}
+export type { CallerOptions } from "../model/options.js";
 
 /** `inherited` is the command's own stream, handed on. `null` is a device such as /dev/null. */
 export type StreamKind = "pipe" | "socket" | "file" | "terminal" | "null" | "closed" | "inherited";

@@ -9,7 +9,7 @@ import type { Caller, CallerName } from "./types.js";
 
 const CALLERS: Readonly<Record<CallerName, Caller>> = { claude, codex, gemini, cursor, copilot, agy, git };
 
-export const CALLER_NAMES = Object.keys(CALLERS) as readonly CallerName[];
+export { CALLER_NAMES } from "../model/names.js";
 
 export function callerNamed(name: CallerName): Caller {
   return CALLERS[name];

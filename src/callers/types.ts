@@ -1,7 +1,7 @@
 import type { JsonObject, JsonPath } from "../event/json.js";
-import type { FindingCode } from "../report/types.js";
+import type { CallerName, FindingCode } from "../model/names.js";
 
-export type CallerName = "claude" | "codex" | "gemini" | "cursor" | "copilot" | "agy" | "git";
+export type { CallerName };
 
 /** Where one trial takes place, as the hook sees it. */
 export interface Place {

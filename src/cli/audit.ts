@@ -1,15 +1,15 @@
-import { type Command, Option } from "commander";
+import type { Command } from "commander";
 import { audit } from "../audit/audit.js";
 import { NIX_FLAGS, partFlags } from "../audit/nix/flags.js";
 import { formatAudit } from "../audit/text.js";
-import type { AuditOptions } from "../audit/types.js";
 import { ProbeError } from "../errors.js";
+import { AUDIT_OPTIONS } from "../model/options.js";
 import { printableJson } from "../text/printable.js";
-import { collect } from "./arguments.js";
+import { addFlags, formatFlag, givenOptions } from "./flags.js";
 import { interruptible } from "./interruptible.js";
 import { EXIT, wantsColour } from "./output.js";
 
-interface Flags extends Omit<AuditOptions, "nixArgs" | "signal"> {
+interface Flags {
   format: "text" | "json";
 }
 
@@ -18,28 +18,24 @@ export function define(command: Command): void {
   command
     .usage("[options] INSTALLABLE|FILE.drv|PATH...\n       probe audit [options] -f FILE [ATTR...]")
     .description("Shows which proofs are build inputs, evaluation-only or waived. It builds nothing.")
-    .argument("[TARGET...]", "flake installables, .drv files, store paths or links such as ./result")
-    .option("--require <name>", "exit 1 unless this proof is truly a build input; repeatable", collect)
-    .option("-r, --recursive", "cover all that the targets are built from, and list hooks with no proof")
-    .option("-f, --file <file>", "the targets are attributes of this Nix file")
-    .option("--expr <expression>", "the targets are attributes of this Nix expression")
-    .option("--nix <program>", "the nix to run (default: the one on PATH)")
-    .addOption(
-      new Option("--format <format>", "the report on stdout").choices(["text", "json"]).default("text"),
-    )
+    .argument("[TARGET...]", "flake installables, .drv files, store paths or links such as ./result");
+  addFlags(command, AUDIT_OPTIONS)
+    .addOption(formatFlag(["text", "json"]))
     // commander has no options of two values, as some of Nix's are.
     .allowUnknownOption()
     .addHelpText("after", `\nHanded to Nix:\n${nixFlags.join("\n")}`)
     .action(run);
 }
 
-async function run(words: string[], { format, ...flags }: Flags): Promise<void> {
+async function run(words: string[], { format }: Flags, command: Command): Promise<void> {
   const { flags: nixFlags, others } = partFlags(words);
   const targets = others.filter((word) => word !== "--");
   const unknown = targets.find((word) => word.startsWith("-"));
   if (unknown !== undefined) throw new ProbeError(`unknown option ${unknown}; see probe audit --help`);
   const nixArgs = nixFlags.flatMap((flag) => flag.words);
-  const report = await interruptible((signal) => audit(targets, { ...flags, nixArgs, signal }));
+  const report = await interruptible((signal) =>
+    audit(targets, { ...givenOptions(command, AUDIT_OPTIONS), nixArgs, signal }),
+  );
   process.exitCode = report.ok ? EXIT.ok : EXIT.failed;
   process.stdout.write(
     format === "json" ? printableJson(report) : formatAudit(report, { colour: wantsColour() }),

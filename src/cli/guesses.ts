@@ -1,6 +1,7 @@
 import { realpathSync } from "node:fs";
 import { basename, dirname } from "node:path";
 import { ProbeError } from "../errors.js";
+import { nearestName } from "../support/nearest-name.js";
 import { isFile } from "../target/find-program.js";
 import { locate } from "../target/target.js";
 import { shellQuote } from "../text/shell-quote.js";
@@ -30,7 +31,7 @@ function doubtAbout(word: string, searchPath: string): string | undefined {
   if (SUBCOMMANDS.has(word)) return `a command comes before its options: probe ${word} [options]`;
   const name = word.toLowerCase();
   if (LIKELY_COMMANDS.split(/\s+/).includes(name)) return `there is no command "${word}"`;
-  const meant = [...SUBCOMMANDS.keys()].find((command) => isWithinOneSlip(name, command));
+  const meant = nearestName(word, [...SUBCOMMANDS.keys()]);
   if (meant !== undefined && !isFile(word))
     return `there is no command "${word}". Did you mean probe ${meant}?`;
   const program = locate(word, searchPath);
@@ -44,13 +45,4 @@ function isInSbin(program: string): boolean {
   return [realpathSync(dirname(program)), dirname(realpathSync(program))].some(
     (folder) => basename(folder) === "sbin",
   );
-}
-
-/** The same but for one letter that is added, dropped, changed or swapped with the next. */
-function isWithinOneSlip(typed: string, name: string): boolean {
-  let at = 0;
-  while (at < name.length && typed[at] === name[at]) at++;
-  const [a, b] = [typed.slice(at), name.slice(at)];
-  const swapped = a.charAt(1) + a.charAt(0) + a.slice(2);
-  return a.slice(1) === b || a === b.slice(1) || a.slice(1) === b.slice(1) || swapped === b;
 }

@@ -1,22 +1,18 @@
-import { type Command, Option } from "commander";
-import { CALLER_NAMES } from "../callers/index.js";
+import type { Command } from "commander";
 import { ProbeError } from "../errors.js";
-import type { ProbeOptions } from "../probe/options.js";
+import { FORMATS, type Format } from "../model/names.js";
+import { PROBE_OPTIONS } from "../model/options.js";
 import { probe } from "../probe/probe.js";
-import { FORMATS, type Format, formatReport } from "../report/formats.js";
+import { formatReport } from "../report/formats.js";
 import { receiptOf } from "../report/receipt.js";
-import { collect, parseAssignment, parseEnvironment, parseSeconds } from "./arguments.js";
+import { addFlags, formatFlag, givenOptions } from "./flags.js";
 import { refuseGuess } from "./guesses.js";
 import { interruptible } from "./interruptible.js";
 import { EXIT, wantsColour } from "./output.js";
 import { receiptWriter } from "./receipt-file.js";
 
-interface Flags extends Omit<ProbeOptions, "env" | "payload"> {
-  payload?: string;
-  envCase?: string[];
+interface Flags {
   shell?: string;
-  size?: string[];
-  env?: string[];
   format: Format;
   receipt?: string;
 }
@@ -27,42 +23,21 @@ export function define(command: Command): void {
     .description("Proves, by running it, that a hook keeps its side of the contract with its caller.")
     .argument("[HOOK...]", "the executable, and its arguments")
     .passThroughOptions()
-    .option("--shell <command>", "prove a command line instead of an executable")
-    .addOption(new Option("--checks <set>", "which checks to run").choices(["drain", "all"]).default("all"))
-    .option("--size <bytes>", "an event size such as 300K or 2M; repeatable (default: 1K, 300K, 2M)", collect)
-    .option("--caller <name>", `run it as this caller does: ${CALLER_NAMES.join(", ")}`)
-    .option("--event <name>", "the caller's event, such as PreToolUse")
-    .option("--matcher <pattern>", "send an event that fits this matcher, such as Edit|Write")
-    .option("--payload <file>", "your own event, which is completed and padded")
-    .addOption(new Option("--expect <decision>", "what the event must get").choices(["deny", "allow"]))
-    .option("--ignore <code>", "waive a finding; repeatable", collect)
-    .option("--env <name=value>", "set a variable in every trial; repeatable", collect)
-    .option("--env-case <name=value>", "also try the hook with this variable; repeatable", collect)
-    .option("--timeout <seconds>", "for one trial (default: 10)", parseSeconds)
-    .option("--cwd <folder>", "run the hook in this folder instead of a scratch one")
-    .option("--real-home", "give the hook your HOME instead of a scratch one")
-    .option("--real-env", "give the hook your environment instead of a small one")
-    .option("--isolate", "run the hook under bubblewrap: no network, lasting writes or secrets")
-    .option("--find-interpreter", "where a #! interpreter is missing, use the one of that name on PATH")
-    .option("--no-source-hints", "do not try the variables and caps that the hook's source names")
-    .addOption(new Option("--format <format>", "the report on stdout").choices(FORMATS).default("text"))
+    .option("--shell <command>", "prove a command line instead of an executable");
+  addFlags(command, PROBE_OPTIONS)
+    .addOption(formatFlag(FORMATS))
     .option("--receipt <file>", "also write the JSON report, without what differs from run to run")
     .action(run);
 }
 
-async function run(
-  words: string[],
-  { shell, size, env, envCase = [], payload, format, receipt, ...flags }: Flags,
-  command: Command,
-): Promise<void> {
+async function run(words: string[], { shell, format, receipt }: Flags, command: Command): Promise<void> {
   if (shell !== undefined && words.length > 0) throw new ProbeError("give a hook or --shell, not both");
   if (shell === undefined && words.length === 0)
     throw new ProbeError("name a hook to prove; see probe --help");
-  const envCases = envCase.map((text) => Object.fromEntries([parseAssignment("--env-case", text)]));
-  const options = { ...flags, sizes: size, env: parseEnvironment(env), envCases, payloadFile: payload };
+  const options = givenOptions(command, PROBE_OPTIONS);
   const writeReceipt = receipt === undefined ? undefined : receiptWriter(receipt);
   if (words[0] !== undefined && !followsDashes(words, command))
-    refuseGuess(words[0], options.env.PATH ?? process.env.PATH ?? "");
+    refuseGuess(words[0], options.env?.PATH ?? process.env.PATH ?? "");
   const report = await interruptible((signal) =>
     probe(shell === undefined ? words : { shell }, { ...options, signal }),
   );

@@ -1,10 +1,9 @@
 import { generic } from "../callers/generic.js";
-import { CALLER_NAMES, callerNamed } from "../callers/index.js";
+import { callerNamed } from "../callers/index.js";
 import type { Caller, Place } from "../callers/types.js";
 import { ProbeError } from "../errors.js";
 import type { JsonObject } from "../event/json.js";
 import { checkedPayload, readJsonPayload, readLinesPayload } from "../event/payload-file.js";
-import { oneOf } from "./choices.js";
 import type { ProbeOptions } from "./options.js";
 
 /** Who sends which event. */
@@ -27,8 +26,7 @@ const ANY_PLACE: Place = {
 };
 
 export async function chooseEvent(options: ProbeOptions): Promise<EventChoice> {
-  const caller =
-    options.caller === undefined ? generic : callerNamed(oneOf("caller", options.caller, CALLER_NAMES));
+  const caller = options.caller === undefined ? generic : callerNamed(options.caller);
   const given = givenEvent(options, caller);
   const source = options.payloadFile === undefined ? "the payload" : `the payload ${options.payloadFile}`;
   const named = typeof given === "object" ? given.hook_event_name : undefined;

@@ -1,3 +1,6 @@
+import type { Format } from "../model/names.js";
+import type { FormatOptions } from "../model/options.js";
+import { check } from "../model/validate.js";
 import { printableJson } from "../text/printable.js";
 import { formatGithub } from "./github.js";
 import { formatJunit } from "./junit.js";
@@ -5,9 +8,7 @@ import { formatScanInFull } from "./scan-text.js";
 import { formatText } from "./text.js";
 import type { Report } from "./types.js";
 
-export interface FormatOptions {
-  colour?: boolean;
-}
+export type { Format, FormatOptions };
 
 const FORMATTERS = {
   // Only a report on config files has problems.
@@ -15,11 +16,11 @@ const FORMATTERS = {
   json: printableJson,
   junit: formatJunit,
   github: formatGithub,
-} satisfies Record<string, (report: Report, options: FormatOptions) => string>;
-
-export type Format = keyof typeof FORMATTERS;
-export const FORMATS = Object.keys(FORMATTERS) as Format[];
+} satisfies Record<Format, (report: Report, options: FormatOptions) => string>;
 
 export function formatReport(report: Report, format: Format = "text", options: FormatOptions = {}): string {
+  check("report", report, "the report");
+  check("format", format, "the format");
+  check("formatting", options);
   return FORMATTERS[format](report, options);
 }

@@ -1,22 +1,9 @@
-import type { CallerName } from "../callers/types.js";
+import type { CallerName, FindingCode } from "../model/names.js";
 import type { Control } from "../trial/control.js";
 import type { StdinKind } from "../trial/types.js";
 
-export const FINDING_CODES = [
-  "unread-stdin",
-  "cannot-start",
-  "hang",
-  "held-output",
-  "socket-stdin",
-  "late-input",
-  "size-sensitive",
-  "blocked-writer",
-  "bad-output",
-  "wrong-decision",
-  "unquoted-path",
-] as const;
+export { FINDING_CODES, type FindingCode } from "../model/names.js";
 
-export type FindingCode = (typeof FINDING_CODES)[number];
 export type Severity = "error" | "warning" | "waived";
 
 export interface Finding {

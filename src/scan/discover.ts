@@ -1,10 +1,9 @@
 import { join, resolve } from "node:path";
 import { homeFolder, homeFolderFor } from "../callers/home.js";
-import { CALLER_NAMES } from "../callers/index.js";
-import type { CallerName } from "../callers/types.js";
 import { ProbeError } from "../errors.js";
 import { isInside } from "../is-inside.js";
-import { oneOf } from "../probe/choices.js";
+import type { DiscoverOptions } from "../model/options.js";
+import { check } from "../model/validate.js";
 import { CONFIG_NAME, readConfig } from "./config/read.js";
 import type { Config } from "./config/types.js";
 import { boundsOf, classify, isShared, type Named } from "./find/classify.js";
@@ -13,16 +12,7 @@ import { findInNamed } from "./find/named.js";
 import { exists } from "./find/paths.js";
 import type { Discovery, FoundHook } from "./types.js";
 
-export interface DiscoverOptions {
-  /** Also the configs and installed plugins in the home. */
-  user?: boolean;
-  /** Only this caller's hooks. A named file is read as this caller's, wherever it lies. */
-  caller?: CallerName;
-  /** The hookproof.json for all hooks, or `false` for none. Default: each path's own. */
-  config?: string | false;
-  /** Follows links out of the scanned folders. `scan` also runs the hooks without isolation. */
-  trust?: boolean;
-}
+export type { DiscoverOptions };
 
 export interface Search extends Discovery {
   configOf: Map<FoundHook, Config>;
@@ -40,11 +30,9 @@ export async function discover(
 }
 
 export async function search(paths: readonly string[], options: DiscoverOptions): Promise<Search> {
-  const { user, trust = false } = options;
-  const caller = options.caller === undefined ? undefined : oneOf("caller", options.caller, CALLER_NAMES);
-  if (!Array.isArray(paths) || !paths.every((path) => typeof path === "string" && /^[^\0]+$/.test(path))) {
-    throw new ProbeError("the paths to scan must be a list of names of folders or files");
-  }
+  check("paths", paths, "the paths to scan");
+  check("scan", options);
+  const { user, trust = false, caller } = options;
   const unbounded = new Finder(ANYWHERE, caller);
   const wanted = [...(paths.length > 0 ? paths : ["."]), ...(user ? [homeFolderFor("--user")] : [])];
   const places = wanted.map((path) => classify(resolve(path)));

@@ -1,38 +1,24 @@
 import { availableParallelism } from "node:os";
-import { ProbeError } from "../errors.js";
 import { isolationProblem } from "../isolate/available.js";
-import { oneOf } from "../probe/choices.js";
+import type { ScanOptions } from "../model/options.js";
+import { check } from "../model/validate.js";
 import { type ProbeOptions, settingsOf } from "../probe/options.js";
 import { controlFor } from "../probe/prove.js";
 import type { HookReport, Problem, Report } from "../report/types.js";
 import { idleEntries, type Outcome, wishesFor } from "./config/apply.js";
-import { type DiscoverOptions, search } from "./discover.js";
+import { search } from "./discover.js";
 import { inParallel } from "./pool.js";
 import { optionsFor, proveFound, unrun } from "./prove-found.js";
 import { scanStatus } from "./status.js";
 import type { FoundHook } from "./types.js";
 
-export interface ScanOptions
-  extends DiscoverOptions,
-    Pick<ProbeOptions, "checks" | "sizes" | "timeout" | "env" | "sourceHints" | "signal"> {
-  /** How many hooks run at once. Default: three for each core, and at most 16. */
-  jobs?: number;
-  /** Asked where isolation cannot be had: may these hooks run without it? Default: no. */
-  confirm?(hooks: readonly FoundHook[], problem: string): boolean | Promise<boolean>;
-  /** Called before the first hook runs, and after each. */
-  onProgress?(done: number, total: number): void;
-}
+export type { ScanOptions };
 
 interface Task extends Outcome {
   hook: FoundHook;
 }
 
-const JOB_LIMIT = 256;
 const AMPLE_SECONDS = 10;
-const KNOWN_OPTIONS = Object.keys({
-  ...{ user: 0, caller: 0, config: 0, trust: 0, checks: 0, sizes: 0, timeout: 0, env: 0 },
-  ...{ sourceHints: 0, signal: 0, jobs: 0, confirm: 0, onProgress: 0 },
-} satisfies Record<keyof ScanOptions, 0>);
 
 /**
  * Finds and proves every hook that folders or config files register, each isolated unless `trust`
@@ -40,10 +26,10 @@ const KNOWN_OPTIONS = Object.keys({
  * `problems`; wrong options and a failed control reject with a ProbeError.
  */
 export async function scan(paths: readonly string[] = [], options: ScanOptions = {}): Promise<Report> {
-  for (const name of Object.keys(options)) oneOf("option", name, KNOWN_OPTIONS);
+  check("scan", options);
   const { checks, sizes, timeout, env, sourceHints, signal } = options;
   const flags: ProbeOptions = { checks, sizes, timeout, env, sourceHints, signal };
-  const jobs = checkedJobs(options.jobs ?? Math.min(3 * availableParallelism(), 16));
+  const jobs = options.jobs ?? Math.min(3 * availableParallelism(), 16);
   await settingsOf(flags);
 
   const { hooks, problems, configOf, configs } = await search(paths, options);
@@ -147,9 +133,4 @@ function excuse(task: Task): void {
   if (task.excuse === undefined) return;
   const reason = `waived: ${task.excuse.reason} (not proven: ${task.report.reason})`;
   task.report = { ...task.report, ok: true, status: "skipped", reason };
-}
-
-function checkedJobs(jobs: number): number {
-  if (Number.isInteger(jobs) && jobs >= 1 && jobs <= JOB_LIMIT) return jobs;
-  throw new ProbeError(`jobs must be a whole number from 1 to ${JOB_LIMIT}`);
 }

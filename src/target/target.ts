@@ -1,5 +1,6 @@
 import { extname, isAbsolute, resolve } from "node:path";
 import { ProbeError } from "../errors.js";
+import { check } from "../model/validate.js";
 import type { Origin } from "../report/types.js";
 import { shellLine } from "../text/shell-quote.js";
 import { findProgram, isExecutableFile, isFile } from "./find-program.js";
@@ -42,6 +43,7 @@ export function isScript(path: string): boolean {
 export function targetOf(hook: Hook, project: string | undefined, searchPath: string): Target {
   const base = project ?? process.cwd();
   if (typeof hook === "object" && hook !== null && "shell" in hook) {
+    check("shell", hook, "the hook");
     if (!isText(hook.shell) || hook.shell.trim() === "") throw new ProbeError("the shell command is empty");
     return { command: hook.shell, launch: { kind: "shell", line: hook.shell }, base, project };
   }

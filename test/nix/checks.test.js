@@ -99,3 +99,40 @@ describe.skipIf(lacksNix)("hookCheck", () => {
     expect(JSON.parse(readDerivation(built.ignored.drvPath).env.hookproof).ignored).toEqual(["unread-stdin"]);
   });
 });
+
+describe.skipIf(lacksNix)("hookCheck and proveConfig", () => {
+  let built;
+  beforeAll(async () => {
+    built = await buildEach(`let
+      push = executable "pre-push" "#!/usr/bin/env bash\\nset -u\\ncat >/dev/null\\n[ $1 = origin ]\\n";
+      ofPush = expect: hookCheck { name = "push-\${expect}"; hook = push; caller = "git"; inherit expect; sizes = [ 1000 ]; };
+      stuck = executable "stuck" "#!/bin/sh\\ncat >/dev/null\\nsleep 30\\n";
+      gated = executable "gated" "#!/bin/sh\\nif [ \\"$PANE\\" = 1 ]; then head -c 9; else cat; fi >/dev/null\\n";
+    in {
+      allowed = ofPush "allow";
+      denied = ofPush "deny";
+      unjudged = hookCheck { name = "unjudged"; hook = stuck; caller = "claude"; expect = "deny"; ignore = [ "hang" ]; timeout = 1; };
+      config = proveConfig {
+        caller = "claude";
+        settings.hooks = onEvent "PreToolUse" [ "\${stuck}" ];
+        hooks = [ { deny = [ { tool_input.command = "x"; } ]; timeout = 1; } ];
+        waivers = [ { code = "hang"; reason = "known"; } ];
+      };
+      gated = hookStdinCheck { name = "gated"; hook = gated; sizes = [ 1000 ]; };
+    }`);
+  });
+
+  test("a git hook whose interpreter was found gets git's arguments", () => {
+    expect([built.allowed.built, built.denied.built], built.allowed.wholeLog).toEqual([true, false]);
+  });
+
+  test("an expected decision that was never seen fails the build", () => {
+    expect([built.unjudged.built, built.config.built]).toEqual([false, false]);
+    expect(built.unjudged.log).toContain("it must deny this event");
+    expect(built.config.wholeLog).toMatch(/claude-PreToolUse-stuck-check> .*it must deny this event/);
+  });
+
+  test("Nix's sandbox is one in which any guess may be tried", () => {
+    expect(built.gated.log).toContain("With PANE=1");
+  });
+});

@@ -10,9 +10,9 @@ import { findInHooksFolder, GIT_HOOK_NAMES, isGitHookName } from "../../scan/lay
 import { findInUserFolder, userSite } from "../../scan/layouts/home.js";
 import { findInMarkdown } from "../../scan/layouts/markdown.js";
 import { findInPlugin } from "../../scan/layouts/plugin.js";
-import { isNearMiss } from "../../scan/syntax/near-miss.js";
 import { field, fieldsOf, HANDLER_KEYS, itemsOf, type Node, textOf } from "../../scan/syntax/node.js";
 import type { Discovery, FoundHook, Site } from "../../scan/types.js";
+import { isNearMiss } from "../../support/nearest-name.js";
 import type { ConfigSource } from "./job.js";
 import type { Stage } from "./stage.js";
 

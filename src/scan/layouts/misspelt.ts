@@ -1,5 +1,5 @@
+import { isNearMiss } from "../../support/nearest-name.js";
 import type { Finder } from "../find/finder.js";
-import { isNearMiss } from "../syntax/near-miss.js";
 import { field, fieldsOf, HANDLER_KEYS, itemsOf, type Node, textOf } from "../syntax/node.js";
 
 /** Reports each key of `node` that holds hooks and is nearly `right`. Says whether there was one. */

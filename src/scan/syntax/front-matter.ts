@@ -9,7 +9,7 @@ import {
   parseDocument,
   type Document as Yaml,
 } from "yaml";
-import { isNearMiss } from "./near-miss.js";
+import { isNearMiss } from "../../support/nearest-name.js";
 import { BrokenFile, DEPTH_LIMIT, type Document, HANDLER_KEYS, type Node, TOO_DEEP } from "./node.js";
 
 /** Aliases can make a few lines stand for billions of values. */

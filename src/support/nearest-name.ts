@@ -10,3 +10,8 @@ export function isNearMiss(text: string, word: string): boolean {
   const isSwap = given[at] === wanted[at + 1] && given[at + 1] === wanted[at] && agreeAfter(2, 2);
   return isSwap || agreeAfter(1, 1) || agreeAfter(1, 0) || agreeAfter(0, 1);
 }
+
+/** The known name that `text` is most likely a slip for. */
+export function nearestName(text: string, known: readonly string[]): string | undefined {
+  return known.find((name) => isNearMiss(text, name));
+}

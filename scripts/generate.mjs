@@ -1,0 +1,14 @@
+// Writes the files that follow from the source. With --check it writes nothing, and names those that are stale.
+import { argv, fs } from "zx";
+import { validators } from "./generate/validators.mjs";
+
+let stale = 0;
+for (const generate of [validators]) {
+  for (const [path, text] of Object.entries(await generate())) {
+    if ((await fs.readFile(path, "utf8").catch(() => "")) === text) continue;
+    if (argv.check) console.error(`${path} is stale; run \`npm run generate\``);
+    else await fs.writeFile(path, text);
+    stale++;
+  }
+}
+process.exitCode = argv.check && stale > 0 ? 1 : 0;

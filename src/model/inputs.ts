@@ -1,0 +1,22 @@
+import { choice, closed, listOf, object, STRING } from "../support/schema.js";
+import { FORMATS } from "./names.js";
+import { AUDIT_OPTIONS, CALLER_OPTIONS, FORMAT_OPTIONS, PROBE_OPTIONS, SCAN_OPTIONS } from "./options.js";
+import { PATH, WORD } from "./values.js";
+
+const reportWith = (list: string) => object({ [list]: listOf(object({})) }, [list]);
+
+/** All that is checked by a schema on its way in. Each has a compiled validator of the same name. */
+export const INPUTS = {
+  probe: closed(PROBE_OPTIONS),
+  // A program may give `discover` the options that it has for `scan`.
+  scan: closed(SCAN_OPTIONS),
+  caller: closed(CALLER_OPTIONS),
+  audit: closed(AUDIT_OPTIONS),
+  formatting: closed(FORMAT_OPTIONS),
+  format: choice(...FORMATS),
+  paths: listOf(PATH),
+  words: listOf(WORD),
+  shell: closed({ shell: STRING }, ["shell"]),
+  report: reportWith("hooks"),
+  auditReport: reportWith("targets"),
+};

@@ -1,0 +1,160 @@
+// Every option, once. The types, the checks, the flags, hookproof.json and Nix's arguments follow from this.
+
+import type { FoundHook } from "../scan/types.js";
+import { BOOLEAN, choice, listOf, type ObjectOf, type Schema, STRING } from "../support/schema.js";
+import { CALLER_NAMES } from "./names.js";
+import {
+  CODE_OR_WAIVER,
+  callback,
+  DECISION,
+  ENVIRONMENT,
+  EVENT,
+  PATH,
+  SECONDS,
+  SIGNAL,
+  SIZE,
+  WORD,
+} from "./values.js";
+
+/** `flag` is as commander takes it. An option without one is for programs alone. */
+export type Option<T = unknown> = Schema<T> & { description: string; flag?: string };
+
+function option<T>(schema: Schema<T>, description: string, flag?: string): Option<T> {
+  return { ...schema, description, ...(flag !== undefined && { flag }) };
+}
+
+const signal = option(SIGNAL, "ends the work, removes the scratch files and rejects");
+
+export const PROBE_OPTIONS = {
+  checks: option(
+    choice("drain", "all"),
+    "drain proves only that the hook starts, reads its whole event and ends (default: all)",
+    "--checks <set>",
+  ),
+  sizes: option(listOf(SIZE), "event sizes such as 300K or 2M (default: 1K, 300K, 2M)", "--size <bytes>"),
+  caller: option(choice(...CALLER_NAMES), "run it as this caller does", "--caller <name>"),
+  event: option(STRING, "the caller's event, such as PreToolUse", "--event <name>"),
+  matcher: option(STRING, "send an event that fits this matcher, such as Edit|Write", "--matcher <pattern>"),
+  payload: option(EVENT, "your own event, which is completed and padded"),
+  payloadFile: option(PATH, "a file with your own event, which is completed and padded", "--payload <file>"),
+  expect: option(DECISION, "the decision that the event must get, at every size", "--expect <decision>"),
+  ignore: option(listOf(CODE_OR_WAIVER), "findings to waive; they stay in the report", "--ignore <code>"),
+  env: option(ENVIRONMENT, "variables to set in every trial", "--env <name=value>"),
+  envCases: option(
+    listOf(ENVIRONMENT),
+    "further variables with which the hook must drain, each tried by itself",
+    "--env-case <name=value>",
+  ),
+  timeout: option(SECONDS, "seconds for one trial (default: 10)", "--timeout <seconds>"),
+  cwd: option(PATH, "run the hook in this folder instead of a scratch one", "--cwd <folder>"),
+  realHome: option(BOOLEAN, "give the hook your HOME instead of a scratch one", "--real-home"),
+  realEnv: option(BOOLEAN, "give the hook your environment instead of a small one", "--real-env"),
+  isolate: option(
+    BOOLEAN,
+    "run the hook under bubblewrap: no network, lasting writes or secrets",
+    "--isolate",
+  ),
+  findInterpreter: option(
+    BOOLEAN,
+    "where a #! interpreter is missing, use the one of that name on PATH",
+    "--find-interpreter",
+  ),
+  sourceHints: option(
+    BOOLEAN,
+    "try the variables, caps and deadlines that the hook's source names",
+    "--no-source-hints",
+  ),
+  signal,
+};
+export interface ProbeOptions extends ObjectOf<typeof PROBE_OPTIONS> {}
+
+const { checks, sizes, env, sourceHints } = PROBE_OPTIONS;
+
+export const DISCOVER_OPTIONS = {
+  user: option(BOOLEAN, "add the configs and installed plugins in your home", "--user"),
+  caller: option(
+    choice(...CALLER_NAMES),
+    "only this caller's hooks; a named file is read as its",
+    "--caller <name>",
+  ),
+  trust: option(
+    BOOLEAN,
+    "run the hooks without isolation, and follow links out of the scanned folders",
+    "--trust",
+  ),
+  config: option<string | false>(
+    { anyOf: [PATH, { const: false }], title: "a path, or false" },
+    "use this hookproof.json for all hooks",
+    "--config <file>",
+  ),
+};
+export interface DiscoverOptions extends ObjectOf<typeof DISCOVER_OPTIONS> {}
+
+export const SCAN_OPTIONS = {
+  ...DISCOVER_OPTIONS,
+  jobs: option<number>(
+    { type: "integer", minimum: 1, maximum: 256, title: "a whole number from 1 to 256" },
+    "hooks to run at once (default: three for each core, at most 16)",
+    "--jobs <count>",
+  ),
+  checks,
+  sizes,
+  env,
+  timeout: option(
+    SECONDS,
+    "seconds for one trial (default: the hook's own, at most 60; else 10)",
+    "--timeout <seconds>",
+  ),
+  sourceHints,
+  signal,
+  confirm: option(
+    callback<(hooks: readonly FoundHook[], problem: string) => boolean | Promise<boolean>>(),
+    "asked where isolation cannot be had: may these hooks run without it?",
+  ),
+  onProgress: option(
+    callback<(done: number, total: number) => void>(),
+    "called before the first hook runs, and after each",
+  ),
+};
+export interface ScanOptions extends ObjectOf<typeof SCAN_OPTIONS> {}
+
+/** Of `probe caller`. */
+export const CALLER_OPTIONS = {
+  install: option(
+    WORD,
+    "put the spy where the caller looks for its hook, and restore what was there",
+    "--install <path>",
+  ),
+  save: option(PATH, "keep the events for --payload, readable by you alone", "--save <folder>"),
+  input: option<string | Uint8Array>(
+    { anyOf: [STRING, { instanceOf: "Uint8Array" }], title: "text or bytes" },
+    "the command's stdin, the same in every run",
+  ),
+  timeout: option(SECONDS, "seconds for one run of the command (default: 60)", "--timeout <seconds>"),
+  idle: option(SECONDS, "how long the spy waits for EOF, or to be read (default: 5)", "--idle <seconds>"),
+  cwd: option(PATH, "run the command in this folder", "--cwd <folder>"),
+  signal,
+};
+export interface CallerOptions extends ObjectOf<typeof CALLER_OPTIONS> {}
+
+export const AUDIT_OPTIONS = {
+  require: option(
+    listOf(WORD),
+    "proofs that must truly be build inputs, or the exit status is 1",
+    "--require <name>",
+  ),
+  recursive: option(
+    BOOLEAN,
+    "cover all that the targets are built from, and list hooks with no proof",
+    "-r, --recursive",
+  ),
+  file: option(PATH, "the targets are attributes of this Nix file", "-f, --file <file>"),
+  expr: option(WORD, "the targets are attributes of this Nix expression", "--expr <expression>"),
+  nix: option(PATH, "the nix to run (default: the one on PATH)", "--nix <program>"),
+  nixArgs: option(listOf(WORD), "flags for Nix, such as --override-input and its values"),
+  signal,
+};
+export interface AuditOptions extends ObjectOf<typeof AUDIT_OPTIONS> {}
+
+export const FORMAT_OPTIONS = { colour: option(BOOLEAN, "colour the text for a terminal") };
+export interface FormatOptions extends ObjectOf<typeof FORMAT_OPTIONS> {}
