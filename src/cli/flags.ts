@@ -12,8 +12,9 @@ export function addFlags(command: Command, options: Options): Command {
     const flag = new Flag(option.flag, option.description);
     const repeats = option.type === "array" || option.type === "object";
     flag.description = `${flag.negate ? "do not " : ""}${option.description}${repeats ? "; repeatable" : ""}`;
-    if (option.enum !== undefined) flag.choices(option.enum.map(String));
-    else if (flag.required) flag.argParser((text, earlier: unknown) => parsed(text, option, flag, earlier));
+    // For the help alone: the schema refuses a wrong one.
+    flag.argChoices = option.enum?.map(String);
+    if (flag.required) flag.argParser((text, earlier: unknown) => parsed(text, option, flag, earlier));
     command.addOption(flag);
   }
   return command;

@@ -50,6 +50,8 @@ export function violationOf(
   const value = follow(root.value, path);
   if (keyword === "pattern" && String(value).trim() === "")
     return { path, text: `${name(path)} must not be empty` };
+  if (keyword === "enum" && path.length === 1 && typeof value === "string")
+    return { path, text: `unknown ${name(path)} ${shown(value)}: choose from ${schema.enum?.join(", ")}` };
   const wanted = wordsFor(isChoice ? schemaAt(errors.at(-1) ?? error) : schema);
   return { path, text: `${name(path)} must be ${wanted}, not ${shown(value)}` };
 }
