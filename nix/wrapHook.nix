@@ -12,7 +12,7 @@
   types,
 }:
 let
-  stdinSetting = types.type "true or { cap, idleSeconds }" (value: value == true || builtins.isAttrs value);
+  stdinSetting = types.type "true or { cap, failClosed, idleSeconds }" (value: value == true || builtins.isAttrs value);
 
   spec = scriptOptions // {
     hook = types.stored;
@@ -32,7 +32,7 @@ proveHook "wrapHook" options (_: { }) (
       findProgram = ./builders/find-program.sh;
       program = options.name;
       hook = hookPath options.hook;
-      head = (scriptHead "wrapHook" options).text;
+      head = (scriptHead "wrapHook" (options // { export = "builtin export"; })).text;
       passAsFile = [ "head" ];
       pinnedPath = strings.searchPath (strings.binFolders options.runtimeInputs ++ [ (dirOf host.shell) ]);
       inheritedPath = if options.inheritPath then checkOptions.searchPath probe.path else "";

@@ -2,19 +2,46 @@
 # hookproof's prologue: reads stdin to its end, then hands the same bytes to the rest of this script.
 # It runs on bash 3.2 and under inherited options, and leaves the shell as it found it.
 
+# Puts aside inherited functions that hide a builtin. In POSIX mode none can hide unset.
+hookproof_unhide() {
+  hookproof_hidden='' hookproof_name=${BASHOPTS-}
+  if [[ -o posix ]]; then
+    unset -f builtin
+  else
+    POSIXLY_CORRECT=y
+    unset -f builtin
+    unset POSIXLY_CORRECT
+    [[ $hookproof_name == *inherit_errexit* || $BASH_VERSION == 3* || $BASH_VERSION == 4.[0-3]* ]] || builtin shopt -u inherit_errexit
+    [[ $hookproof_name != *expand_aliases* ]] || builtin shopt -s expand_aliases
+    [[ $hookproof_name != *shift_verbose* ]] || builtin shopt -s shift_verbose
+  fi
+  for hookproof_name in break declare echo eval exec exit kill local read return set shift shopt trap true ulimit umask unset wait; do
+    builtin declare -f +t "$hookproof_name" && hookproof_hide
+  done
+}
+
+hookproof_hide() {
+  hookproof_hidden+=$(builtin declare -f "$hookproof_name")$'\n'
+  [[ $(builtin declare -Fx)$'\n' == *" $hookproof_name"$'\n'* ]] && hookproof_hidden+="builtin export -f $hookproof_name;"
+  builtin unset -f "$hookproof_name"
+}
+
 hookproof_main() {
+  hookproof_unhide
   # shellcheck disable=SC2034
-  local hookproof_cap=@cap@ hookproof_idle=@idleSeconds@ hookproof_state=unspooled hookproof_error=''
+  local hookproof_cap=@cap@ hookproof_idle=@idleSeconds@ hookproof_closed=@failClosed@ hookproof_state=unspooled \
+    hookproof_error='' hookproof_silent='' hookproof_signal=''
   if [[ ${HOOKPROOF_STREAMED_BY-} == "$PPID" ]]; then
     unset HOOKPROOF_STREAMED_BY
   elif [[ ! -t 0 ]]; then
-    { true; } 2>/dev/null 6<&0 || exec </dev/null
+    # bash reads this script on 255 unless descriptors are short.
+    [[ -e /dev/fd/0 && -e /dev/fd/255 && ! -e /dev/fd/40 ]] || hookproof_rare check_descriptors ${1+"$@"}
     hookproof_spool "${TMPDIR:-/tmp}" 2>/dev/null
-    [[ $hookproof_state == whole ]] || hookproof_rare recover ${1+"$@"}
+    [[ $hookproof_state == whole && ! $hookproof_silent ]] || hookproof_rare recover ${1+"$@"}
   fi
 }
 
-# 7 writes the spool, 8 reads it, 9 watches it grow; 4 and 5 write and read its capped copy.
+# 7 writes the spool, 8 reads it, 9 watches it grow; 3 reads it into its capped copy, which 4 writes and 5 reads.
 # They are opened for one command, so bash puts back any that the caller passed.
 hookproof_spool() {
   local file=$1/hookproof.$$.${SRANDOM-$RANDOM$RANDOM} flags=$- TMOUT=0 IFS=$' \t' key='' value
@@ -24,9 +51,10 @@ hookproof_spool() {
   [[ $key == Umask: ]] || value=$(umask)
   umask 077
   set -C
+  hookproof_hold
   # shellcheck disable=SC2094
-  [[ -e $file ]] || hookproof_fill 7>"$file" 8<"$file" 9<"$file" 4>"${capped:-/dev/null}" 5<"${capped:-/dev/null}" ||
-    hookproof_rare tidy
+  [[ -e $file ]] || hookproof_fill 7>"$file" 8<"$file" 9<"$file" 3<"$file" \
+    4>"${capped:-/dev/null}" 5<"${capped:-/dev/null}" || hookproof_rare release
   [[ $flags == *C* ]] || set +C
   umask "$value"
 }
@@ -37,44 +65,62 @@ hookproof_fill() {
   [[ -f /dev/fd/7 && /dev/fd/7 -ef /dev/fd/8 && (! $capped || -f /dev/fd/4 && /dev/fd/4 -ef /dev/fd/5) ]] ||
     hookproof_rare ours_by_name || return
   hookproof_state=whole
-  hookproof_copy hookproof_exec @rm@ -f -- "$file" ${capped:+"$capped"} || hookproof_rare settle $? || return
+  hookproof_copy hookproof_prepare || hookproof_rare settle $? || return
   if [[ ! $capped ]] || { read -r key value </proc/self/fdinfo/7 && ((value <= hookproof_cap)); }; then
     exec <&8
-  elif ((hookproof_cap == 0)) || (hookproof_exec @head@ -c "$hookproof_cap" <&8 >&4); then
+  elif ((hookproof_cap == 0)) || (hookproof_exec @head@ -c "$hookproof_cap" <&3 >&4); then
     exec <&5
   else
-    hookproof_state=failed
+    hookproof_state=uncapped
+    exec <&8
   fi
 }
 
-# Copies stdin to 7, once the command given has removed the spool's name.
+# Signals wait while there is a file or a cat to leave behind.
+hookproof_hold() {
+  trap hookproof_signal=HUP HUP
+  trap hookproof_signal=INT INT
+  trap hookproof_signal=TERM TERM
+}
+
+# Removes the spool's name, and prints a line if the spool is unfit. cat loses what it cannot write,
+# so a trial write comes first. It also tells the file size limit, which is too low under 100000 blocks.
+hookproof_prepare() {
+  trap '' XFSZ
+  # Only on Linux does opening /dev/fd/7 empty the file.
+  ulimit -f >>"$file" && read -r value <"$file" && [[ $value == ??????* ]] || echo
+  set +C
+  echo -n >/dev/fd/7 || true
+  [[ ! -s $file ]] || echo -n >"$file" || echo
+  hookproof_exec @rm@ -f -- "$file" ${capped:+"$capped"}
+}
+
+# Copies stdin to 7, once the command given has succeeded in silence. Status 6: it has not, and no byte was read.
 # A pipeline leaves $! alone, and lastpipe saves a fork.
 hookproof_copy() {
   local hookproof_ends pid='' lastpipe=-u
-  ((BASH_VERSINFO[0] > 3)) || { hookproof_rare old_copy "$@"; return; }
+  [[ $BASH_VERSION != 3* && $- != *m* ]] || { hookproof_rare old_copy "$@"; return; }
   shopt -q lastpipe && lastpipe=-s
   shopt -s lastpipe
   "$@" | {
-    read -r
-    [[ ! -e $file && ! -e $capped ]] && echo "$BASHPID" && hookproof_exec @cat@ 2>&1 >&7 <&6
+    ! read -r && [[ ! -e $file && ! -e $capped ]] || exit 6
+    echo "$BASHPID" && hookproof_exec @cat@ 2>&1 >&7 <&6
   } | hookproof_watch
   hookproof_ends=("${PIPESTATUS[@]}")
   shopt "$lastpipe" lastpipe
-  ((hookproof_ends[1] == 0)) || return $((hookproof_ends[2] ? hookproof_ends[2] : 1))
+  [[ ! $hookproof_signal ]] || hookproof_rare release
+  trap - HUP INT TERM
+  [[ ! $hookproof_signal ]] || hookproof_rare release
+  ((hookproof_ends[1] == 0)) || return $((hookproof_ends[1] == 6 ? 6 : hookproof_ends[2] ? hookproof_ends[2] : 1))
 } 6<&0
 
 # Reads cat's pid, then its stderr, whose end shows that it has finished.
 hookproof_watch() {
-  trap 'hookproof_rare die HUP' HUP
-  trap 'hookproof_rare die INT' INT
-  trap 'hookproof_rare die TERM' TERM
+  # In POSIX mode a signal cuts a read short.
   # shellcheck disable=SC2034
-  read -r pid
+  until read -r pid || (($? == 1)); do true; done
   read -r -d '' -t 0.1 hookproof_error
   [[ $? == 1 && ! $hookproof_error ]] || hookproof_rare await
-  local status=$?
-  trap - HUP INT TERM
-  return "$status"
 }
 
 # For subshells. Without XFSZ, a file size limit fails like a full disk.
@@ -84,18 +130,19 @@ hookproof_exec() {
 }
 
 hookproof_forget() {
-  unset -f hookproof_{main,spool,fill,copy,watch,exec,forget,rare}
+  unset -f hookproof_{unhide,hide,main,spool,fill,hold,prepare,copy,watch,exec,forget,rare} ${hookproof_rare_names+"${hookproof_rare_names[@]}"}
+  eval "unset hookproof_{hidden,name,rare_names}; $hookproof_hidden"
 }
 
 # Calls a function of prologue-rare.sh. That stays a quoted string until now, because parsing it would
 # be a large part of every run's time.
 hookproof_rare() {
   # shellcheck disable=SC1003,SC2016,SC2026
-  declare -F hookproof_recover >/dev/null || eval @rare@
+  declare -f +t hookproof_recover || eval @rare@
   local hookproof_name=hookproof_$1
   shift
   "$hookproof_name" ${1+"$@"}
 }
 
-hookproof_main ${1+"$@"} || :
+hookproof_main ${1+"$@"} || true
 hookproof_forget

@@ -14,8 +14,9 @@ find_on() {
   [[ -n $1 ]] && PATH=$1 type -P -- "$2"
 }
 
+# An inherited function may be named exec.
 exec_line() {
-  printf 'exec %s "$@"\n' "${*@Q}"
+  printf 'builtin exec %s "$@"\n' "${*@Q}"
 }
 
 # A file with no #! line: only an attempt shows whether the kernel and the loader take it.
@@ -64,7 +65,7 @@ script_line() {
   name=${name##*/}
   [[ -n $name ]] || refuse "its #! line names no interpreter."
 
-  ((${#settings[@]} == 0)) || printf 'export %s\n' "${settings[*]@Q}"
+  ((${#settings[@]} == 0)) || printf 'builtin export %s\n' "${settings[*]@Q}"
   if found=$(find_on "${pinnedPath:?}" "$name"); then
     exec_line "$found" "${words[@]}" "$hook"
   elif [[ -z ${tryStarting-} ]] || find_on "${inheritedPath-}" "$name" >/dev/null; then

@@ -14,7 +14,7 @@
 let
   inherit (types) listOf type;
 
-  stdinSetting = type "true, false or { cap, idleSeconds }" (
+  stdinSetting = type "true, false or { cap, failClosed, idleSeconds }" (
     value: builtins.isBool value || builtins.isAttrs value
   );
 

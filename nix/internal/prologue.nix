@@ -1,4 +1,4 @@
-# The prologue's text for a `hookStdin` argument.
+# The prologue's text for a `hookStdin` argument, and the `probe` argument beside it.
 {
   host,
   readOptions,
@@ -26,17 +26,19 @@ let
     value: types.seconds.accepts value && value >= 0.001 && value <= 1000000
   );
 
-  spec = {
+  spec = probe: {
     cap = types.nullOr bytes // { default = null; };
     idleSeconds = types.nullOr idle // { default = 5; };
+    failClosed = types.bool // { default = probe.expect or null == "deny"; };
   };
 in
-where: hookStdin:
+where: hookStdin: probe:
 let
-  options = readOptions "${where}: hookStdin" spec (if hookStdin == true then { } else hookStdin);
+  options = readOptions "${where}: hookStdin" (spec probe) (if hookStdin == true then { } else hookStdin);
   values = {
     "@cap@" = number options.cap;
     "@idleSeconds@" = number options.idleSeconds;
+    "@failClosed@" = if options.failClosed then "1" else "''";
   };
 in
 if hookStdin == false then "" else fill template values

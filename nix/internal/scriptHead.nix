@@ -8,6 +8,9 @@
 where:
 {
   hookStdin,
+  probe,
+  # A wrapper says `builtin export`, as an inherited function may be named export.
+  export ? "export",
   bashOptions ? [ ],
   runtimeEnv,
   runtimeInputs,
@@ -32,7 +35,7 @@ let
 
   variables = builtins.concatMap (name: [
     (assign name runtimeEnv.${name})
-    "export ${name}"
+    "${export} ${name}"
   ]) (if runtimeEnv == null then [ ] else attrNames runtimeEnv);
 
   # An empty PATH, or an empty entry in it, would mean the working folder.
@@ -40,13 +43,13 @@ let
   ownPath = shellQuote (if folders == [ ] then "/no-such-path" else strings.searchPath folders);
   path =
     if !inheritPath then
-      [ "export PATH=${ownPath}" ]
+      [ "${export} PATH=${ownPath}" ]
     else if folders == [ ] then
       [ ]
     else
-      [ ''export PATH=${ownPath}"''${PATH:+:$PATH}"'' ];
+      [ ''${export} PATH=${ownPath}"''${PATH:+:$PATH}"'' ];
 in
 rec {
   settings = strings.lines (map (option: "set -o ${option}") bashOptions ++ variables ++ path);
-  text = "#!${host.shell}\n${prologue where hookStdin}\n${settings}";
+  text = "#!${host.shell}\n${prologue where hookStdin probe}\n${settings}";
 }

@@ -9,8 +9,8 @@ import { isExecutableFile } from "../target/find-program.js";
 import { explainStartFailure } from "../target/start-failure.js";
 import { locate } from "../target/target.js";
 import { printable } from "../text/printable.js";
-import { shellQuote } from "../text/shell-quote.js";
-import { type PrologueOptions, renderPrologue, renderWrapper } from "../wrap/render.js";
+import { type PrologueOptions, renderRelativeWrapper, renderWrapper } from "../wrap/render.js";
+import { hookBehind, leadsThrough } from "../wrap/wrapper-file.js";
 
 interface Flags extends PrologueOptions {
   output: string;
@@ -25,29 +25,26 @@ export function define(command: Command): void {
     .description("Writes a bash script that reads its whole event and then runs HOOK with it.")
     .argument("<HOOK>", "the executable: a path, or a name on PATH")
     .requiredOption("-o, --output <file>", "where to write the wrapper; - for stdout")
-    .option("--force", "replace the file if it exists")
+    .option("--force", "replace the file if it is a wrapper or a link")
     .option("--relative", "find HOOK from the wrapper's folder, so that the two can move together")
     .option("--cap <bytes>", "hand HOOK at most this much, such as 64K; all is still read", parseCap)
     .option("--idle-seconds <seconds>", "how long stdin may stay open and silent (default: 5)", parseIdle)
     .option("--no-idle", "wait for the end of stdin for good")
+    .option("--fail-closed", "exit 2, which denies, if the event cannot be handed over whole")
     .action(run);
 }
 
-function run(name: string, { output, force, relative: isRelative, idle, cap, idleSeconds }: Flags): void {
+function run(name: string, flags: Flags): void {
+  const { output, force, relative: isRelative, idle, cap, idleSeconds, failClosed } = flags;
   if (!idle && idleSeconds !== undefined) throw new ProbeError("give --idle-seconds or --no-idle, not both");
   if (isRelative && output === "-") throw new ProbeError("--relative needs a file to write, not stdout");
   const hook = runnable(name);
-  const options = { cap, idleSeconds: idle ? idleSeconds : null };
+  const options = { cap, idleSeconds: idle ? idleSeconds : null, failClosed };
   const wrapper = renderWrapper({ hook, ...options });
   if (output === "-") return void process.stdout.write(wrapper);
   try {
     checkOutput(output, hook, force);
-    const shebang = wrapper.slice(0, wrapper.indexOf("\n"));
-    write(
-      output,
-      isRelative ? `${shebang}\n${renderPrologue(options)}\n${relativeExec(hook, output)}` : wrapper,
-      force,
-    );
+    write(output, isRelative ? renderRelativeWrapper(pathFrom(output, hook), options) : wrapper, force);
   } catch (error) {
     throw error instanceof ProbeError ? error : new ProbeError(`cannot write ${output}: ${causeOf(error)}`);
   }
@@ -66,12 +63,24 @@ function runnable(name: string): string {
 
 function checkOutput(output: string, hook: string, force: boolean | undefined): void {
   const present = lstatSync(output, { throwIfNoEntry: false });
-  if (present === undefined) return;
   const [target, wrapped] = [statSync(output, { throwIfNoEntry: false }), statSync(hook)];
   if (target?.dev === wrapped.dev && target.ino === wrapped.ino) {
     throw new ProbeError(`${output} is the hook itself; move the hook to another name first`);
   }
-  if (!present.isFile() && !present.isSymbolicLink()) throw new ProbeError(`${output} is not a regular file`);
+  if (present && !present.isFile() && !present.isSymbolicLink()) {
+    throw new ProbeError(`${output} is not a regular file`);
+  }
+  if (leadsThrough(hook, output)) {
+    throw new ProbeError(
+      `${hook} leads to ${output}, so a wrapper there would run itself; choose another name`,
+    );
+  }
+  if (present === undefined) return;
+  if (present.isFile() && hookBehind(output) === undefined) {
+    throw new ProbeError(
+      `${output} exists and is not a wrapper that probe wrap wrote; move it or choose another name`,
+    );
+  }
   if (!force) throw new ProbeError(`${output} exists; --force replaces it`);
 }
 
@@ -87,14 +96,8 @@ function write(output: string, text: string, force: boolean | undefined): void {
   }
 }
 
-function relativeExec(hook: string, output: string): string {
-  const path = join(relative(realpathSync(dirname(output)), realpathSync(dirname(hook))), basename(hook));
-  // The name has no slash when bash is given it in the wrapper's own folder.
-  return [
-    "hookproof_self=${BASH_SOURCE[0]}",
-    "[[ $hookproof_self == */* ]] || hookproof_self=./",
-    `exec -- "\${hookproof_self%/*}"/${shellQuote(path)} "$@"\n`,
-  ].join("\n");
+function pathFrom(output: string, hook: string): string {
+  return join(relative(realpathSync(dirname(output)), realpathSync(dirname(hook))), basename(hook));
 }
 
 function parseCap(text: string): number {

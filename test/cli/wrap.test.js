@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync, renameSync, symlinkSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, renameSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { execa } from "execa";
 import { describe, expect, test } from "vitest";
@@ -46,11 +46,11 @@ describe.concurrent("probe wrap", () => {
     expect(`${stdout}\n`).toBe(renderWrapper({ hook: join(cwd, "hook.sh"), cap: 64_000, idleSeconds: null }));
   });
 
-  test("it replaces a file only with --force, and then not the file behind a link", async () => {
+  test("it replaces a link only with --force, and then not the file behind a link", async () => {
     const cwd = folderWith({ "hook.sh": DEAF, mine: "mine" });
     symlinkSync("mine", join(cwd, "link"));
     symlinkSync("nothing", join(cwd, "dangling"));
-    for (const output of ["mine", "dangling"]) {
+    for (const output of ["link", "dangling"]) {
       const stderr = `probe: ${output} exists; --force replaces it`;
       expect(await wrap(cwd, "hook.sh", "-o", output)).toMatchObject({ exitCode: 2, stderr });
     }
@@ -59,6 +59,47 @@ describe.concurrent("probe wrap", () => {
     expect(readFileSync(join(cwd, "mine"), "utf8")).toBe("mine");
     expect(readdirSync(cwd).sort()).toEqual(["dangling", "hook.sh", "link", "mine"]);
   });
+
+  test("--fail-closed denies an event that never ends", async () => {
+    const cwd = folderWith({ "hook.sh": DEAF });
+    await wrap(cwd, "hook.sh", "-o", "wrapped", "--fail-closed", "--idle-seconds", "0.1");
+    const result = await execa(join(cwd, "wrapped"), { reject: false });
+    expect(result).toMatchObject({ exitCode: 2, stderr: expect.stringContaining("still open after 0.1 s") });
+  });
+
+  test("--force replaces a wrapper of any release, and no other file", async () => {
+    const wrapper = renderWrapper({ hook: `/${AWKWARD}` });
+    const others = { notes: "mine", script: DEAF, edited: wrapper.replace("\nbuiltin exec --", "\ncd /$&") };
+    const released = wrapper.replace("\nbuiltin exec --", "\nexec --");
+    const cwd = folderWith({ "hook.sh": DEAF, wrapper, released, ...others });
+    await wrap(cwd, "hook.sh", "--relative", "-o", "relative");
+    for (const output of ["wrapper", "released", "relative"]) {
+      expect((await wrap(cwd, "hook.sh", "-o", output, "--force")).exitCode).toBe(0);
+    }
+    for (const [output, text] of Object.entries(others)) {
+      const refused = { exitCode: 2, stderr: expect.stringContaining("is not a wrapper") };
+      expect(await wrap(cwd, "hook.sh", "-o", output, "--force")).toMatchObject(refused);
+      expect(readFileSync(join(cwd, output), "utf8")).toBe(text);
+    }
+  });
+
+  test.for(["real/hook", "inner", "middle", "link", "further", "folder", "gone"])(
+    "a wrapper that would run itself is refused: -o %s",
+    async (output) => {
+      const cwd = folderWith({ "real/hook": DEAF });
+      const wrapper = (name, hook) =>
+        writeFileSync(join(cwd, name), renderWrapper({ hook: join(cwd, hook) }), { mode: 0o755 });
+      symlinkSync("real", join(cwd, "folder"));
+      symlinkSync(output === "gone" ? "gone" : "folder/hook", join(cwd, "further"));
+      symlinkSync(join(cwd, "further"), join(cwd, "link"));
+      wrapper("inner", "link");
+      await wrap(cwd, "--relative", "./inner", "-o", "middle");
+      wrapper("outer", "middle");
+      const refused = { exitCode: 2, stderr: expect.stringContaining("would run itself") };
+      expect(await wrap(cwd, "--force", "./outer", "-o", output)).toMatchObject(refused);
+      expect(readFileSync(join(cwd, "real/hook"), "utf8")).toBe(DEAF);
+    },
+  );
 
   test.for([
     ["hook.sh -o ./hook.sh --force", "is the hook itself"],

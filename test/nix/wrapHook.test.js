@@ -31,7 +31,24 @@ const CASES = `let
   impatient = wrap "impatient" deaf { hookStdin.idleSeconds = 0.5; };
   patient = wrap "patient" deaf { hookStdin.idleSeconds = null; };
   feed = hook: args: ''set +e; head -c 2000000 /dev/zero | \${getExe hook} \${args}; echo "''\${PIPESTATUS[*]}"'';
+  guard = executable "guard" "#!/bin/bash\\n[[ -z $(cat) ]] || exit 2\\n";
+  denies = { caller = "claude"; event = "PreToolUse"; expect = "deny"; };
+  silent = hook: "\${getExe hook.unproven} <>fifo 2>/dev/null; echo $?";
+  quick = more: { idleSeconds = 0.1; } // more;
 in {
+  silence = outputOf "silence" ''
+    set +e; mkfifo fifo
+    \${silent (wrap "proven" guard { hookStdin = quick { }; probe = denies; })}
+    \${silent (wrap "opted-out" guard { hookStdin = quick { failClosed = false; }; probe = denies; })}
+    \${silent (wrap "opted-in" guard { hookStdin = quick { failClosed = true; }; })}
+    \${silent (wrap "plain" guard { hookStdin = quick { }; })}
+    \${silent (mkHook { name = "hook"; text = "exit 0"; hookStdin = quick { }; probe = denies; })}
+    \${silent (mkBashBin { name = "bin"; text = "exit 0"; hookStdin = quick { failClosed = true; }; })}
+  '';
+  hidden = outputOf "hidden" ''
+    env 'BASH_FUNC_exec%%=() { :; }' 'BASH_FUNC_export%%=() { :; }' \\
+      \${getExe (wrap "env" "\${pkgs.coreutils}/bin/printenv" { runtimeEnv.SET = "yes"; })} SET
+  '';
   python = outputOf "python" (feed (wrap "pinned" python { runtimeInputs = [ pkgs.python3 ]; }) "'a b' ''");
   checkOnly = wrap "check-only" python { probe.path = [ pkgs.python3 ]; probe.sizes = [ 1000 ]; };
   binary = outputOf "binary" (feed (wrap "true" "\${pkgs.coreutils}/bin/true" { }) "");
@@ -55,6 +72,14 @@ describe.skipIf(lacksNix)("wrapHook", () => {
 
   test("a script runs with its declared interpreter, and keeps its arguments and status", () => {
     expect(outputOf("python")).toBe("hello ['a b', ''] 5\n0 3\n");
+  });
+
+  test("failClosed is the default for a hook that is proven to deny", () => {
+    expect(outputOf("silence")).toBe("2\n0\n2\n0\n2\n2\n");
+  });
+
+  test("exported functions named exec and export are not called", () => {
+    expect(outputOf("hidden")).toBe("yes\n");
   });
 
   test("an interpreter in probe.path is not pinned", () => {

@@ -11,7 +11,7 @@ import { shHook } from "../support/files.js";
 const FLAGS = {
   "": "--shell --checks --size --caller --event --matcher --payload --expect --ignore --env --env-case --timeout --cwd --real-home --real-env --isolate --find-interpreter --no-source-hints --format --receipt",
   scan: "--list --user --caller --trust --config --no-config --jobs --checks --size --env --timeout --no-source-hints --format",
-  wrap: "--output --force --relative --cap --idle-seconds --no-idle",
+  wrap: "--output --force --relative --cap --idle-seconds --no-idle --fail-closed",
   audit:
     "--require --recursive --file --expr --nix --format --arg --argstr --impure --include --inputs-from --no-write-lock-file --offline --option --override-input --refresh --show-trace --store",
   caller: "--install --save --input --timeout --idle --cwd --format",

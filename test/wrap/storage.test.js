@@ -96,21 +96,25 @@ describe("a disk that fills", () => {
   const smallDisk = withMounts("mount -t tmpfs -o size=400k none /var/tmp; export TMPDIR=/var/tmp");
 
   test.skipIf(lacksMounts).each([
-    ["midway", 2_000_000, null],
-    ["while the cap is applied", 300_000, 250_000],
-  ])("%s drains, says so and skips the body", async (_, size, cap) => {
-    const result = await send([...smallDisk, hookWith("echo ran", { cap })], payload(size));
-    expect(result).toMatchObject({ ...refused, ...drained });
+    ["while the cap is applied", 300_000],
+    ["beyond the cap", 2_000_000],
+  ])("%s loses nothing", async (_, size) => {
+    const result = await send([...smallDisk, hookWith("cat", { cap: 250_000 })], payload(size));
+    expect(digest(result.bytes)).toBe(digest(payload(size).subarray(0, 250_000)));
+    expect(result).toMatchObject({ status: 0, stderr: "", ...drained });
   });
 
-  test("so does a file size limit", async () => {
-    const result = await send([...after("ulimit -f 100"), hookWith("echo ran")], event);
-    expect(result).toMatchObject({ ...refused, ...drained });
-  });
+  test.skipIf(lacksMounts).each([null, 500_000])(
+    "midway drains, says so and skips the body (cap %s)",
+    async (cap) => {
+      const result = await send([...smallDisk, hookWith("echo ran", { cap })], payload(2_000_000));
+      expect(result).toMatchObject({ ...refused, ...drained });
+    },
+  );
 
-  test("still has the idle deadline", async () => {
-    const { child, done } = start([...after("ulimit -f 1"), hookWith("echo ran", { idleSeconds: 0.2 })]);
-    child.stdin.write(event);
+  test.skipIf(lacksMounts)("still has the idle deadline", async () => {
+    const { child, done } = start([...smallDisk, hookWith("echo ran", { idleSeconds: 0.2 })]);
+    child.stdin.write(payload(600_000));
     expect(await done).toMatchObject(refused);
   });
 });

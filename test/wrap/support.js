@@ -1,6 +1,6 @@
 import { spawn, spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { renderPrologue } from "../../src/wrap/render.js";
 import { folderWith } from "../support/files.js";
@@ -64,6 +64,16 @@ export async function send(command, input, { over = "pipe", env } = {}) {
   if (over === "file") return result;
   const read = (name) => readFileSync(join(folder, name));
   return { ...result, writer: Number(read("writer")), unread: read("unread").length };
+}
+
+export function processesWith(text) {
+  return readdirSync("/proc").filter((pid) => {
+    try {
+      return readFileSync(`/proc/${pid}/environ`, "latin1").includes(text);
+    } catch {
+      return false;
+    }
+  });
 }
 
 export const drained = { writer: 0, unread: 0 };

@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { readdirSync, writeFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { folderWith } from "../support/files.js";
 import {
@@ -11,6 +11,7 @@ import {
   lacksMounts,
   noWritableFolder,
   payload,
+  processesWith,
   send,
   start,
 } from "./support.js";
@@ -39,6 +40,7 @@ describe.each(FORMS)("a %s event", (_, launcher, skip) => {
       { SHELLOPTS: "monitor" },
       { POSIXLY_CORRECT: "1" },
       { BASHOPTS: "lastpipe:nocasematch:failglob" },
+      { BASHOPTS: "expand_aliases:inherit_errexit:shift_verbose" },
       { TMOUT: "0.0001", IFS: "0123456789", file: "/", capped: "/", pid: "1", LC_ALL: "C.UTF-8" },
       { "BASH_FUNC_cat%%": '() { command cat "$@"; }', "BASH_FUNC_rm%%": "() { :; }" },
     ])("leaves the body the shell that it would have had, under %j", async (inherited) => {
@@ -95,16 +97,6 @@ test("a wait for idleness leaves no trace either", async () => {
   const plain = await start([bash, "--norc", "-c", body]).done;
   expect((await start([hookWith(body, { idleSeconds: 0.1 })]).done).stdout).toBe(plain.stdout);
 });
-
-function processesWith(text) {
-  return readdirSync("/proc").filter((pid) => {
-    try {
-      return readFileSync(`/proc/${pid}/environ`, "latin1").includes(text);
-    } catch {
-      return false;
-    }
-  });
-}
 
 // bash 3.2 waits out an INT that its children did not get.
 test.each(["SIGTERM", "SIGHUP", ...(isBash3 ? [] : ["SIGINT"])])(
