@@ -36,10 +36,14 @@ hookproof_say() {
   (echo "hookproof: $1") >&2
 }
 
-# bash keeps a copy of each descriptor that it redirects, so repeating one shows whether there are enough.
+# bash keeps a copy, from 10 up, of each descriptor that it redirects. A subshell can try that in silence.
 hookproof_check_descriptors() {
   (true) 2>&- 1<&0 || exec </dev/null
-  (eval true '1<&0'{,,,,,,,,,,,,,,,} '&& true') 2>&- 1<&0 && return
+  (
+    for ((fd = 10, free = 0; free < 16; fd++)); do
+      [[ -e /dev/fd/$fd ]] || { eval "exec $fd<&0" && ((++free)); } || exit 1
+    done
+  ) 2>&- && return
   hookproof_cap='' hookproof_supervise '' ${1+"$@"}
 }
 

@@ -11,6 +11,7 @@ import {
   digest,
   drained,
   hookWith,
+  isBash3,
   lacksMounts,
   payload,
   processesWith,
@@ -143,7 +144,8 @@ describe.concurrent.each([
     "read -r -d*",
   ];
 
-  test.each(moments)("at %s", async (moment) => {
+  // bash 3.2 copies with other commands.
+  test.each(isBash3 ? moments.slice(0, 2) : moments)("at %s", async (moment) => {
     const pattern = moment.replaceAll(" ", "?");
     const folder = folderWith({
       "signal.sh": `set -T; trap '[[ $BASH_COMMAND != ${pattern} || $sent ]] || { sent=1; kill -TERM ${target}; }' DEBUG`,
