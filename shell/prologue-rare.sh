@@ -69,7 +69,7 @@ hookproof_release() {
 # An error from cat may come before the line with its pid.
 hookproof_old_copy() {
   local status
-  status=$("$@"; echo .)
+  status=$( ("$@"); echo .)
   [[ $status == . && ! -e $file && ! -e $capped ]]
   status=$?
   hookproof_release

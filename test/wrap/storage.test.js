@@ -55,6 +55,11 @@ describe("the spool", () => {
     expect(result.stderr).toBe("");
   });
 
+  test("is used under job control", async () => {
+    const result = await send(["env", "SHELLOPTS=monitor", hookWith("[[ -f /dev/stdin ]] && cat")], "event");
+    expect(result).toMatchObject({ stdout: "event", ...drained });
+  });
+
   test.skipIf(lacksMounts)("works without /proc", async () => {
     const noProc = withMounts("mount -t tmpfs none /proc; umask 027");
     const result = await send([...noProc, hookWith("umask; cat", { cap: 2 })], "event");
