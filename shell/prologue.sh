@@ -11,6 +11,7 @@ hookproof_unhide() {
     POSIXLY_CORRECT=y
     unset -f builtin
     unset POSIXLY_CORRECT
+    [[ $BASH_VERSION != 3* ]] || hookproof_name=''
     [[ $hookproof_name == *inherit_errexit* || $BASH_VERSION == 3* || $BASH_VERSION == 4.[0-3]* ]] || builtin shopt -u inherit_errexit
     [[ $hookproof_name != *expand_aliases* ]] || builtin shopt -s expand_aliases
     [[ $hookproof_name != *shift_verbose* ]] || builtin shopt -s shift_verbose

@@ -102,7 +102,7 @@ describe.concurrent("failClosed", () => {
   test.skipIf(lacksMounts)("denies when the disk fills midway", async () => {
     const smallDisk = withMounts("mount -t tmpfs -o size=100k none /var/tmp; export TMPDIR=/var/tmp");
     const result = await send([...smallDisk, hookWith("echo ran", { failClosed: true })], event);
-    expect(result).toMatchObject({ ...refused(/^hookproof: .*No space left.*\n$/), ...drained });
+    expect(result).toMatchObject({ ...refused(/^hookproof: .*could not be kept.*\n$/), ...drained });
   });
 
   test.each([
@@ -118,7 +118,7 @@ describe.concurrent("failClosed", () => {
 
   test.each([":", "ulimit -f 0"])("denies when stdin cannot be read (%s)", async (setUp) => {
     const result = await start([...after(`${setUp}; exec </`), hookWith("cat", options)]).done;
-    expect(result).toMatchObject(refused(/^hookproof: .*Is a directory.*\n$/));
+    expect(result).toMatchObject(refused(/^hookproof: .*(could not be kept|cut short).*\n$/));
   });
 
   test("does not mistake a slow body for a silent writer", async () => {
