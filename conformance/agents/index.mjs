@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { claude } from "./claude.mjs";
 import { codex } from "./codex.mjs";
+import { copilot } from "./copilot.mjs";
 import { gemini } from "./gemini.mjs";
 
 const modules = fileURLToPath(new URL("../node_modules", import.meta.url));
@@ -19,6 +20,7 @@ export const AGENTS = {
     process.execPath,
     join(folder, "bundle/gemini.js"),
   ]),
+  copilot: pinned("@github/copilot", "copilot", copilot, (folder) => [`${folder}-${platform}/copilot`]),
 };
 
 function pinned(name, caller, recipe, programIn) {
