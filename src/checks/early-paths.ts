@@ -1,4 +1,6 @@
 import { guessEnvironments, switchesIn } from "../hints/gates.js";
+import { mayLeaveUnread } from "../hints/opt-outs.js";
+import { lacksHiddenFolder } from "../isolate/hidden-folder.js";
 import { leftUnread } from "../probe/lab.js";
 import { pausedPlan, plainPlan } from "../probe/pacing.js";
 import { realVariables } from "../probe/stage.js";
@@ -11,7 +13,7 @@ import { isSlow } from "./threshold.js";
 import { describeUnread } from "./unread-stdin.js";
 
 const GUESS_LIMIT = 32;
-const MISSING = /not found|no such file|ENOENT/i;
+const MISSING = /not found|no such file|nonexistent|ENOENT/i;
 
 /** `unread-stdin` on the paths that only a variable opens. */
 export const earlyPaths: Check = {
@@ -47,12 +49,13 @@ async function tryGivenCases({ lab, ladder }: Evidence): Promise<Fault[]> {
 async function tryGuesses({ lab, ladder, source, sandboxForGuesses }: Evidence): Promise<Fault[]> {
   const given = lab.settings.envCases.map(assignmentsOf);
   const fixed = realVariables(lab.target, lab.settings);
-  const switches = switchesIn(source).filter((name) => !Object.hasOwn(fixed, name));
+  const readings = switchesIn(source).filter(({ name }) => !Object.hasOwn(fixed, name));
+  const switches = readings.map(({ name }) => name);
   const sandbox = switches.length === 0 ? null : await sandboxForGuesses();
   const leftOut = typeof sandbox === "string" ? switches : [];
   if (leftOut.length > 0) {
     lab.notes.add(
-      `not tried: ${listed(leftOut)}. A guess that could switch something on needs a sandbox (${sandbox}); name a value to have it tried`,
+      `not tried: ${listed(leftOut)}. A guess that could switch something on needs a sandbox (${sandbox}); --env-case NAME=VALUE tries one for real`,
     );
   }
   const guesses = guessEnvironments(source, {
@@ -67,6 +70,20 @@ async function tryGuesses({ lab, ladder, source, sandboxForGuesses }: Evidence):
   const { bytes } = ladder.findLast((run) => !run.timedOut && !isSlow(run)) ?? ladder[0];
   const faults: Fault[] = [];
   const settled = new Set<string>();
+  const doubt = (unproven: string): void =>
+    void faults.push({
+      code: "unread-stdin",
+      severity: "warning",
+      message: `It is not known whether the hook drains: ${unproven}.`,
+      unproven,
+    });
+  for (const reading of leftOut.length > 0 ? readings : []) {
+    const isGiven = lab.settings.envCases.some((env) => Object.hasOwn(env, reading.name));
+    if (!isGiven && mayLeaveUnread(reading, source))
+      doubt(
+        `${reading.name} seems to make it exit before it reads, and is not safe to try without a sandbox; name a value with --env-case`,
+      );
+  }
   for (const env of guesses.slice(0, GUESS_LIMIT)) {
     if (Object.keys(env).some((name) => settled.has(name))) continue;
     const isSwitch = Object.keys(env).some((name) => switches.includes(name));
@@ -84,7 +101,14 @@ async function tryGuesses({ lab, ladder, source, sandboxForGuesses }: Evidence):
     }
     lab.runs.push(run);
     // A guess may be nonsense to the hook. Only leaving as though all were well is its fault.
-    const misled = MISSING.test(run.stderr.text) && !MISSING.test(ladder[0].stderr.text);
+    const isMissing = MISSING.test(run.stderr.text) && !MISSING.test(ladder[0].stderr.text);
+    const misled = isMissing && !(plan.sandbox !== undefined && lacksHiddenFolder(run.stderr.text));
+    if (isMissing && !misled && run.exitStatus !== 0 && leftUnread(run)) {
+      doubt(
+        `with ${assignmentsOf(env)} it stops before it reads, for lack of a file that the sandbox hides; --env-case tries that for real`,
+      );
+      for (const name of Object.keys(env)) settled.add(name);
+    }
     const leftEarly = run.exitStatus === 0 && leftUnread(run) && !misled;
     if (leftEarly) faults.push(await describeUnread(lab, [run]));
     if (leftEarly || run.timedOut) for (const name of Object.keys(env)) settled.add(name);

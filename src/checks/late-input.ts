@@ -2,6 +2,7 @@ import { shortDeadlineIn } from "../hints/numbers.js";
 import { leftUnread, type Plan, type Run } from "../probe/lab.js";
 import type { Ladder } from "../probe/ladder.js";
 import { LONGEST_WAIT_MS, outlasting } from "../probe/pacing.js";
+import { tooBusy } from "../trial/stopwatch.js";
 import { type Check, stderrOf } from "./check.js";
 import { confirmedFault, faultBetween } from "./confirm.js";
 import { differenceOf } from "./outcome.js";
@@ -38,6 +39,7 @@ export const lateInput: Check = {
     const fault = whenLate ?? (await confirmedFault(lab, baseline, inPieces));
     if (fault === undefined) return [];
     const run = whenLate === undefined ? inPieces : late;
+    if (run.handedOverLate) throw tooBusy();
     const arrival = whenLate === undefined ? "in pieces" : `${Math.round(waitMs / 10) / 100} s late`;
     return [
       {

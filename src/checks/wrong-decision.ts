@@ -18,7 +18,9 @@ export const wrongDecision: Check = {
     const onSocket = await socketRuns();
     const delayed = fails("late-input")
       ? []
-      : lab.runs.filter(({ plan }) => ["late", "pieces"].includes(plan.pacing));
+      : lab.runs.filter(
+          ({ plan, handedOverLate }) => !handedOverLate && ["late", "pieces"].includes(plan.pacing),
+        );
     const beyondCaps = lab.runs.filter(({ plan }) => plan.guessed && isPlain(plan));
 
     for (const runs of [[unpadded, ...ladder, ...beyondCaps], onSocket, ...delayed.map((run) => [run])]) {

@@ -40,7 +40,7 @@ function requireReplaceable(file: string): void {
   const entry = entryAt(file);
   if (entry?.isDirectory()) throw new Error("it is a folder");
   if (entry !== undefined && !holdsNothingToLose(file, entry))
-    throw new Error("it exists and is not a receipt. Give --receipt another file's name, or remove this one");
+    throw new Error("it exists and is not a receipt. Give --receipt the name of another file");
   // A build sandbox may allow the new file without allowing its folder.
   if (entry === undefined) accessSync(dirname(file));
   else accessSync(file, constants.W_OK);

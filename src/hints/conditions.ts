@@ -1,70 +1,86 @@
 /** Stands on both sides of the value that an expression has while its variable is unset. */
 export const UNSET = "\u0001";
 
-/** Tests joined by "and" and "or", in shell, JavaScript or Python. */
-export interface Condition {
-  text: string;
-  /** The value for which the hook leaves. */
-  leavesIf: boolean;
-}
-
-const JOINT = /&&|\|\||\s(?:and|or|-a|-o)\s/;
+export const JOINT = /&&|\|\||\s(?:and|or|-a|-o)\s/;
 const VALUE = `${UNSET}([^${UNSET}]*)${UNSET}`;
-const LITERAL = String.raw`["']?([\w.:-]*)["']?`;
 const LIST = String.raw`[[({]((?:\s*["'][^"']*["'],?)+)\s*[\])}]`;
+const SHELL_TEST = /^(?:! )?(?:\[\[? |test |\(\()/;
 /** Another test may stand beside it, if it runs nothing. */
 const INERT = /^(?:[^()`]|(?:environ\.get|getenv)\([^()]*\))*$/;
+
+/** A pattern, and its result from the pattern's groups. */
+type Test = [string, (...groups: string[]) => boolean];
 
 const isIn = (value: string, list: string): boolean =>
   list.split(/["']/).some((item, at) => at % 2 === 1 && item === value);
 
-const TESTS: readonly [string, (first: string, second: string) => boolean][] = [
+function compare(value: string, operator: string, other: string): boolean {
+  const gap = Number(value) - Number(other);
+  if (/^(?:-gt|>)$/.test(operator)) return gap > 0;
+  if (/^(?:-lt|<)$/.test(operator)) return gap < 0;
+  if (/^(?:-ge|>=)$/.test(operator)) return gap >= 0;
+  if (/^(?:-le|<=)$/.test(operator)) return gap <= 0;
+  return (gap === 0) === /^(?:-eq|==)$/.test(operator);
+}
+
+const IN_SHELL: readonly Test[] = [
   [`(?:-n )?${VALUE}`, (value) => value !== ""],
   [`-z ${VALUE}`, (value) => value === ""],
-  [`${VALUE} is None`, (value) => value === ""],
   [
-    String.raw`${VALUE}\s*(?:={1,3}|-eq)\s*${LITERAL}`,
-    (value, other) => value === (other === "undefined" ? "" : other),
+    String.raw`${VALUE} (!?)==? ["']?([\w.:-]*)["']?`,
+    (value, not, other) => (value === other) === (not === ""),
   ],
-  [
-    String.raw`${VALUE}\s*(?:!==?|-ne)\s*${LITERAL}`,
-    (value, other) => value !== (other === "undefined" ? "" : other),
-  ],
+  [String.raw`${VALUE} (-(?:eq|ne|[gl][te])) (\d+)`, compare],
   [String.raw`${VALUE} =~ \^\(([\w|]+)\)\$`, (value, list) => list.split("|").includes(value)],
-  [`${VALUE} in ${LIST}`, isIn],
-  [`${VALUE} not in ${LIST}`, (value, list) => !isIn(value, list)],
+];
+const IN_ARITHMETIC: readonly Test[] = [
+  [VALUE, (value) => Number(value) !== 0],
+  [String.raw`${VALUE}\s*([<>]=?|[=!]=)\s*(\d+)`, compare],
+];
+const IN_PROGRAMS: readonly Test[] = [
+  [VALUE, (value) => value !== ""],
+  [
+    String.raw`${VALUE}\s*(!==?|===?)\s*["']([^"']+)["']`,
+    (value, operator, other) => (value === other) === (operator[0] === "="),
+  ],
+  [
+    `${VALUE} (!==?|is not|===?|is) (?:None|undefined)`,
+    (value, operator) => (value === "") === !/!|not/.test(operator),
+  ],
+  [`${VALUE} (not )?in ${LIST}`, (value, not, list) => isIn(value, list) === !not],
   [String.raw`${LIST}\.includes\(${VALUE}\)`, (list, value) => isIn(value, list)],
 ];
 
-/** What each test of the variable gives while it is unset. Nothing, if any part is not understood. */
-export function holdsWhenUnset({ text }: Condition): boolean[] {
-  const parts = text.split(JOINT).map((part) => part.trim());
+/**
+ * What each test of the variable gives while it is unset, in a condition of tests joined by "and" and "or".
+ * Nothing, if any part is not understood or runs something.
+ */
+export function resultsWhenUnset(condition: string, isShell: boolean): boolean[] {
+  const parts = condition.split(JOINT).map((part) => part.trim());
   // A negation of several tests would turn each of them round.
-  if (parts.length > 1 && parts.some((part) => /^(?:!|not )\s*[[({]/.test(part) && !/[\])}]$/.test(part)))
-    return [];
-  const isShell = /^(?:! )?(?:\[\[?|test) /.test(text);
-  const values: boolean[] = [];
+  if (parts.some((part) => /^(?:!|not )\s*[[({]/.test(part) && !/[\])}]$/.test(part))) return [];
+  const results: boolean[] = [];
   let inBrackets = false;
   for (const part of parts) {
-    const isTest: boolean = inBrackets || !isShell || /^(?:! )?(?:\[\[?|test) /.test(part);
-    inBrackets = isShell && isTest && !/\]$|^(?:! )?test /.test(part);
-    const value = part.includes(UNSET) ? valueOfTest(part) : null;
-    if (value === undefined || (value === null && !(isTest && INERT.test(part)))) return [];
-    if (value !== null) values.push(value);
+    // Outside a test, a shell would run the value as a command.
+    if (isShell && !inBrackets && !SHELL_TEST.test(part)) return [];
+    inBrackets = isShell && !/\]$|\)\)$|^(?:! )?test /.test(part);
+    const result = part.includes(UNSET) ? resultOf(part, isShell ? IN_SHELL : IN_PROGRAMS) : null;
+    if (result === undefined || (result === null && !INERT.test(part))) return [];
+    if (result !== null) results.push(result);
   }
-  return values;
+  return results;
 }
 
-function valueOfTest(test: string): boolean | undefined {
-  const [, negation, inner] = /^(?:(!\s*|not )|(?:\[\[?|test) )(.*)/.exec(test) ?? [];
-  if (inner !== undefined) {
-    const value = valueOfTest(inner);
-    return negation === undefined || value === undefined ? value : !value;
+function resultOf(test: string, tests: readonly Test[]): boolean | undefined {
+  const [, opening, inner = ""] = /^(!\s*|not |\[\[? |test |\(\(\s*)(.*)/.exec(test) ?? [];
+  if (opening !== undefined) {
+    const result = resultOf(inner, opening.startsWith("((") && tests === IN_SHELL ? IN_ARITHMETIC : tests);
+    return result !== undefined && /^[!n]/.test(opening) ? !result : result;
   }
-  for (const [pattern, holds] of TESTS) {
-    const [whole, first = "", second = ""] =
-      new RegExp(String.raw`^${pattern}(?:\s+\]\]?)?$`).exec(test) ?? [];
-    if (whole !== undefined) return holds(first, second);
+  for (const [pattern, result] of tests) {
+    const match = new RegExp(String.raw`^${pattern}(?:\s+\]\]?|\s*\)\))?$`).exec(test);
+    if (match !== null) return result(...match.slice(1));
   }
   return undefined;
 }

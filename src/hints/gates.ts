@@ -29,8 +29,8 @@ export function guessEnvironments(lines: readonly string[], fixed: Environment):
 }
 
 /** The variables with which a guess might do more than make the hook leave sooner. */
-export function switchesIn(lines: readonly string[]): string[] {
-  return readingsIn(lines).flatMap((reading) => (onlyOptsOut(reading, lines) ? [] : reading.name));
+export function switchesIn(lines: readonly string[]): Reading[] {
+  return readingsIn(lines).filter((reading) => !onlyOptsOut(reading, lines));
 }
 
 function valuesToTry(reading: Reading, lines: readonly string[]): string[] {

@@ -74,7 +74,8 @@ function indirect(text: string): string[] {
 function assignedInShell(lines: readonly string[]): Set<string> {
   const text = lines.join("\n");
   const declared = [
-    ...namesIn(text, /(?:^|[\s;(])([A-Za-z_]\w*)\+?=/gm),
+    // A message may show an assignment too.
+    ...namesIn(text.replace(/"[^"\n]*"|'[^'\n]*'/g, ""), /(?:^|[\s;(])([A-Za-z_]\w*)\+?=/gm),
     ...namesIn(text, /\b(?:for|local|read|mapfile)\s+((?:[-\w]+ *){1,10})/g).flatMap((words) =>
       words.split(" "),
     ),

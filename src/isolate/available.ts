@@ -32,8 +32,8 @@ function attempt(mounts: readonly string[]): Promise<string | undefined> {
       stdin: "ignore",
       cwd: "/",
       timeout: 30_000,
-    }).then(({ failed, stderr, shortMessage }) =>
-      failed ? (stderr || shortMessage || "").split("\n")[0] : undefined,
+    }).then(({ failed, stderr, exitCode }) =>
+      failed ? stderr?.split("\n")[0] || `it ended with status ${exitCode}` : undefined,
     );
   attempts.set(key, result);
   return result;

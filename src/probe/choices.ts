@@ -8,5 +8,5 @@ export function checkedFolder(folder: string): string {
   } catch {
     // Reported below, like a file.
   }
-  throw new ProbeError(`${folder} is not a folder`);
+  throw new ProbeError(`cwd ${folder} is not a folder`);
 }

@@ -1,4 +1,5 @@
 import type { Writable } from "node:stream";
+import type { Handover } from "./handover.js";
 import type { Trial } from "./types.js";
 import { within } from "./within.js";
 
@@ -17,6 +18,7 @@ export async function feed(
   stream: Writable,
   { payload, pauses, onPause }: Trial,
   hookExit: Promise<boolean>,
+  handover: Handover,
 ): Promise<Feeding> {
   let sent = 0;
   let withheldBytes = 0;
@@ -25,11 +27,14 @@ export async function feed(
     for (const chunk of afterBytes - sent <= ONE_WRITE_BYTES ? [Buffer.concat([...chunks])] : chunks) {
       if (!(await write(stream, chunk))) return { withheldBytes, refusedBytes: payload.bytes - sent };
       sent += chunk.length;
+      handover.moved();
     }
     if (milliseconds === 0) continue;
     const exited = within(milliseconds, hookExit);
+    handover.isPausing = true;
     onPause?.();
     if (await exited) withheldBytes ||= payload.bytes - sent;
+    handover.isPausing = false;
   }
   stream.end();
   return { withheldBytes, refusedBytes: 0 };

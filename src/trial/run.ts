@@ -1,7 +1,7 @@
 import { ProbeError } from "../errors.js";
 import { Driver } from "./driver.js";
 import { type Feeding, feed } from "./feed.js";
-import { now } from "./stopwatch.js";
+import { Handover } from "./handover.js";
 import type { Observation, OutputStream, Trial } from "./types.js";
 import { within } from "./within.js";
 
@@ -9,9 +9,6 @@ import { within } from "./within.js";
 const COUNT_WAIT_MS = 20_000;
 /** With the read end closed, only a child of the hook that holds it can keep the writer waiting. */
 const WRITER_WAIT_MS = 2000;
-/** Just under one second, the shortest deadline that a sound hook may set. */
-const LATE_MS = 950;
-const NOTICEABLE_DELAY_MS = 50;
 
 /** Runs one trial and says what happened. The only code that starts a hook. */
 export async function runTrial(trial: Trial): Promise<Observation> {
@@ -33,23 +30,19 @@ export async function runTrial(trial: Trial): Promise<Observation> {
 async function observe(driver: Driver, trial: Trial): Promise<Observation> {
   const { reports } = driver;
   const exit = reports.arrival("exit");
-  const feeding = feed(driver.event, trial, exit);
+  const handover = new Handover();
+  const feeding = feed(driver.event, trial, exit, handover);
   const written = trial.stdin === "pipe" ? reports.arrival("writer") : feeding.then(() => true);
 
   const writerBlocked = await holdGate(driver, trial, written);
-  const started = now();
-  let handoverMs: number | undefined;
-  void written.then(() => {
-    handoverMs = now() - started;
-  });
+  handover.start(written);
   const pausedMs = trial.pauses.reduce((sum, pause) => sum + pause.milliseconds, 0);
-  const timed = await driver.stopwatch.within(
-    trial.timeoutMs + pausedMs,
-    exit,
-    () => handoverMs === undefined,
-  );
-  const { value: exited, wallMs: durationMs, ownMs } = timed;
-  const handedOverLate = (handoverMs ?? durationMs) >= LATE_MS && durationMs - ownMs >= NOTICEABLE_DELAY_MS;
+  const {
+    value: exited,
+    wallMs: durationMs,
+    ownMs,
+  } = await driver.stopwatch.within(trial.timeoutMs + pausedMs, exit, handover);
+  const handedOverLate = handover.wasLate(durationMs, ownMs, pausedMs);
   if (exited === false) throw lostDriver(driver);
 
   let heldStream: OutputStream | null = null;

@@ -1,4 +1,5 @@
 import { ProbeError } from "../errors.js";
+import { type Handover, now } from "./handover.js";
 import { usageOf } from "./usage.js";
 import { within } from "./within.js";
 
@@ -15,9 +16,6 @@ export interface Timed<T> {
   ownMs: number;
 }
 
-/** Unlike `performance`, uptime loads no module. */
-export const now = (): number => process.uptime() * 1000;
-
 /**
  * Times a trial's processes by what they do: sleeping and using a CPU count, but standing in the
  * queue for one does not, and nor does waiting for a probe that is itself held up.
@@ -27,17 +25,20 @@ export class Stopwatch {
 
   constructor(private readonly pid: number | undefined) {}
 
-  async within<T>(limitMs: number, promise: Promise<T>, waitsForProbe = () => false): Promise<Timed<T>> {
+  async within<T>(limitMs: number, promise: Promise<T>, handover?: Handover): Promise<Timed<T>> {
     const start = now();
     let [last, ownMs] = [start, 0];
     for (;;) {
       const tickMs = Math.min(TICK_MS, Math.max(limitMs - ownMs, Math.min(limitMs, LEAST_TICK_MS)));
-      const waited = waitsForProbe();
+      const waited = handover?.endedMs === undefined && handover !== undefined;
       const value = await within(tickMs, promise);
       const passedMs = now() - last;
       last += passedMs;
       const punctualMs = Math.min(passedMs, tickMs);
-      ownMs += value !== undefined ? punctualMs : this.#charge(passedMs, waited ? punctualMs : passedMs);
+      const chargedMs =
+        value !== undefined ? punctualMs : this.#charge(passedMs, waited ? punctualMs : passedMs);
+      ownMs += chargedMs;
+      handover?.charge(chargedMs);
       const wallMs = last - start;
       if (value !== undefined || ownMs >= limitMs) return { value, wallMs, ownMs };
       if (wallMs > Math.max(PATIENCE.times * limitMs, PATIENCE.leastMs)) throw tooBusy();

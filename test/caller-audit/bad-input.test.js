@@ -7,8 +7,8 @@ describe.concurrent("bad input", () => {
   test.for([
     ["--install", "/proc/x/y", "cannot install at /proc/x/y"],
     ["--save", "/proc/x/y", "cannot save events in /proc/x/y"],
-    ["--idle", "soon", 'idle "soon" is not a number'],
-    ["--timeout", "soon", 'timeout "soon"'],
+    ["--idle", "soon", 'idle must be a number of seconds above 0 and at most 86400, not "soon"'],
+    ["--timeout", "soon", "timeout must be a number"],
   ])("%s %s is refused by name", async ([flag, value, message], { expect }) => {
     const result = await runProbe(["caller", flag, value, "--", "true"], {
       timeout: 20_000,

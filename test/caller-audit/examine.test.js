@@ -158,7 +158,7 @@ describe.concurrent("the command line", () => {
     [["--", "no-such-program"], /cannot run no-such-program: it was not found/],
     [["--", "yes"], /yes printed more than 256M/],
     [[], /name a command/],
-    [["--idle", "0", "--", "true"], /idle "0" must be above 0/],
+    [["--idle", "0", "--", "true"], /idle must be a number of seconds above 0/],
     [["--cwd", "missing", "--", "true"], /cwd missing is not a folder/],
     [["--input", "missing", "--", "true"], /cannot read the input missing/],
     [["--input", "/dev/zero", "--", "true"], /larger than 64M/],

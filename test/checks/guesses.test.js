@@ -91,3 +91,20 @@ test("the prologue's own variables are no guesses", async ({ expect }) => {
   const { trials, notes } = await proven(wrapper);
   expect([trials.filter(({ guessed }) => guessed), notes]).toEqual([[], []]);
 });
+
+describe.concurrent("an opt-out that does more than exit", () => {
+  const logging = (options) =>
+    bashHook(`${options}\nif [ -n "$SKIP" ]; then\n  date >>"$1"\n  exit 0\nfi\ncat >/dev/null`);
+
+  test.skipIf(lacksSandbox)("fails in the sandbox, which hides its log", async ({ expect }) => {
+    expect(await proven(logging(""))).toMatchObject({ status: "failed", provisioned: false });
+  });
+
+  test.skipIf(lacksSandbox)("is not proven if it stops there for lack of its log", async ({ expect }) => {
+    expect(await proven(logging("set -e"))).toMatchObject({ status: "not-proven", provisioned: false });
+  });
+
+  test("is not proven where there is no sandbox", async ({ expect }) => {
+    expect(await proven(logging(""), NO_SANDBOX)).toMatchObject({ status: "not-proven", provisioned: false });
+  });
+});

@@ -54,14 +54,17 @@ test("a hook that polls for good is stuck, although it uses some CPU", async () 
   expect(findingsOf(await drain(hook, { timeout: 1 }))).toEqual(["error hang"]);
 });
 
-test("a hook with a deadline of a second is not blamed when the probe is late", async () => {
-  // On its first large event, the hook holds up the probe: its nearest ancestor that is Node.
-  const hook = bashHook(`
-    if (($(head -c 2000 | wc -c) == 2000)) && mkdir "$ONCE" 2>/dev/null; then
+// The probe is the hook's nearest ancestor that is Node.
+const HOLD_UP_PROBE = `
       probe=$$
       until [[ $(<"/proc/$probe/comm") == @(node|MainThread) ]]; do probe=$(ps -o ppid= -p "$probe" | tr -d ' '); done
       kill -STOP "$probe"
-      setsid -f sh -c "sleep 1.5; kill -CONT $probe" </dev/null >/dev/null 2>&1
+      setsid -f sh -c "sleep 1.5; kill -CONT $probe" </dev/null >/dev/null 2>&1`;
+
+test("a hook with a deadline of a second is not blamed when the probe is late", async () => {
+  const hook = bashHook(`
+    if (($(head -c 2000 | wc -c) == 2000)) && mkdir "$ONCE" 2>/dev/null; then
+      ${HOLD_UP_PROBE}
     fi
     timeout 1 cat >/dev/null
     exit 0`);
@@ -70,4 +73,17 @@ test("a hook with a deadline of a second is not blamed when the probe is late", 
   const { report } = await runProbeJson([...flags, hook]);
   expect(findingsOf(report.hooks[0])).toEqual([]);
   expect(() => readFileSync(ONCE)).toThrow("EISDIR");
+});
+
+test("a hook that once lets its event wait is blamed, even if the probe is late too", async () => {
+  const hook = bashHook(`
+    if (($(head -c 2000 | wc -c) == 2000)) && mkdir "$ONCE" 2>/dev/null; then
+      sleep 0.6
+      ${HOLD_UP_PROBE}
+      sleep 1
+      exit 0
+    fi
+    cat >/dev/null`);
+  const flags = ["--checks", "drain", "--size", "1K", "--size", "2M", "--env", `ONCE=${folderWith()}/once`];
+  expect(findingsOf((await runProbeJson([...flags, hook])).report.hooks[0])).toEqual(["error unread-stdin"]);
 });
