@@ -12,6 +12,7 @@ export interface Control {
 }
 
 const BYTES = 1000;
+const RETRIES = 5;
 const PATIENCE_MS = 20_000;
 
 /** Shows that both instruments work here, the counter and the writer, or refuses to give a verdict. */
@@ -30,10 +31,10 @@ export async function runControl(setting: Pick<Trial, "launcher" | "signal">): P
   };
   // Writing only after the hook has gone breaks the pipe whatever its capacity.
   const afterExit = [{ afterBytes: 0, milliseconds: PATIENCE_MS }];
-  const [{ unreadBytes }, { writerStatus }] = await Promise.all([
-    runTrial(trial),
-    runTrial({ ...trial, pauses: afterExit, closeReadEnd: true }),
-  ]);
+  const write = () => runTrial({ ...trial, pauses: afterExit, closeReadEnd: true });
+  let [{ unreadBytes }, { writerStatus }] = await Promise.all([runTrial(trial), write()]);
+  // On a busy machine, the shell that made the pipe may not yet have closed its own copy of the read end.
+  for (let again = 0; again < RETRIES && writerStatus === 0; again++) ({ writerStatus } = await write());
   if (writerStatus !== 141 || unreadBytes !== BYTES) {
     throw new ProbeError(
       `the control failed, so no verdict can be trusted: a hook that reads nothing gave writer status ` +
