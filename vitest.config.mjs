@@ -17,13 +17,13 @@ const secondNix = fileURLToPath(new URL(".cache/nix-2.26", import.meta.url));
 
 export default defineConfig({
   test: {
-    globalSetup: ["test/support/build-command.js"],
+    globalSetup: ["test/helpers/build-command.js"],
     maxWorkers: 3,
     projects: [
       project({ name: "main", include: ["test/**/*.test.js"] }),
       project({
         name: "nix-2.26",
-        include: ["test/nix/*.test.js", "test/audit/*.test.js"],
+        include: ["test/nix/*.test.js", "test/nix/audit/*.test.js"],
         env: {
           HOOKPROOF_NIX: `${secondNix}/nix`,
           HOOKPROOF_NIX_ROOT: `${secondNix}/root`,

@@ -6,7 +6,7 @@ const LAZY_PARTS = {
   "./caller.js": "src/cli/caller.ts",
   "./scan.js": "src/cli/scan.ts",
   "./wrap.js": "src/cli/wrap.ts",
-  "../isolate/sandbox.js": "src/isolate/sandbox.ts",
+  "../run/sandbox/sandbox.js": "src/run/sandbox/sandbox.ts",
 };
 
 // The Nix package reads the same list.

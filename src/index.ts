@@ -1,5 +1,28 @@
-export { audit } from "./audit/audit.js";
-export { formatAudit } from "./audit/text.js";
+export type { CallerName } from "./callers/caller.js";
+export { type DiscoverOptions, discover } from "./discover/discover.js";
+export { examineCaller } from "./examine/examine.js";
+export type {
+  Behaviour,
+  CallerFinding,
+  CallerOptions,
+  CallerReport,
+  CallerRun,
+  SpyCall,
+  StreamKind,
+} from "./examine/types.js";
+export type { Hook } from "./hook/target.js";
+export type { Discovery, FoundHook } from "./model/discovery.js";
+export type {
+  Finding,
+  FindingCode,
+  HookReport,
+  Problem,
+  Report,
+  Severity,
+  TrialRecord,
+} from "./model/report.js";
+export { audit } from "./nix/audit/audit.js";
+export { formatAudit } from "./nix/audit/text.js";
 export type {
   AuditedDerivation,
   AuditedProof,
@@ -9,32 +32,9 @@ export type {
   ClosureMember,
   ProofStatus,
   Standing,
-} from "./audit/types.js";
-export { examineCaller } from "./caller-audit/examine.js";
-export type {
-  Behaviour,
-  CallerFinding,
-  CallerOptions,
-  CallerReport,
-  CallerRun,
-  SpyCall,
-  StreamKind,
-} from "./caller-audit/types.js";
-export type { CallerName } from "./callers/types.js";
-export { ProbeError } from "./errors.js";
-export type { ProbeOptions, Waiver } from "./probe/options.js";
-export { probe } from "./probe/probe.js";
+} from "./nix/audit/types.js";
+export { probe } from "./prove/probe.js";
+export { type ScanOptions, scan } from "./prove/scan.js";
+export type { ProbeOptions, Waiver } from "./prove/settings.js";
 export { type Format, formatReport } from "./report/formats.js";
-export type {
-  Finding,
-  FindingCode,
-  HookReport,
-  Problem,
-  Report,
-  Severity,
-  TrialRecord,
-} from "./report/types.js";
-export { type DiscoverOptions, discover } from "./scan/discover.js";
-export { type ScanOptions, scan } from "./scan/scan.js";
-export type { Discovery, FoundHook } from "./scan/types.js";
-export type { Hook } from "./target/target.js";
+export { ProbeError } from "./support/errors.js";

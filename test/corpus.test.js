@@ -3,8 +3,8 @@ import { resolve } from "node:path";
 import { Ajv } from "ajv";
 import { describe, expect, test } from "vitest";
 import schema from "../schemas/report.schema.json" with { type: "json" };
-import { runProbeJson } from "./support/cli.js";
-import { lacks } from "./support/tools.js";
+import { runProbeJson } from "./helpers/cli.js";
+import { lacks } from "./helpers/tools.js";
 
 // The expected codes are model-labelled. "a|b" allows either, and "-" means none.
 const corpus = resolve("test/corpus");

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import "../src/vitest.js";
-import { shHook } from "./support/files.js";
+import { shHook } from "./helpers/files.js";
 
 const options = { checks: "drain", sizes: ["300K"] };
 

@@ -1,7 +1,7 @@
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
-import { ProbeError } from "../errors.js";
-import type { CallerName } from "./types.js";
+import { ProbeError } from "../support/errors.js";
+import type { CallerName } from "./caller.js";
 
 /** What Debian gives an account that has no home. */
 const NO_HOME = "/nonexistent";

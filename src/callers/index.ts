@@ -1,11 +1,11 @@
-import { agy } from "./agy/profile.js";
-import { claude } from "./claude/profile.js";
-import { codex } from "./codex/profile.js";
-import { copilot } from "./copilot/profile.js";
-import { cursor } from "./cursor/profile.js";
-import { gemini } from "./gemini/profile.js";
-import { git } from "./git/profile.js";
-import type { Caller, CallerName } from "./types.js";
+import { agy } from "./agy/index.js";
+import type { Caller, CallerName } from "./caller.js";
+import { claude } from "./claude/index.js";
+import { codex } from "./codex/index.js";
+import { copilot } from "./copilot/index.js";
+import { cursor } from "./cursor/index.js";
+import { gemini } from "./gemini/index.js";
+import { git } from "./git/index.js";
 
 const CALLERS: Readonly<Record<CallerName, Caller>> = { claude, codex, gemini, cursor, copilot, agy, git };
 

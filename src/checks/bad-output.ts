@@ -1,7 +1,7 @@
-import { tryParseJson, valueAt } from "../event/json.js";
-import { printable, shortened } from "../text/printable.js";
+import { tryParseJson, valueAt } from "../support/json.js";
+import { printable, shortened } from "../support/printable.js";
 import { type Check, nativeRuns, stderrOf } from "./check.js";
-import { answerOf } from "./outcome.js";
+import { answerOf } from "./shared/difference.js";
 
 export const badOutput: Check = {
   code: "bad-output",

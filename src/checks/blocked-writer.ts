@@ -1,5 +1,5 @@
-import type { Plan, Run } from "../probe/lab.js";
-import { counted } from "../text/numbers.js";
+import type { Plan, Run } from "../run/runner.js";
+import { counted } from "../support/numbers.js";
 import type { Check } from "./check.js";
 
 /** The smallest pipe in use, macOS's. A hook that prints less can fill none. */

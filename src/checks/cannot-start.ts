@@ -1,9 +1,9 @@
 import { resolve } from "node:path";
-import { searchPathOf } from "../probe/environment.js";
-import { type Lab, leftUnread, type Run } from "../probe/lab.js";
-import { realVariables } from "../probe/stage.js";
-import { wordsOf } from "../target/scripts.js";
-import { explainStartFailure, type StartFailure } from "../target/start-failure.js";
+import { wordsOf } from "../hook/scripts.js";
+import { explainStartFailure, type StartFailure } from "../hook/start-failure.js";
+import { searchPathOf } from "../run/environment.js";
+import { type Lab, leftUnread, type Run } from "../run/runner.js";
+import { realVariables } from "../run/stage.js";
 import { type Check, stderrOf } from "./check.js";
 
 const MEANINGS: Readonly<Record<number, string>> = {

@@ -1,8 +1,8 @@
-import type { Sandbox } from "../isolate/sandbox.js";
-import type { Lab, Run } from "../probe/lab.js";
-import type { Ladder } from "../probe/ladder.js";
-import type { Finding, FindingCode } from "../report/types.js";
-import { shortened } from "../text/printable.js";
+import type { Finding, FindingCode } from "../model/report.js";
+import type { Lab, Run } from "../run/runner.js";
+import type { Sandbox } from "../run/sandbox/sandbox.js";
+import { shortened } from "../support/printable.js";
+import type { Ladder } from "./shared/ladder.js";
 
 /** What a check saw. The severity, effect and fix that it leaves out come from the caller and the code. */
 export type Fault = Omit<Finding, "severity" | "waiver"> & {

@@ -1,15 +1,15 @@
-import { guessEnvironments, switchesIn } from "../hints/gates.js";
-import { mayLeaveUnread } from "../hints/opt-outs.js";
-import { lacksHiddenFolder } from "../isolate/hidden-folder.js";
-import { leftUnread } from "../probe/lab.js";
-import { pausedPlan, plainPlan } from "../probe/pacing.js";
-import { realVariables } from "../probe/stage.js";
+import { guessEnvironments, switchesIn } from "../hook/hints/gates.js";
+import { mayLeaveUnread } from "../hook/hints/opt-outs.js";
 import { assignmentsOf } from "../report/coverage.js";
-import { listed } from "../text/numbers.js";
+import { pausedPlan, plainPlan } from "../run/pacing.js";
+import { leftUnread } from "../run/runner.js";
+import { lacksHiddenFolder } from "../run/sandbox/hidden-folder.js";
+import { realVariables } from "../run/stage.js";
+import { listed } from "../support/numbers.js";
 import { couldNotStart } from "./cannot-start.js";
 import { type Check, type Evidence, type Fault, stderrOf } from "./check.js";
 import { describeHang } from "./hang.js";
-import { isSlow } from "./threshold.js";
+import { isSlow } from "./shared/threshold.js";
 import { describeUnread } from "./unread-stdin.js";
 
 const GUESS_LIMIT = 32;

@@ -1,7 +1,7 @@
-import type { Lab, Run } from "../probe/lab.js";
-import { plainPlan } from "../probe/pacing.js";
 import { assignmentsOf } from "../report/coverage.js";
-import { counted } from "../text/numbers.js";
+import { plainPlan } from "../run/pacing.js";
+import type { Lab, Run } from "../run/runner.js";
+import { counted } from "../support/numbers.js";
 import { type Check, type Fault, stderrOf } from "./check.js";
 
 export const hang: Check = {

@@ -1,4 +1,4 @@
-import { OUTPUT_GRACE_MS } from "../probe/lab.js";
+import { OUTPUT_GRACE_MS } from "../run/runner.js";
 import type { Check } from "./check.js";
 
 export const heldOutput: Check = {

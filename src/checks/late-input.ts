@@ -1,11 +1,11 @@
-import { shortDeadlineIn } from "../hints/numbers.js";
-import { leftUnread, type Plan, type Run } from "../probe/lab.js";
-import type { Ladder } from "../probe/ladder.js";
-import { LONGEST_WAIT_MS, outlasting } from "../probe/pacing.js";
-import { tooBusy } from "../trial/stopwatch.js";
+import { shortDeadlineIn } from "../hook/hints/numbers.js";
+import { tooBusy } from "../run/driver/stopwatch.js";
+import { LONGEST_WAIT_MS, outlasting } from "../run/pacing.js";
+import { leftUnread, type Plan, type Run } from "../run/runner.js";
 import { type Check, stderrOf } from "./check.js";
-import { confirmedFault, faultBetween } from "./confirm.js";
-import { differenceOf } from "./outcome.js";
+import { confirmedFault, faultBetween } from "./shared/confirm.js";
+import { differenceOf } from "./shared/difference.js";
+import type { Ladder } from "./shared/ladder.js";
 
 const LEAST_WAIT_MS = 150;
 const LEAST_GAP_MS = 50;

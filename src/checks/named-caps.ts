@@ -1,8 +1,8 @@
-import { capsIn } from "../hints/numbers.js";
-import { leftUnread } from "../probe/lab.js";
-import { plainPlan } from "../probe/pacing.js";
-import { SIZE_LIMIT } from "../probe/size.js";
-import { grouped } from "../text/numbers.js";
+import { capsIn } from "../hook/hints/numbers.js";
+import { SIZE_LIMIT } from "../model/size.js";
+import { plainPlan } from "../run/pacing.js";
+import { leftUnread } from "../run/runner.js";
+import { grouped } from "../support/numbers.js";
 import type { Check } from "./check.js";
 import { describeUnread } from "./unread-stdin.js";
 

@@ -1,11 +1,11 @@
-import type { Run } from "../probe/lab.js";
-import { plainPlan } from "../probe/pacing.js";
-import { counted } from "../text/numbers.js";
+import { plainPlan } from "../run/pacing.js";
+import type { Run } from "../run/runner.js";
+import { counted } from "../support/numbers.js";
 import { type Check, type Evidence, type Fault, nativeRuns, stderrOf } from "./check.js";
-import { confirmedFault, UNEVEN_TURNS } from "./confirm.js";
-import { differenceOf, wordingOf } from "./outcome.js";
-import { BELOW_EVERY_LIMIT, systemLimitAt } from "./system-limits.js";
-import { findThreshold, isSlow, type Threshold, thresholdText } from "./threshold.js";
+import { confirmedFault, UNEVEN_TURNS } from "./shared/confirm.js";
+import { differenceOf, wordingOf } from "./shared/difference.js";
+import { BELOW_EVERY_LIMIT, systemLimitAt } from "./shared/system-limits.js";
+import { findThreshold, isSlow, type Threshold, thresholdText } from "./shared/threshold.js";
 
 /** A larger run, with the smallest one and the one just below it. */
 interface Step {

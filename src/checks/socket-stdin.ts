@@ -1,8 +1,8 @@
-import { leftUnread } from "../probe/lab.js";
-import { counted } from "../text/numbers.js";
+import { leftUnread } from "../run/runner.js";
+import { counted } from "../support/numbers.js";
 import { type Check, type Fault, stderrOf } from "./check.js";
-import { confirmedFault } from "./confirm.js";
 import { describeHang, tooSlow } from "./hang.js";
+import { confirmedFault } from "./shared/confirm.js";
 
 /** `cat /dev/stdin || cat` complains, and then gets its event all the same. */
 const FALLBACK = /\/dev\/stdin[^|]*\|\|\s*cat\b/;

@@ -1,4 +1,4 @@
-import type { Run } from "../probe/lab.js";
+import type { Run } from "../run/runner.js";
 import type { Check } from "./check.js";
 import { describeUnread } from "./unread-stdin.js";
 

@@ -1,10 +1,10 @@
-import { mentions } from "../hints/variables.js";
-import type { Lab, Run } from "../probe/lab.js";
-import { plainPlan } from "../probe/pacing.js";
-import { callerVariables, SPACED_PREFIX } from "../probe/stage.js";
+import { mentions } from "../hook/hints/variables.js";
+import { plainPlan } from "../run/pacing.js";
+import type { Lab, Run } from "../run/runner.js";
+import { callerVariables, SPACED_PREFIX } from "../run/stage.js";
 import { couldNotStart } from "./cannot-start.js";
 import { type Check, stderrOf } from "./check.js";
-import { confirmedFault } from "./confirm.js";
+import { confirmedFault } from "./shared/confirm.js";
 
 /** An error that names the path only as far as its space. */
 const SPLIT_PATH = new RegExp(`/${SPACED_PREFIX}(?! hookproof|%20|\\\\ )`);

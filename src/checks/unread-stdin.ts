@@ -1,10 +1,10 @@
-import { type Lab, leftUnread, type Run } from "../probe/lab.js";
-import { FITS_ANY_PIPE } from "../probe/pacing.js";
 import { assignmentsOf } from "../report/coverage.js";
-import { grouped } from "../text/numbers.js";
+import { FITS_ANY_PIPE } from "../run/pacing.js";
+import { type Lab, leftUnread, type Run } from "../run/runner.js";
+import { grouped } from "../support/numbers.js";
 import { type Check, type Fault, stderrOf } from "./check.js";
-import { reproduceUnread } from "./reproduce.js";
-import { findThreshold, isSlow, thresholdText } from "./threshold.js";
+import { reproduceUnread } from "./shared/reproduce.js";
+import { findThreshold, isSlow, thresholdText } from "./shared/threshold.js";
 
 export const unreadStdin: Check = {
   code: "unread-stdin",

@@ -1,10 +1,10 @@
-import type { Lab, Plan, Run } from "../probe/lab.js";
-import { plainPlan } from "../probe/pacing.js";
-import { counted } from "../text/numbers.js";
+import { plainPlan } from "../run/pacing.js";
+import type { Lab, Plan, Run } from "../run/runner.js";
+import { counted } from "../support/numbers.js";
 import { couldNotStart } from "./cannot-start.js";
 import { type Check, stderrOf } from "./check.js";
-import { answerOf } from "./outcome.js";
-import { findThreshold, isSlow, thresholdText } from "./threshold.js";
+import { answerOf } from "./shared/difference.js";
+import { findThreshold, isSlow, thresholdText } from "./shared/threshold.js";
 
 export const wrongDecision: Check = {
   code: "wrong-decision",

@@ -1,10 +1,10 @@
 import type { Command } from "commander";
-import { audit } from "../audit/audit.js";
-import { NIX_FLAGS, partFlags } from "../audit/nix/flags.js";
-import { formatAudit } from "../audit/text.js";
-import { ProbeError } from "../errors.js";
 import { AUDIT_OPTIONS } from "../model/options.js";
-import { printableJson } from "../text/printable.js";
+import { audit } from "../nix/audit/audit.js";
+import { NIX_FLAGS, partFlags } from "../nix/audit/nix/flags.js";
+import { formatAudit } from "../nix/audit/text.js";
+import { ProbeError } from "../support/errors.js";
+import { printableJson } from "../support/printable.js";
 import { addFlags, formatFlag, givenOptions } from "./flags.js";
 import { interruptible } from "./interruptible.js";
 import { EXIT, wantsColour } from "./output.js";

@@ -1,11 +1,11 @@
 import { createReadStream, fstatSync } from "node:fs";
 import type { Readable } from "node:stream";
 import type { Command } from "commander";
-import { examineCaller } from "../caller-audit/examine.js";
-import { formatCallerText } from "../caller-audit/text.js";
-import { messageOf, ProbeError } from "../errors.js";
+import { examineCaller } from "../examine/examine.js";
+import { formatCallerText } from "../examine/text.js";
 import { CALLER_OPTIONS } from "../model/options.js";
-import { printableJson } from "../text/printable.js";
+import { messageOf, ProbeError } from "../support/errors.js";
+import { printableJson } from "../support/printable.js";
 import { addFlags, formatFlag, givenOptions } from "./flags.js";
 import { interruptible } from "./interruptible.js";
 import { complain, EXIT, wantsColour } from "./output.js";

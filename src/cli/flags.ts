@@ -1,6 +1,6 @@
 import { type Command, Option as Flag } from "commander";
-import { ProbeError } from "../errors.js";
 import type { Option } from "../model/options.js";
+import { ProbeError } from "../support/errors.js";
 import type { ObjectOf, Schema } from "../support/schema.js";
 
 type Options = Readonly<Record<string, Option>>;

@@ -1,10 +1,10 @@
 import { realpathSync } from "node:fs";
 import { basename, dirname } from "node:path";
-import { ProbeError } from "../errors.js";
+import { locate } from "../hook/target.js";
+import { ProbeError } from "../support/errors.js";
+import { isFile } from "../support/find-program.js";
 import { nearestName } from "../support/nearest-name.js";
-import { isFile } from "../target/find-program.js";
-import { locate } from "../target/target.js";
-import { shellQuote } from "../text/shell-quote.js";
+import { shellQuote } from "../support/shell-quote.js";
 import { SUBCOMMANDS } from "./subcommands.js";
 
 /** What other tools call their commands. */

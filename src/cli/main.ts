@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from "commander";
 import manifest from "../../package.json" with { type: "json" };
-import { printable } from "../text/printable.js";
+import { printable } from "../support/printable.js";
 import { complain, EXIT, guardOutput } from "./output.js";
 import * as probeCommand from "./probe.js";
 import { SUBCOMMANDS } from "./subcommands.js";

@@ -2,18 +2,18 @@
 // usage: nix-build TASK JOB_FILE OUTPUT [SCRIPT]
 import { mkdirSync, readFileSync, realpathSync, writeFileSync } from "node:fs";
 import { stringify } from "smol-toml";
-import { ProbeError } from "../errors.js";
-import { resolveCommands } from "../nix-build/commands-resolved.js";
-import type { ConfigJob } from "../nix-build/config/job.js";
-import { proveConfigs } from "../nix-build/config/prove.js";
-import { Stage } from "../nix-build/config/stage.js";
-import { surveyConfigs } from "../nix-build/config/survey.js";
+import type { Problem } from "../model/report.js";
+import { resolveCommands } from "../nix/build/commands-resolved.js";
+import type { ConfigJob } from "../nix/build/config/job.js";
+import { proveConfigs } from "../nix/build/config/prove.js";
+import { Stage } from "../nix/build/config/stage.js";
+import { surveyConfigs } from "../nix/build/config/survey.js";
 import { painter } from "../report/paint.js";
 import { receiptOf } from "../report/receipt.js";
 import { formatProblem } from "../report/scan-text.js";
 import { formatHook, nameOf } from "../report/text.js";
-import type { Problem } from "../report/types.js";
-import { printable, printableJson } from "../text/printable.js";
+import { ProbeError } from "../support/errors.js";
+import { printable, printableJson } from "../support/printable.js";
 import { complain, EXIT } from "./output.js";
 
 const plain = painter(false);

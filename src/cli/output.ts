@@ -1,5 +1,5 @@
-import { messageOf } from "../errors.js";
-import { printable } from "../text/printable.js";
+import { messageOf } from "../support/errors.js";
+import { printable } from "../support/printable.js";
 
 export const EXIT = { ok: 0, failed: 1, noVerdict: 2 } as const;
 

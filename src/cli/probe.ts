@@ -1,10 +1,10 @@
 import type { Command } from "commander";
-import { ProbeError } from "../errors.js";
 import { FORMATS, type Format } from "../model/names.js";
 import { PROBE_OPTIONS } from "../model/options.js";
-import { probe } from "../probe/probe.js";
+import { probe } from "../prove/probe.js";
 import { formatReport } from "../report/formats.js";
 import { receiptOf } from "../report/receipt.js";
+import { ProbeError } from "../support/errors.js";
 import { addFlags, formatFlag, givenOptions } from "./flags.js";
 import { refuseGuess } from "./guesses.js";
 import { interruptible } from "./interruptible.js";

@@ -1,8 +1,8 @@
 import { accessSync, constants, fstatSync, type Stats, statSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
-import { messageOf, ProbeError } from "../errors.js";
-import { isJsonObject, tryParseJson } from "../event/json.js";
-import { readStart } from "../text/read-start.js";
+import { messageOf, ProbeError } from "../support/errors.js";
+import { isJsonObject, tryParseJson } from "../support/json.js";
+import { readStart } from "../support/read-start.js";
 
 const REPORT_LIMIT_BYTES = 64_000_000;
 

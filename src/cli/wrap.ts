@@ -2,15 +2,15 @@ import { randomUUID } from "node:crypto";
 import { lstatSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { basename, dirname, join, relative, resolve } from "node:path";
 import type { Command } from "commander";
-import { ProbeError } from "../errors.js";
-import { parseSize } from "../probe/size.js";
-import { causeOf } from "../scan/syntax/read.js";
-import { isExecutableFile } from "../target/find-program.js";
-import { explainStartFailure } from "../target/start-failure.js";
-import { locate } from "../target/target.js";
-import { printable } from "../text/printable.js";
-import { type PrologueOptions, renderRelativeWrapper, renderWrapper } from "../wrap/render.js";
-import { hookBehind, leadsThrough } from "../wrap/wrapper-file.js";
+import { causeOf } from "../discover/syntax/read.js";
+import { explainStartFailure } from "../hook/start-failure.js";
+import { locate } from "../hook/target.js";
+import { type PrologueOptions, renderRelativeWrapper, renderWrapper } from "../hook/wrap/render.js";
+import { hookBehind, leadsThrough } from "../hook/wrap/wrapper-file.js";
+import { parseSize } from "../model/size.js";
+import { ProbeError } from "../support/errors.js";
+import { isExecutableFile } from "../support/find-program.js";
+import { printable } from "../support/printable.js";
 
 interface Flags extends PrologueOptions {
   output: string;

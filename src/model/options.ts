@@ -1,7 +1,7 @@
 // Every option, once. The types, the checks, the flags, hookproof.json and Nix's arguments follow from this.
 
-import type { FoundHook } from "../scan/types.js";
 import { BOOLEAN, choice, listOf, type ObjectOf, type Schema, STRING } from "../support/schema.js";
+import type { FoundHook } from "./discovery.js";
 import { CALLER_NAMES } from "./names.js";
 import {
   CODE_OR_WAIVER,

@@ -1,4 +1,4 @@
-import { ProbeError } from "../errors.js";
+import { ProbeError } from "../support/errors.js";
 import { pathName, type Violation, violationOf } from "../support/violation.js";
 import { INPUTS } from "./inputs.js";
 import validators from "./validators.generated.js";

@@ -1,5 +1,5 @@
-import { counted, grouped, listed } from "../text/numbers.js";
-import type { HookReport, TrialRecord } from "./types.js";
+import type { HookReport, TrialRecord } from "../model/report.js";
+import { counted, grouped, listed } from "../support/numbers.js";
 
 /** What a hook's trials cover, a line for each aspect: a pass says no more than this. */
 export function coverageOf(hook: HookReport): string[] {

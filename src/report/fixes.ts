@@ -1,5 +1,5 @@
-import type { Language } from "../target/scripts.js";
-import type { FindingCode } from "./types.js";
+import type { Language } from "../hook/scripts.js";
+import type { FindingCode } from "../model/report.js";
 
 type Fixes = Partial<Record<Language, string>> & { other: string };
 

@@ -1,12 +1,12 @@
 import type { Format } from "../model/names.js";
 import type { FormatOptions } from "../model/options.js";
+import type { Report } from "../model/report.js";
 import { check } from "../model/validate.js";
-import { printableJson } from "../text/printable.js";
+import { printableJson } from "../support/printable.js";
 import { formatGithub } from "./github.js";
 import { formatJunit } from "./junit.js";
 import { formatScanInFull } from "./scan-text.js";
 import { formatText } from "./text.js";
-import type { Report } from "./types.js";
 
 export type { Format, FormatOptions };
 

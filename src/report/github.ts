@@ -1,7 +1,7 @@
-import { counted } from "../text/numbers.js";
-import { printable } from "../text/printable.js";
+import type { HookReport, Problem, Report } from "../model/report.js";
+import { counted } from "../support/numbers.js";
+import { printable } from "../support/printable.js";
 import { nameOf } from "./text.js";
-import type { HookReport, Problem, Report } from "./types.js";
 
 const LEVELS = { error: "error", warning: "warning", waived: "notice" } as const;
 

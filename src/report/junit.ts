@@ -1,8 +1,8 @@
-import { printable } from "../text/printable.js";
+import type { Finding, HookReport, Problem, Report } from "../model/report.js";
+import { printable } from "../support/printable.js";
 import { coverageOf } from "./coverage.js";
 import { painter } from "./paint.js";
 import { formatFinding, nameOf } from "./text.js";
-import type { Finding, HookReport, Problem, Report } from "./types.js";
 
 const ENTITIES: Readonly<Record<string, string>> = { "&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;" };
 

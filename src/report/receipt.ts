@@ -1,4 +1,4 @@
-import type { Report } from "./types.js";
+import type { Report } from "../model/report.js";
 
 /**
  * The report without what may differ between two runs of the same hook: its own words, which may

@@ -1,6 +1,6 @@
-import type { Discovery, FoundHook } from "../scan/types.js";
-import { counted } from "../text/numbers.js";
-import { printable, printableJson } from "../text/printable.js";
+import type { Discovery, FoundHook } from "../model/discovery.js";
+import { counted } from "../support/numbers.js";
+import { printable, printableJson } from "../support/printable.js";
 import { assignmentsOf } from "./coverage.js";
 import type { FormatOptions } from "./formats.js";
 import { type Paint, painter } from "./paint.js";

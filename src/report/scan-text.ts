@@ -1,9 +1,9 @@
-import { counted, grouped, listed } from "../text/numbers.js";
-import { printable, shortened } from "../text/printable.js";
+import type { HookReport, Problem, Report } from "../model/report.js";
+import { counted, grouped, listed } from "../support/numbers.js";
+import { printable, shortened } from "../support/printable.js";
 import type { FormatOptions } from "./formats.js";
 import { type Colour, type Paint, painter } from "./paint.js";
 import { formatFinding, formatHook } from "./text.js";
-import type { HookReport, Problem, Report } from "./types.js";
 
 const COMMAND_WIDTH = 60;
 

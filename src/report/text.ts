@@ -1,8 +1,8 @@
-import { printable, shortened } from "../text/printable.js";
+import type { Finding, HookReport, Report, Severity } from "../model/report.js";
+import { printable, shortened } from "../support/printable.js";
 import { coverageOf } from "./coverage.js";
 import type { FormatOptions } from "./formats.js";
 import { type Colour, type Paint, painter } from "./paint.js";
-import type { Finding, HookReport, Report, Severity } from "./types.js";
 
 const SEVERITY_COLOURS: Readonly<Record<Severity, Colour>> = {
   error: "red",

@@ -1,4 +1,4 @@
-import type { Json } from "../event/json.js";
+import type { Json } from "./json.js";
 
 declare const VALUE: unique symbol;
 

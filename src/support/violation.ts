@@ -1,7 +1,7 @@
 import type { ErrorObject } from "ajv";
-import { listed } from "../text/numbers.js";
-import { shortened } from "../text/printable.js";
 import { nearestName } from "./nearest-name.js";
+import { listed } from "./numbers.js";
+import { shortened } from "./printable.js";
 import type { Schema } from "./schema.js";
 
 /** One way in which a value breaks a schema. */

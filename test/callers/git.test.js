@@ -2,8 +2,8 @@ import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { execa } from "execa";
 import { expect, test } from "vitest";
-import { folderWith } from "../support/files.js";
-import { lacks } from "../support/tools.js";
+import { folderWith } from "../helpers/files.js";
+import { lacks } from "../helpers/tools.js";
 import { profile, sample, sent } from "./support.js";
 
 const ID = "[0-9a-f]{40}";

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { CALLER_NAMES } from "../../src/callers/index.js";
-import { valueAt } from "../../src/event/json.js";
+import { valueAt } from "../../src/support/json.js";
 import { place, profile, sample, sent } from "./support.js";
 
 const AGENTS = ["generic", ...CALLER_NAMES.filter((name) => name !== "git")];

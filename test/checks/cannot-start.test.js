@@ -1,7 +1,7 @@
 import { chmodSync } from "node:fs";
 import { expect, test } from "vitest";
-import { folderWith, pythonHook, shHook } from "../support/files.js";
-import { drain, examine, findingsOf } from "../support/probe.js";
+import { folderWith, pythonHook, shHook } from "../helpers/files.js";
+import { drain, examine, findingsOf } from "../helpers/probe.js";
 
 const folder = folderWith({
   "no-bit.py": "#!/usr/bin/env python3\n",

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { bashHook, nodeHook, shHook } from "../support/files.js";
-import { examine, findingsOf } from "../support/probe.js";
+import { bashHook, nodeHook, shHook } from "../helpers/files.js";
+import { examine, findingsOf } from "../helpers/probe.js";
 
 const guard = {
   caller: "claude",

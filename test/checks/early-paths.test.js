@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { bashHook, folderWith, nodeHook, shHook } from "../support/files.js";
-import { drain, findingsOf } from "../support/probe.js";
+import { bashHook, folderWith, nodeHook, shHook } from "../helpers/files.js";
+import { drain, findingsOf } from "../helpers/probe.js";
 
 const gatesOf = (report) => report.findings.map(({ code, env }) => [code, env]);
 

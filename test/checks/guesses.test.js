@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import { describe, test } from "vitest";
-import { lacksSandbox } from "../scan/support.js";
-import { runProbe, runProbeJson } from "../support/cli.js";
-import { bashHook, folderWith, nodeHook, pythonHook } from "../support/files.js";
+import { lacksSandbox } from "../discover/support.js";
+import { runProbe, runProbeJson } from "../helpers/cli.js";
+import { bashHook, folderWith, nodeHook, pythonHook } from "../helpers/files.js";
 
 const NO_SANDBOX = { HOOKPROOF_TOOLS_PATH: folderWith({ bwrap: "#!/bin/sh\nexit 1\n" }) };
 const node = (body) =>

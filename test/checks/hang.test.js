@@ -1,11 +1,11 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { settingsOf } from "../../src/probe/options.js";
-import { prove } from "../../src/probe/prove.js";
-import { targetOf } from "../../src/target/target.js";
-import { folderWith, nodeHook, shHook } from "../support/files.js";
-import { examine, findingsOf } from "../support/probe.js";
-import { isRunning } from "../support/processes.js";
+import { targetOf } from "../../src/hook/target.js";
+import { prove } from "../../src/prove/hook.js";
+import { settingsOf } from "../../src/prove/settings.js";
+import { folderWith, nodeHook, shHook } from "../helpers/files.js";
+import { examine, findingsOf } from "../helpers/probe.js";
+import { isRunning } from "../helpers/processes.js";
 
 test.each([
   ["a timer", nodeHook("process.stdin.resume();\nsetInterval(() => {}, 1000);")],

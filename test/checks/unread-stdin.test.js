@@ -1,8 +1,8 @@
 import { execa } from "execa";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { bashHook, nodeHook, pythonHook, shHook } from "../support/files.js";
-import { drain, findingsOf } from "../support/probe.js";
+import { bashHook, nodeHook, pythonHook, shHook } from "../helpers/files.js";
+import { drain, findingsOf } from "../helpers/probe.js";
 
 const counts = (report) => report.trials.map((trial) => [trial.bytes, trial.writerStatus, trial.unreadBytes]);
 

@@ -1,8 +1,8 @@
 import { existsSync, symlinkSync } from "node:fs";
 import { describe, test } from "vitest";
-import { findTools } from "../../src/trial/tools.js";
-import { runProbe } from "../support/cli.js";
-import { folderWith } from "../support/files.js";
+import { findTools } from "../../src/support/tools.js";
+import { runProbe } from "../helpers/cli.js";
+import { folderWith } from "../helpers/files.js";
 
 const GUESSES = "init test check help run list explain doctor install version verify Init".split(" ");
 const NEAR_MISSES = ["scna", "audits", "calle", "wrep"];

@@ -1,8 +1,8 @@
 import { execa } from "execa";
 import { describe, expect, test } from "vitest";
-import { DRAINS, grouped, lacksSandbox } from "../scan/support.js";
-import { command } from "../support/cli.js";
-import { folderWith } from "../support/files.js";
+import { DRAINS, grouped, lacksSandbox } from "../discover/support.js";
+import { command } from "../helpers/cli.js";
+import { folderWith } from "../helpers/files.js";
 
 const project = folderWith({ ".claude/settings.json": grouped("Stop", "./hook.sh"), "hook.sh": DRAINS });
 const AS_STRANGER = ["--unshare-user", "--uid", "54321", "--dev-bind", "/", "/"];

@@ -1,8 +1,8 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { runProbe } from "../support/cli.js";
-import { folderWith, shHook } from "../support/files.js";
-import { isRunning } from "../support/processes.js";
+import { runProbe } from "../helpers/cli.js";
+import { folderWith, shHook } from "../helpers/files.js";
+import { isRunning } from "../helpers/processes.js";
 
 const sound = shHook("cat >/dev/null");
 

@@ -1,8 +1,8 @@
 import { chmodSync, existsSync, linkSync, readFileSync, symlinkSync } from "node:fs";
 import { execa } from "execa";
 import { describe, test } from "vitest";
-import { command, runProbe } from "../support/cli.js";
-import { folderWith } from "../support/files.js";
+import { command, runProbe } from "../helpers/cli.js";
+import { folderWith } from "../helpers/files.js";
 
 const HOOK = '#!/bin/sh\ncat >/dev/null\ntouch "${0%/*}/ran"\n';
 const QUICK = ["--checks", "drain", "--size", "1K"];

@@ -13,10 +13,10 @@ import {
   rowOf,
   runScan,
   scanJson,
-} from "../scan/support.js";
-import { command } from "../support/cli.js";
-import { folderWith } from "../support/files.js";
-import { lacks } from "../support/tools.js";
+} from "../discover/support.js";
+import { command } from "../helpers/cli.js";
+import { folderWith } from "../helpers/files.js";
+import { lacks } from "../helpers/tools.js";
 
 const SETTINGS = ".claude/settings.json";
 const QUICK = ["--checks", "drain", "--size", "1K"];

@@ -2,9 +2,9 @@ import { existsSync, readdirSync, readFileSync, renameSync, symlinkSync, writeFi
 import { join } from "node:path";
 import { execa } from "execa";
 import { describe, expect, test } from "vitest";
-import { renderWrapper } from "../../src/wrap/render.js";
-import { runProbe } from "../support/cli.js";
-import { folderWith } from "../support/files.js";
+import { renderWrapper } from "../../src/hook/wrap/render.js";
+import { runProbe } from "../helpers/cli.js";
+import { folderWith } from "../helpers/files.js";
 
 const bash = process.env.HOOKPROOF_TEST_BASH ?? "/bin/bash";
 const DEAF = "#!/bin/sh\nexit 0\n";

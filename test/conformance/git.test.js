@@ -2,10 +2,10 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { execa } from "execa";
 import { beforeAll, describe, expect, test } from "vitest";
-import { examine, shCaller } from "../caller-audit/support.js";
 import { profile, sample } from "../callers/support.js";
-import { folderWith } from "../support/files.js";
-import { lacks } from "../support/tools.js";
+import { examine, shCaller } from "../examine/support.js";
+import { folderWith } from "../helpers/files.js";
+import { lacks } from "../helpers/tools.js";
 import { expectRow } from "./support.js";
 
 const env = {

@@ -4,9 +4,9 @@ import { basename, join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { AGENTS } from "../../conformance/agents/index.mjs";
 import { callerNamed } from "../../src/callers/index.js";
-import { examine } from "../caller-audit/support.js";
 import { place } from "../callers/support.js";
-import { folderWith } from "../support/files.js";
+import { examine } from "../examine/support.js";
+import { folderWith } from "../helpers/files.js";
 import { repliesTo } from "./replies.js";
 import { agentIds, expectRow, LARGE_PROMPT, lacksAgents, runAgent, sessionOf } from "./support.js";
 

@@ -2,10 +2,10 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { renderWrapper } from "../../src/wrap/render.js";
-import { runProbeJson } from "../support/cli.js";
-import { bashHook, folderWith } from "../support/files.js";
-import { buildEach, lacksNix, nixString, onDisk } from "../support/nix.js";
+import { renderWrapper } from "../../src/hook/wrap/render.js";
+import { runProbeJson } from "../helpers/cli.js";
+import { bashHook, folderWith } from "../helpers/files.js";
+import { buildEach, lacksNix, nixString, onDisk } from "../helpers/nix.js";
 import { agentIds, LARGE_PROMPT, lacksAgents, runAgent } from "./support.js";
 
 const wrapped = (hook) => join(folderWith({ hook: renderWrapper({ hook }) }), "hook");

@@ -6,8 +6,8 @@ import { expect } from "vitest";
 import { AGENTS } from "../../conformance/agents/index.mjs";
 import { offlineCommand } from "../../conformance/offline.mjs";
 import { findingsCells, PAGE } from "../../conformance/table.mjs";
-import { folderWith } from "../support/files.js";
-import { skipUnless } from "../support/tools.js";
+import { folderWith } from "../helpers/files.js";
+import { skipUnless } from "../helpers/tools.js";
 
 /** Set by conformance/run, which runs every agent and then rewrites the table. */
 const rowsFolder = process.env.HOOKPROOF_CONFORMANCE_ROWS;

@@ -1,10 +1,10 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { FINDING_CODES } from "../../src/report/types.js";
-import { runProbeJson } from "../support/cli.js";
-import { folderWith } from "../support/files.js";
-import { findingsOf } from "../support/probe.js";
-import { lacks } from "../support/tools.js";
+import { FINDING_CODES } from "../../src/model/report.js";
+import { runProbeJson } from "../helpers/cli.js";
+import { folderWith } from "../helpers/files.js";
+import { findingsOf } from "../helpers/probe.js";
+import { lacks } from "../helpers/tools.js";
 
 const FILE_NAMES = { sh: "hook.sh", js: "hook.mjs", python: "hook.py" };
 const DRAINING_SCRIPTS = {

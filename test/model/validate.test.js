@@ -1,7 +1,7 @@
 import { execa } from "execa";
 import { expect, test } from "vitest";
 import * as hookproof from "../../src/index.js";
-import { shHook } from "../support/files.js";
+import { shHook } from "../helpers/files.js";
 
 const { audit, discover, examineCaller, formatAudit, formatReport, probe, ProbeError, scan } = hookproof;
 const hook = shHook("cat >/dev/null");

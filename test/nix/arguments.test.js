@@ -1,7 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { copyOfSource, evaluate, evaluationError, lacksNix, readDerivation } from "../support/nix.js";
+import { copyOfSource, evaluate, evaluationError, lacksNix, readDerivation } from "../helpers/nix.js";
 
 const hook = (more) => `mkHook { name = "x"; text = ""; ${more} }`;
 const config = (more) =>

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { buildEach, lacksNix, nixPath, readDerivation, source } from "../support/nix.js";
+import { buildEach, lacksNix, nixPath, readDerivation, source } from "../helpers/nix.js";
 
 test.skipIf(lacksNix).each(["docs/nix.md", "docs/nix-reference.md"])(
   "the examples of %s build",

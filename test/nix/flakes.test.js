@@ -1,7 +1,7 @@
 import { cpSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { folderWith } from "../support/files.js";
+import { folderWith } from "../helpers/files.js";
 import {
   copyOfSource,
   evaluate,
@@ -12,8 +12,8 @@ import {
   onDisk,
   readDerivation,
   source,
-} from "../support/nix.js";
-import { lacks } from "../support/tools.js";
+} from "../helpers/nix.js";
+import { lacks } from "../helpers/tools.js";
 
 const checkExample = (project) =>
   nixOnFlake(["flake", "check", `path:${project}/examples/dotfiles`], { hookproof: source });

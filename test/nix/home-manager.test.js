@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
-import { folderWith } from "../support/files.js";
-import { buildEach, evaluate, evaluationError, lacksNix, nixPath } from "../support/nix.js";
+import { folderWith } from "../helpers/files.js";
+import { buildEach, evaluate, evaluationError, lacksNix, nixPath } from "../helpers/nix.js";
 
 const config = (command) => JSON.stringify({ hooks: { Stop: [{ hooks: [{ type: "command", command }] }] } });
 const folder = folderWith({

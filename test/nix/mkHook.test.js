@@ -11,7 +11,7 @@ import {
   onDisk,
   readDerivation,
   readStore,
-} from "../support/nix.js";
+} from "../helpers/nix.js";
 
 const HOSTILE = `it's "a" $(exit 9) \`exit 9\` \${x} \\n -é 日本 @cap@\nsecond line\n`;
 

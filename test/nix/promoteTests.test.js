@@ -1,5 +1,5 @@
 import { beforeAll, describe, expect, test } from "vitest";
-import { buildEach, lacksNix, readDerivation } from "../support/nix.js";
+import { buildEach, lacksNix, readDerivation } from "../helpers/nix.js";
 
 const CASES = `let
   tool = outputOf "tool" "echo 1.0";

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
-import { GIT_HOOK_NAMES } from "../../src/scan/layouts/git.js";
-import { folderWith } from "../support/files.js";
+import { GIT_HOOK_NAMES } from "../../src/discover/layouts/git.js";
+import { folderWith } from "../helpers/files.js";
 import {
   buildEach,
   closureOf,
@@ -10,7 +10,7 @@ import {
   nixPath,
   readDerivation,
   readStore,
-} from "../support/nix.js";
+} from "../helpers/nix.js";
 
 const stop = (...commands) => ({
   hooks: { Stop: [{ hooks: commands.map((command) => ({ type: "command", command })) }] },

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { folderWith } from "../support/files.js";
+import { folderWith } from "../helpers/files.js";
 import {
   buildEach,
   evaluate,
@@ -10,7 +10,7 @@ import {
   nixOn,
   readDerivation,
   readStore,
-} from "../support/nix.js";
+} from "../helpers/nix.js";
 
 // A quarter each by store path, bare name, home path and inline. `changed` gets other bytes.
 const hundred = (changed) => `let

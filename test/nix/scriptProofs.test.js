@@ -1,5 +1,5 @@
 import { beforeAll, describe, expect, test } from "vitest";
-import { buildEach, lacksNix, readDerivation, readStore } from "../support/nix.js";
+import { buildEach, lacksNix, readDerivation, readStore } from "../helpers/nix.js";
 
 const CASES = `let
   script = name: text: more: mkBashBin ({ inherit name text; } // more);

@@ -1,7 +1,7 @@
 // Released names must keep working. Add to these lists freely; take nothing out of them.
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { evaluate, evaluationError, lacksNix, nixPath, source } from "../support/nix.js";
+import { evaluate, evaluationError, lacksNix, nixPath, source } from "../helpers/nix.js";
 
 const SHARED = "hookStdin inheritPath meta name passthru probe runtimeEnv runtimeInputs";
 const SCRIPT = `${SHARED} allowedCommands bashOptions excludeShellChecks extraShellCheckFlags text waive`;

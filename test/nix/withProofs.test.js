@@ -8,7 +8,7 @@ import {
   onDisk,
   readDerivation,
   readStore,
-} from "../support/nix.js";
+} from "../helpers/nix.js";
 
 const PARTS = `
   first = outputOf "first" "echo first";

@@ -1,5 +1,5 @@
 import { beforeAll, describe, expect, test } from "vitest";
-import { buildEach, lacksNix, nixString, readStore } from "../support/nix.js";
+import { buildEach, lacksNix, nixString, readStore } from "../helpers/nix.js";
 
 const ON_TERMINAL = `import os, pty, subprocess, sys
 print(subprocess.run(sys.argv[1:], stdin=pty.openpty()[1], timeout=60).returncode)`;

@@ -3,7 +3,7 @@ import { resolve } from "node:path";
 import { execa } from "execa";
 import { beforeAll, describe, expect, test } from "vitest";
 import manifest from "../../package.json" with { type: "json" };
-import { folderWith, shHook } from "../support/files.js";
+import { folderWith, shHook } from "../helpers/files.js";
 
 const [sound, deaf] = [shHook("cat >/dev/null"), shHook("exit 0")];
 const repository = folderWith();

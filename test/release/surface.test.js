@@ -3,9 +3,9 @@ import { Ajv } from "ajv";
 import { expect, test } from "vitest";
 import manifest from "../../package.json" with { type: "json" };
 import * as library from "../../src/index.js";
-import { FINDING_CODES } from "../../src/report/types.js";
-import { runProbe } from "../support/cli.js";
-import { shHook } from "../support/files.js";
+import { FINDING_CODES } from "../../src/model/report.js";
+import { runProbe } from "../helpers/cli.js";
+import { shHook } from "../helpers/files.js";
 
 // Programs are written against all of this. Add to these lists; never take away.
 const FLAGS = {

@@ -2,10 +2,10 @@ import { execa } from "execa";
 import { parse } from "junit2json";
 import { expect, test } from "vitest";
 import { formatReport, scan } from "../../src/index.js";
-import { shellLine } from "../../src/text/shell-quote.js";
-import { command } from "../support/cli.js";
-import { folderWith, shHook } from "../support/files.js";
-import { lacks } from "../support/tools.js";
+import { shellLine } from "../../src/support/shell-quote.js";
+import { command } from "../helpers/cli.js";
+import { folderWith, shHook } from "../helpers/files.js";
+import { lacks } from "../helpers/tools.js";
 
 const HOSTILE = '<b a="1">&]]>\u001b[2J\u0007\n::error::100%';
 const hook = (fields) => ({

@@ -60,7 +60,7 @@ in
 
   read = where: given: builtins.mapAttrs (list: spec: map (readEntry "${where}: ${list}" spec) given.${list}) specs;
 
-  # As src/nix-build/config/match.ts does it. A key that `facts` lacks does not fit.
+  # As src/nix/build/config/match.ts does it. A key that `facts` lacks does not fit.
   fits =
     facts:
     { match, ... }:

@@ -1,4 +1,4 @@
-# The job that src/nix-build/config/job.ts describes.
+# The job that src/nix/build/config/job.ts describes.
 {
   checkOptions,
   hookEntries,

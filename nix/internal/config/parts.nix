@@ -59,7 +59,7 @@ let
     name: events: partsOfEvents (own: { ${name} = only [ "enabled" ] events // own; }) events
   ) settings;
 
-  # As src/scan/layouts/git.ts has them. Any other file of the folder is there for the hooks to use.
+  # As src/discover/layouts/git.ts has them. Any other file of the folder is there for the hooks to use.
   gitHookNames = strings.splitOn "[[:space:]]+" ''
     applypatch-msg commit-msg fsmonitor-watchman p4-changelist p4-post-changelist p4-pre-submit
     p4-prepare-changelist post-applypatch post-checkout post-commit post-index-change post-merge post-receive

@@ -1,6 +1,6 @@
-import { ALLOW, DENY, decisionOf, ignored, NOT_JSON, objectIn } from "../agent/answer.js";
-import { choice, object, violationOf } from "../agent/schema.js";
-import type { Answer, Reply } from "../types.js";
+import { choice, object, violationOf } from "../../events/schema.js";
+import { ALLOW, DENY, decisionOf, ignored, NOT_JSON, objectIn } from "../answers.js";
+import type { Answer, Reply } from "../caller.js";
 
 const DECISIONS = ["allow", "auto_approve", "deny", "ask", "force_ask", "deny_unless_prior_grant"];
 const TOOL_ANSWER = object({ decision: choice(...DECISIONS) }, ["decision"]);

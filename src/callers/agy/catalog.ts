@@ -1,4 +1,4 @@
-import { type Catalog, TEXT, type Tool } from "../agent/catalog.js";
+import { type Catalog, TEXT, type Tool } from "../../events/catalog.js";
 
 const TOOL_CALL = { name: ["toolCall", "name"], input: ["toolCall", "args"] };
 const INVOCATION = { fields: { invocationNum: 1, initialNumSteps: 2 } };

@@ -1,4 +1,6 @@
-import { type JsonObject, valueAt } from "../../event/json.js";
+import { entryOf } from "../../events/catalog.js";
+import { BOOLEAN, choice, OBJECT, object, type Properties, STRING } from "../../events/schema.js";
+import { type JsonObject, valueAt } from "../../support/json.js";
 import {
   ALLOW,
   BURIED,
@@ -11,10 +13,8 @@ import {
   objectIn,
   objectLinesOf,
   rejected,
-} from "../agent/answer.js";
-import { entryOf } from "../agent/catalog.js";
-import { BOOLEAN, choice, OBJECT, object, type Properties, STRING } from "../agent/schema.js";
-import type { Answer, Reply } from "../types.js";
+} from "../answers.js";
+import type { Answer, Reply } from "../caller.js";
 
 const FREE_TEXT_EVENTS = ["statusLine", "WorktreeCreate"];
 /** Nothing is left to stop, whatever the hook says. */

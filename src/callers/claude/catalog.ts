@@ -1,4 +1,4 @@
-import { type Catalog, type EventShape, TEXT, TOOL_CALL } from "../agent/catalog.js";
+import { type Catalog, type EventShape, TEXT, TOOL_CALL } from "../../events/catalog.js";
 import { claudeTools, MCP_TOOL } from "./tools.js";
 
 const MODE = { prompt_id: "00000000-0000-4000-8000-000000000001", permission_mode: "default" };

@@ -1,5 +1,5 @@
-import { TEXT, type Tool } from "../agent/catalog.js";
-import type { Place } from "../types.js";
+import { TEXT, type Tool } from "../../events/catalog.js";
+import type { Place } from "../caller.js";
 
 export const MCP_TOOL: Tool = {
   input: { content: TEXT.content },

@@ -1,4 +1,5 @@
-import { isJsonObject, type Json, type JsonObject, valueAt } from "../../event/json.js";
+import { entryOf } from "../../events/catalog.js";
+import { isJsonObject, type Json, type JsonObject, valueAt } from "../../support/json.js";
 import {
   ALLOW,
   BURIED,
@@ -10,9 +11,8 @@ import {
   NOT_JSON,
   objectIn,
   rejected,
-} from "../agent/answer.js";
-import { entryOf } from "../agent/catalog.js";
-import type { Answer, Reply } from "../types.js";
+} from "../answers.js";
+import type { Answer, Reply } from "../caller.js";
 import { ANSWER_SCHEMAS } from "./answer-schemas.js";
 
 const STOP_EVENTS = ["Stop", "SubagentStop"];

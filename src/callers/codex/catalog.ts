@@ -1,4 +1,4 @@
-import { type Catalog, type EventShape, TEXT, TOOL_CALL, type Tool } from "../agent/catalog.js";
+import { type Catalog, type EventShape, TEXT, TOOL_CALL, type Tool } from "../../events/catalog.js";
 
 const MODEL = { model: "gpt-5-codex" };
 const SESSION = { ...MODEL, permission_mode: "default" };

@@ -1,16 +1,7 @@
-import { valueAt } from "../../event/json.js";
-import {
-  ALLOW,
-  buriesAnswer,
-  DENY,
-  decisionOf,
-  ignored,
-  misfitOf,
-  NOT_JSON,
-  objectIn,
-} from "../agent/answer.js";
-import { choice, object } from "../agent/schema.js";
-import type { Answer, Reply } from "../types.js";
+import { choice, object } from "../../events/schema.js";
+import { valueAt } from "../../support/json.js";
+import { ALLOW, buriesAnswer, DENY, decisionOf, ignored, misfitOf, NOT_JSON, objectIn } from "../answers.js";
+import type { Answer, Reply } from "../caller.js";
 
 const TOOL_EVENTS = ["preToolUse", "PreToolUse"];
 const PERMISSION_EVENTS = ["permissionRequest", "PermissionRequest"];

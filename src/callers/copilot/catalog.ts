@@ -1,6 +1,13 @@
-import type { JsonObject } from "../../event/json.js";
-import { type Catalog, type EventShape, TEXT, TIMESTAMP, TOOL_CALL, type Tool } from "../agent/catalog.js";
-import type { Place } from "../types.js";
+import {
+  type Catalog,
+  type EventShape,
+  TEXT,
+  TIMESTAMP,
+  TOOL_CALL,
+  type Tool,
+} from "../../events/catalog.js";
+import type { JsonObject } from "../../support/json.js";
+import type { Place } from "../caller.js";
 
 const CAMEL_RESULT = {
   result: { resultType: "success", textResultForLlm: TEXT.content },

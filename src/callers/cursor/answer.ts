@@ -1,6 +1,6 @@
-import { ALLOW, DENY, decisionOf, ignored, misfitOf, NOT_JSON, objectIn } from "../agent/answer.js";
-import { choice, object } from "../agent/schema.js";
-import type { Answer, Reply } from "../types.js";
+import { choice, object } from "../../events/schema.js";
+import { ALLOW, DENY, decisionOf, ignored, misfitOf, NOT_JSON, objectIn } from "../answers.js";
+import type { Answer, Reply } from "../caller.js";
 
 const PERMISSION_EVENTS = [
   "preToolUse",

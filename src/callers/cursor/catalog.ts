@@ -1,4 +1,4 @@
-import { type Catalog, type EventShape, TEXT, TOOL_CALL, type Tool } from "../agent/catalog.js";
+import { type Catalog, type EventShape, TEXT, TOOL_CALL, type Tool } from "../../events/catalog.js";
 
 const OUTPUT = { result: { exitCode: 0, stdout: TEXT.content }, resultGrows: ["stdout"] };
 const MCP_TOOL: Tool = { input: { content: TEXT.content }, inputGrows: ["content"], ...OUTPUT };

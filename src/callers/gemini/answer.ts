@@ -1,7 +1,7 @@
-import { isJsonObject, tryParseJson, valueAt } from "../../event/json.js";
-import { ALLOW, buriesAnswer, DENY, decisionOf, ignored, misfitOf, NOT_JSON } from "../agent/answer.js";
-import { choice, object } from "../agent/schema.js";
-import type { Answer, Reply } from "../types.js";
+import { choice, object } from "../../events/schema.js";
+import { isJsonObject, tryParseJson, valueAt } from "../../support/json.js";
+import { ALLOW, buriesAnswer, DENY, decisionOf, ignored, misfitOf, NOT_JSON } from "../answers.js";
+import type { Answer, Reply } from "../caller.js";
 
 const UNBLOCKABLE_EVENTS = [
   "SessionStart",

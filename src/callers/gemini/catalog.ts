@@ -1,5 +1,5 @@
-import type { JsonObject } from "../../event/json.js";
-import { type Catalog, TEXT, TIMESTAMP, TOOL_CALL, type Tool } from "../agent/catalog.js";
+import { type Catalog, TEXT, TIMESTAMP, TOOL_CALL, type Tool } from "../../events/catalog.js";
+import type { JsonObject } from "../../support/json.js";
 
 const REQUEST = {
   llm_request: { model: "gemini-2.5-flash", messages: [{ role: "user", content: TEXT.prompt }], config: {} },

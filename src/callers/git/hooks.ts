@@ -1,4 +1,4 @@
-import type { LinesEvent, Place } from "../types.js";
+import type { LinesEvent, Place } from "../caller.js";
 
 export interface GitHook {
   args?(place: Place): string[];

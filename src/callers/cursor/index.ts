@@ -1,0 +1,27 @@
+import type { Caller } from "../caller.js";
+import { documentedEffects } from "../documented-effects.js";
+import { eventsOf } from "../from-catalog.js";
+import { readCursorAnswer } from "./answer.js";
+import { cursorCatalog } from "./catalog.js";
+
+export const cursor: Caller = {
+  name: "cursor",
+  ...eventsOf(cursorCatalog),
+  defaultEvent: "preToolUse",
+  stdin: "unknown",
+  finalNewline: false,
+  shell: "account",
+  variables: ({ project, plugin }) => ({
+    CURSOR_PROJECT_DIR: project,
+    CLAUDE_PROJECT_DIR: project,
+    ...(plugin && { CURSOR_PLUGIN_ROOT: plugin.root, CLAUDE_PLUGIN_ROOT: plugin.root }),
+  }),
+  readAnswer: readCursorAnswer,
+  warnings: ["blocked-writer"],
+  effects: {
+    ...documentedEffects("Cursor"),
+    "cannot-start": "By its documentation Cursor lets the action through, unless the hook sets failClosed.",
+    "bad-output":
+      "By its documentation Cursor blocks the action on a permission event. Elsewhere the answer is lost.",
+  },
+};

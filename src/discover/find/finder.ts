@@ -1,0 +1,108 @@
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
+import type { CallerName } from "../../callers/caller.js";
+import { homeFolder } from "../../callers/home.js";
+import type { Discovery, FoundHook } from "../../model/discovery.js";
+import type { Problem } from "../../model/report.js";
+import { isInside } from "../../support/is-inside.js";
+import { exists, isFolder, realPath, shown } from "../../support/paths.js";
+import { BrokenFile, type Document } from "../syntax/node.js";
+import { causeOf, readDocument, syntaxOf } from "../syntax/read.js";
+
+export const LEADS_OUTSIDE = "leads out of the scanned folder; scan that place too, or use --trust";
+
+/** Real paths. */
+type Bounds = readonly string[];
+export const ANYWHERE: Bounds = ["/"];
+
+/**
+ * Collects what a search finds, and is its only way to files. A scanned folder may come from anyone,
+ * so nothing is read whose real path is outside `roots` and the Nix store.
+ */
+export class Finder {
+  constructor(
+    private readonly roots: Bounds,
+    /** The one caller whose configs are read. */
+    private readonly only?: CallerName,
+    readonly found: Discovery = { hooks: [], problems: [] },
+    private readonly seen = new Set<string>(),
+  ) {}
+
+  /** The same search, with other bounds. */
+  within(roots: Bounds): Finder {
+    return new Finder(roots, this.only, this.found, this.seen);
+  }
+
+  /** A search for every caller, whose results count for nothing. */
+  aside(roots = this.roots): Finder {
+    return new Finder(roots);
+  }
+
+  wants(caller: CallerName): boolean {
+    return this.only === undefined || this.only === caller;
+  }
+
+  /** True the first time that it is asked about these things. */
+  isNew(...things: unknown[]): boolean {
+    const key = JSON.stringify(things);
+    return this.seen.size < this.seen.add(key).size;
+  }
+
+  add(hook: FoundHook): void {
+    if (this.wants(hook.caller)) this.found.hooks.push(hook);
+  }
+
+  report(severity: Problem["severity"], file: string, line: number | undefined, message: string): void {
+    if (this.isNew(file, line, message))
+      this.found.problems.push({ severity, message, file: shown(file), line });
+  }
+
+  holds(path: string): boolean {
+    if (this.roots.includes("/")) return true;
+    const real = realPath(path);
+    const store = process.env.NIX_STORE_DIR || "/nix/store";
+    // A store may also be kept under another root.
+    if (real.includes("/nix/store/") || real.startsWith(`${store}/`)) return true;
+    const home = realPath(homeFolder());
+    // A folder above the home does not bring the home with it.
+    return this.roots.some((root) => isInside(real, root) && !(isInside(home, root) && isInside(real, home)));
+  }
+
+  /** Undefined for a file that is absent, and for one that is broken, which is reported. */
+  read(path: string): Document | undefined {
+    return this.open(path, readDocument);
+  }
+
+  open<T>(path: string, reader: (path: string) => T): T | undefined {
+    try {
+      if (!exists(path)) return undefined;
+      if (this.holds(path)) return reader(path);
+      // Skills are often linked in from elsewhere, and few of them register a hook.
+      this.report(
+        syntaxOf(path) === "markdown" ? "warning" : "error",
+        path,
+        undefined,
+        `it ${LEADS_OUTSIDE}`,
+      );
+    } catch (error) {
+      if (!(error instanceof BrokenFile)) throw error;
+      this.report("error", path, error.line, error.message);
+    }
+    return undefined;
+  }
+
+  /** The paths in a folder, in order, but for hidden ones. */
+  list(folder: string, severity: Problem["severity"] = "error"): string[] {
+    if (!isFolder(folder)) return [];
+    try {
+      if (this.holds(folder)) {
+        const names = readdirSync(folder).filter((name) => !name.startsWith("."));
+        return names.sort().map((name) => join(folder, name));
+      }
+      this.report(severity, folder, undefined, `it ${LEADS_OUTSIDE}`);
+    } catch (error) {
+      this.report(severity, folder, undefined, `it cannot be read: ${causeOf(error)}`);
+    }
+    return [];
+  }
+}

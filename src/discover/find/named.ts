@@ -1,0 +1,71 @@
+import { basename, join } from "node:path";
+import type { CallerName } from "../../callers/caller.js";
+import { exists, isFolder, realPath } from "../../support/paths.js";
+import type { Agent } from "../layouts/dialects.js";
+import { findInFile } from "../layouts/file.js";
+import { addGitHook, findInHooksFolder, isGitHookName, takesStdin } from "../layouts/git.js";
+import { findInHome, findInUserFolder } from "../layouts/home.js";
+import { findInFrontMatter } from "../layouts/markdown.js";
+import { findInMarketplace, findInPlugin, siteOf } from "../layouts/plugin.js";
+import { findInConfigFolder, pluginCallersOf } from "../layouts/project.js";
+import { syntaxOf } from "../syntax/read.js";
+import type { Named } from "./classify.js";
+import { ANYWHERE, type Finder } from "./finder.js";
+import { guessCaller } from "./guess.js";
+import { findUnderFolder } from "./walk.js";
+
+export interface NamedOptions {
+  caller?: CallerName;
+  trust: boolean;
+  excluded: readonly string[];
+}
+
+/** Adds the hooks of one file or folder that the user named. */
+export function findInNamed(finder: Finder, named: Named, options: NamedOptions): void {
+  const { path, kind } = named;
+  if (!exists(path)) finder.report("error", path, undefined, "it does not exist");
+  else if (isFolder(path)) findInNamedFolder(finder, named, options);
+  else findInNamedFile(kind === "user" ? finder.within(ANYWHERE) : finder, named, options.caller);
+}
+
+function findInNamedFolder(finder: Finder, named: Named, { trust, excluded }: NamedOptions): void {
+  const { path, kind, root, site, config } = named;
+  if (kind === "home") findInHome(finder, trust);
+  else if (kind === "user" && config) findInUserFolder(finder, config.folder, config.caller, trust);
+  else if (config) findInConfigFolder(finder, config.folder, config.caller, site);
+  else if (kind === "plugin") findInPlugin(finder, root, pluginCallersOf(finder, root));
+  else if (kind === "folder") findUnderFolder(finder, path, excluded);
+  // Such as .githooks in a fresh clone, which no config points at yet.
+  const hooks = basename(path) === ".git" ? join(path, "hooks") : path;
+  const holdsGitHooks = kind !== "home" && finder.list(hooks).some((file) => takesStdin(basename(file)));
+  if (holdsGitHooks) findInHooksFolder(finder, hooks, kind === "plugin" ? { project: root } : site);
+}
+
+function findInNamedFile(finder: Finder, named: Named, given: CallerName | undefined): void {
+  const { path: file, kind, site, config } = named;
+  if (isGitHookName(basename(file))) addGitHook(finder, file, site);
+  else if (given === "git") finder.report("error", file, undefined, "it is not named like a git hook");
+  else if (syntaxOf(file) === "markdown") findInFrontMatter(finder, file, site);
+  else if (kind === "plugin") findInPluginFile(finder, named, given);
+  else {
+    const caller = given ?? config?.caller ?? guessCaller(finder, file);
+    if (caller !== undefined) findInFile(finder, { file, caller, site });
+  }
+}
+
+/** A manifest stands for its whole plugin. Any other file gives its own hooks, for those who read it. */
+function findInPluginFile(finder: Finder, { path: file, root }: Named, given: Agent | undefined): void {
+  const callers = given === undefined ? pluginCallersOf(finder, root) : [given];
+  if (basename(file) === "marketplace.json") findInMarketplace(finder, root);
+  else if (/^(?:plugin|gemini-extension)\.json$/.test(basename(file))) findInPlugin(finder, root, callers);
+  else {
+    const whole = finder.aside();
+    findInPlugin(whole, root, callers);
+    const own = whole.found.hooks.filter(({ origin }) => realPath(origin.file) === realPath(file));
+    const readers =
+      own.length > 0 ? own.map(({ caller }) => caller as Agent) : [given ?? guessCaller(finder, file)];
+    for (const caller of new Set(readers)) {
+      if (caller !== undefined) findInFile(finder, { file, caller, site: siteOf(caller, root) });
+    }
+  }
+}

@@ -1,0 +1,93 @@
+import { resolve } from "node:path";
+import { callerNamed } from "../../callers/index.js";
+import type { FoundHook, Site } from "../../model/discovery.js";
+import { shown } from "../../support/paths.js";
+import { type Finder, LEADS_OUTSIDE } from "../find/finder.js";
+import { field, fieldsOf, isObject, itemsOf, type Node, textOf } from "../syntax/node.js";
+import { type Agent, DIALECTS } from "./dialects.js";
+import { readHandler } from "./handler.js";
+import { reportMisspelt } from "./misspelt.js";
+
+/** A config file, and what holds for all its hooks. */
+export interface Source {
+  file: string;
+  caller: Agent;
+  site: Site;
+  env?: Record<string, string>;
+  /** The names or commands that the file switches off. */
+  disabled?: readonly unknown[];
+}
+
+/** The hooks in an object that maps events to lists of handlers, or of groups of them. */
+export function hooksOfEvents(finder: Finder, source: Source, events: Node): FoundHook[] {
+  const broken = (node: Node, message: string): [] => {
+    finder.report("error", source.file, node.line, message);
+    return [];
+  };
+  if (!isObject(events)) return broken(events, '"hooks" is not an object of events');
+  const { settings = [], strict } = DIALECTS[source.caller];
+  const { events: known, title } = callerNamed(source.caller);
+
+  const ofEntry = (event: string, entry: Node): FoundHook[] => {
+    if (!isObject(entry)) return broken(entry, `an entry of ${event} is not an object`);
+    const group = field(entry, "hooks");
+    if (group !== undefined && !Array.isArray(group.value)) return broken(group, '"hooks" is not a list');
+    const matcher = field(entry, "matcher");
+    if (matcher !== undefined && textOf(matcher) === undefined) {
+      finder.report(
+        "warning",
+        source.file,
+        matcher.line,
+        '"matcher" is not text, so the probe leaves it out',
+      );
+    }
+    // A group with no handlers yet.
+    if (group === undefined && [...fieldsOf(entry).keys()].every((key) => key === "matcher")) return [];
+    return (group === undefined ? [entry] : itemsOf(group)).flatMap((node) => {
+      if (!isObject(node)) return broken(node, `a hook of ${event} is not an object`);
+      const hook = hookOf(finder, source, event, node);
+      if (hook === undefined) return [];
+      const lack = group === undefined ? 'is not in a group\'s "hooks" list' : 'has no "type"';
+      if (strict && (group === undefined || field(node, "type") === undefined)) {
+        finder.report("warning", source.file, node.line, `${title} does not run a hook that ${lack}`);
+      }
+      return { ...hook, matcher: textOf(matcher) };
+    });
+  };
+
+  return [...fieldsOf(events)].flatMap(([event, list]) => {
+    if (settings.includes(event) || list.value === null) return [];
+    if (known.includes(event) && !Array.isArray(list.value)) return broken(list, `${event} is not a list`);
+    // An unknown key is a new event if it holds hooks, and otherwise a remark or a setting.
+    const entries = itemsOf(list)
+      .filter((entry) => !reportMisspelt(finder, source.file, entry) || fieldsOf(entry).has("hooks"))
+      .filter((entry) => known.includes(event) || looksLikeHook(entry));
+    return entries.flatMap((entry) => ofEntry(event, entry));
+  });
+}
+
+/** The hook of one handler. A broken handler is reported. */
+export function hookOf(finder: Finder, source: Source, event: string, node: Node): FoundHook | undefined {
+  const { file, caller, site, disabled = [] } = source;
+  const handler = readHandler(node, DIALECTS[caller]);
+  if (typeof handler === "string") return void finder.report("error", file, node.line, handler);
+  const { line, cwd, ...rest } = handler;
+  const env = { ...source.env, ...handler.env };
+  const hook: FoundHook = { ...rest, caller, event, origin: { file: shown(file), line }, ...site };
+  hook.env = Object.keys(env).length > 0 ? env : undefined;
+
+  if (disabled.includes(textOf(field(node, "name")) ?? hook.command)) hook.skipped = "it is switched off";
+  if (cwd !== undefined && (site.project !== undefined || cwd.startsWith("/"))) {
+    const folder = resolve(site.project ?? "/", cwd);
+    if (finder.holds(folder)) hook.cwd = folder;
+    else hook.refused = `its "cwd" ${LEADS_OUTSIDE}`;
+  }
+  if (caller === "gemini" && (hook.timeout ?? 1) < 0.1) {
+    finder.report("warning", file, line, "Gemini CLI counts this hook's timeout in milliseconds");
+  }
+  return hook;
+}
+
+export function looksLikeHook(node: Node): boolean {
+  return ["hooks", "command", "bash", "exec", "type"].some((key) => fieldsOf(node).has(key));
+}

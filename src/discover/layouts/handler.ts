@@ -1,0 +1,62 @@
+import type { FoundHook } from "../../model/discovery.js";
+import { shellLine } from "../../support/shell-quote.js";
+import { field, itemsOf, type Node, textOf } from "../syntax/node.js";
+import type { Dialect } from "./dialects.js";
+import { variablesOf } from "./variables.js";
+
+export type Handler = Pick<
+  FoundHook,
+  "command" | "argv" | "timeout" | "env" | "cwd" | "skipped" | "refused"
+> & {
+  line: number;
+};
+
+const TYPES_WITHOUT_STDIN = ["http", "mcp_tool", "prompt", "agent"];
+
+/** One entry of a list of hooks. Gives the reason instead where it registers nothing that could run. */
+export function readHandler(node: Node, dialect: Dialect): Handler | string {
+  const text = (key: string): string | undefined => textOf(field(node, key));
+  const type = text("type") ?? "command";
+  const hasCommand = dialect.commandKeys.some((key) => field(node, key) !== undefined);
+  if (type !== "command" && (!hasCommand || TYPES_WITHOUT_STDIN.includes(type))) {
+    const command = text("url") ?? text("prompt") ?? text("tool") ?? text("command") ?? type;
+    return { command, line: node.line, skipped: `a handler of type ${type} has no stdin` };
+  }
+  const launch = launchOf(node, dialect);
+  if (typeof launch === "string") {
+    const command = text("powershell");
+    return command === undefined ? launch : { command, line: node.line, skipped: "it is for PowerShell" };
+  }
+  const timeout = dialect.timeoutKeys
+    .map((key) => Number(field(node, key)?.value))
+    .find((value) => value > 0);
+  return {
+    ...launch,
+    timeout: timeout === undefined ? undefined : timeout / dialect.timeoutUnitsPerSecond,
+    env: dialect.takes?.includes("env") ? variablesOf(field(node, "env"), dialect.takes.includes("cwd")) : {},
+    cwd: dialect.takes?.includes("cwd") ? text("cwd") : undefined,
+    skipped: text("shell") === "powershell" ? "it is for PowerShell" : undefined,
+    // Most likely a slip, and skipping it would let a guard that never runs go by.
+    refused: type === "command" ? undefined : `its type is "${type}", not "command"`,
+  };
+}
+
+function launchOf(node: Node, { commandKeys, programKey }: Dialect): Handler | string {
+  const keys = programKey === undefined ? commandKeys : [...commandKeys, programKey];
+  const key = keys.find((name) => field(node, name) !== undefined) ?? commandKeys[0];
+  const source = field(node, key ?? "");
+  const command = textOf(source);
+  if (source === undefined) return `this hook has no "${key}"`;
+  if (command === undefined || command.includes("\0")) return `this hook's "${key}" is not text`;
+  if (command.trim() === "") return { command, line: source.line, skipped: "its command is empty" };
+
+  const args = field(node, "args");
+  const usesShell = key !== programKey || (args === undefined && commandKeys.includes(key ?? ""));
+  if (usesShell) return { command, line: source.line };
+  const argv = [command, ...itemsOf(args).map(textOf)];
+  const isList = args === undefined || Array.isArray(args.value);
+  if (!isList || !argv.every((word): word is string => word !== undefined && !word.includes("\0"))) {
+    return `this hook's "args" is not a list of strings`;
+  }
+  return { command: shellLine(argv), argv, line: source.line };
+}

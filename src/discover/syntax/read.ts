@@ -1,0 +1,94 @@
+import { isUtf8 } from "node:buffer";
+import { closeSync, constants, fstatSync, openSync, readSync } from "node:fs";
+import { getSystemErrorMap } from "node:util";
+import { grouped } from "../../support/numbers.js";
+import { lineOfHooks, mentionsHooks, parseFrontMatter } from "./front-matter.js";
+import { parseJson } from "./json.js";
+import { BrokenFile, type Document } from "./node.js";
+import { parseToml } from "./toml.js";
+
+export const FILE_LIMIT = 2_000_000;
+const BOM = "\ufeff";
+
+export function syntaxOf(path: string): "json" | "toml" | "markdown" {
+  if (/\.md$/i.test(path)) return "markdown";
+  return /\.toml$/i.test(path) ? "toml" : "json";
+}
+
+/** Reads a config in the syntax that its name gives. Throws a BrokenFile. */
+export function readDocument(path: string): Document {
+  const syntax = syntaxOf(path);
+  if (syntax === "markdown") return readMarkdown(path);
+  const text = readText(path);
+  const parse = syntax === "toml" ? parseToml : parseJson;
+  if (!text.startsWith(BOM)) return parse(text);
+  const document = parse(text.slice(1));
+  document.liberties.set("a byte order mark", 1);
+  return document;
+}
+
+export function readText(path: string, encoding?: "any encoding"): string {
+  const bytes = readBytes(path);
+  if (bytes.length > FILE_LIMIT) throw new BrokenFile(`it is larger than ${grouped(FILE_LIMIT)} bytes`);
+  return encoding === undefined ? decode(bytes) : bytes.toString();
+}
+
+/** Most Markdown registers nothing, and the text after the front matter is no concern of ours. */
+function readMarkdown(path: string): Document {
+  const bytes = readBytes(path).toString("latin1");
+  const start = /^[^-\n]{0,4}---[ \t\r]*\n.*?\n---[ \t\r]*(?:\n|$)/s;
+  const text = bytes.replaceAll("\0", "");
+  const frontMatter = start.exec(text)?.[0];
+  if (frontMatter === undefined) refuseStrayHooks(text);
+  if (!mentionsHooks(frontMatter ?? "")) return parseJson("");
+  return parseFrontMatter(decode(Buffer.from(start.exec(bytes)?.[0] ?? bytes, "latin1")).replace(BOM, ""));
+}
+
+/** Throws where hooks follow an opening --- that makes no front matter. A code block is only an example. */
+function refuseStrayHooks(text: string): void {
+  const lines = text.split("\n");
+  const opening = lines.findIndex((line) => /[!-~]/.test(line));
+  if (!/^[^-]{0,4}---\s*$/.test(lines[opening] ?? "")) return;
+  const end = lines.findIndex((line, index) => index > opening && /^(?:```|~~~|---\s*$)/.test(line));
+  const line = lineOfHooks(end === -1 ? lines : lines.slice(0, end));
+  const fault = opening === 0 ? "has no closing ---" : "does not start on the first line";
+  if (line !== undefined)
+    throw new BrokenFile(`its front matter ${fault}, so its hooks are never loaded`, line);
+}
+
+/** At most one byte past the limit. */
+function readBytes(path: string): Buffer {
+  let descriptor: number | undefined;
+  try {
+    // Opening a FIFO would otherwise wait for a writer.
+    descriptor = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
+    const stats = fstatSync(descriptor);
+    if (!stats.isFile()) throw new BrokenFile("it is not a regular file");
+    const bytes = Buffer.alloc(Math.min(stats.size, FILE_LIMIT + 1));
+    let filled = 0;
+    for (let got = 1; got > 0 && filled < bytes.length; filled += got) {
+      got = readSync(descriptor, bytes, filled, bytes.length - filled, null);
+    }
+    return bytes.subarray(0, filled);
+  } catch (error) {
+    throw error instanceof BrokenFile ? error : new BrokenFile(`it cannot be read: ${causeOf(error)}`);
+  } finally {
+    if (descriptor !== undefined) closeSync(descriptor);
+  }
+}
+
+function decode(bytes: Buffer): string {
+  if (/^(?:fffe|feff|0000feff)|^(?:..00..00|00..00..)/.test(bytes.toString("hex", 0, 4))) {
+    throw new BrokenFile("it is in UTF-16 or UTF-32; save it as UTF-8", 1);
+  }
+  if (isUtf8(bytes)) return bytes.toString();
+  const lines = bytes.toString("latin1").split("\n");
+  const line = lines.findIndex((text) => !isUtf8(Buffer.from(text, "latin1"))) + 1;
+  throw new BrokenFile("its encoding is not UTF-8; save it as UTF-8", line);
+}
+
+/** "permission denied", without the call and the path that Node adds. */
+export function causeOf(error: unknown): string {
+  const { errno = 0, message } = error as NodeJS.ErrnoException;
+  return getSystemErrorMap().get(errno)?.[1] ?? message;
+}

@@ -1,0 +1,83 @@
+import type { EventRequest, SampleEvent } from "../callers/caller.js";
+import {
+  isJsonObject,
+  type JsonObject,
+  type JsonPath,
+  tryParseJson,
+  valueAt,
+  withValueAt,
+} from "../support/json.js";
+import { type Catalog, type EventShape, entryOf } from "./catalog.js";
+import { completed, freeTextUnder, spareKey, stringAlong } from "./complete.js";
+import { nameFitting } from "./matcher.js";
+import { toolNameFor, toolUse } from "./tool-use.js";
+
+interface Draft {
+  fields: JsonObject;
+  /** Where it can grow, best first. */
+  growths: JsonPath[];
+  fitsMatcher: boolean;
+}
+
+export function sampleFrom(catalog: Catalog, request: EventRequest): SampleEvent {
+  const { name, matcher, place } = request;
+  const known = entryOf(catalog.events, name);
+  const shape = known ?? {};
+  const { given, nestedJson } = unnested(isJsonObject(request.given) ? request.given : {}, shape.nestedJson);
+  const { fields, growths, fitsMatcher } = draftOf(catalog, shape, request, given);
+  const value = completed({ ...(shape.common ?? catalog.common)(name, place), ...fields }, given);
+
+  // The user's own text comes first: it is what their guard looks at.
+  const firstIn = (root: JsonObject): JsonPath | undefined =>
+    growths.map((path) => stringAlong(root, path)).find(Boolean);
+  const grows = firstIn(given) ?? freeTextUnder(given, []) ?? firstIn(value);
+  const notes = [
+    ...(known ? [] : [`${name} is not a known event of ${catalog.title}, so it has only the common fields`]),
+    ...(fitsMatcher ? [] : [`no value was found that fits the matcher ${matcher}, so the event ignores it`]),
+  ];
+  const staysSmall =
+    known !== undefined && grows === undefined && growths.length === 0 && request.given === undefined;
+  return { kind: "json", value, grows: grows ?? spareKey(value), nestedJson, staysSmall, notes };
+}
+
+function draftOf(
+  catalog: Catalog,
+  shape: EventShape,
+  { matcher, place }: EventRequest,
+  given: JsonObject,
+): Draft {
+  const fields = (typeof shape.fields === "function" ? shape.fields(place) : shape.fields) ?? {};
+  const growths = shape.grows === undefined ? [] : [shape.grows];
+  if (shape.tool !== undefined) {
+    const tools = (shape.tools ?? catalog.tools)(place);
+    const name = toolNameFor(shape.tool, tools, matcher, given);
+    const use = toolUse(shape.tool, name ?? Object.keys(tools)[0] ?? "", tools, catalog.otherTool, given);
+    return {
+      fields: completed(use.fields, fields),
+      growths: [...growths, ...use.growths],
+      fitsMatcher: name !== undefined,
+    };
+  }
+  if (shape.matches === undefined) return { fields, growths, fitsMatcher: true };
+  const { key, values } = shape.matches;
+  const fitting = nameFitting(matcher, values);
+  return {
+    fields: { [key]: fitting ?? values[0] ?? "", ...fields },
+    growths,
+    fitsMatcher: fitting !== undefined,
+  };
+}
+
+/** Opens the part that travels as a string of JSON, which a saved event has in that form. */
+function unnested(
+  given: JsonObject,
+  path: JsonPath | undefined,
+): { given: JsonObject; nestedJson?: JsonPath } {
+  if (path === undefined) return { given };
+  const part = valueAt(given, path);
+  if (part === undefined || isJsonObject(part)) return { given, nestedJson: path };
+  const parsed = typeof part === "string" ? tryParseJson(part) : undefined;
+  return isJsonObject(parsed)
+    ? { given: withValueAt(given, path, parsed) as JsonObject, nestedJson: path }
+    : { given };
+}

@@ -1,0 +1,23 @@
+import type { FoundHook } from "../model/discovery.js";
+import type { Target } from "./target.js";
+
+/** A hook with no project runs in whichever one is open, so its relative paths may lead nowhere real. */
+const NO_PROJECT = "/var/empty";
+
+/** How the hook's caller would start it. */
+export function targetOfFound(hook: FoundHook): Target {
+  const { command, argv, caller, project, cwd, pluginRoot, origin } = hook;
+  const launch: Target["launch"] =
+    argv === undefined ? { kind: "shell", line: command } : { kind: "exec", argv };
+  const placeholders = caller === "claude" && argv !== undefined;
+  return {
+    command,
+    launch,
+    placeholders,
+    base: project ?? hook.base ?? NO_PROJECT,
+    project,
+    cwd,
+    pluginRoot,
+    origin,
+  };
+}

@@ -1,0 +1,72 @@
+import { extname, isAbsolute, resolve } from "node:path";
+import type { Origin } from "../model/report.js";
+import { check } from "../model/validate.js";
+import { ProbeError } from "../support/errors.js";
+import { findProgram, isExecutableFile, isFile } from "../support/find-program.js";
+import { shellLine } from "../support/shell-quote.js";
+import { readShebang } from "./shebang.js";
+
+/** A hook: its path, its path and arguments, or a command line for a shell. */
+export type Hook = string | readonly string[] | { shell: string };
+
+export interface Target {
+  /** As the user or the config wrote it. */
+  command: string;
+  launch:
+    | {
+        kind: "exec";
+        argv: readonly string[];
+        /** How many of the first words stand in for the script's #! line. */
+        interpreterWords?: number;
+      }
+    | { kind: "shell"; line: string };
+  /** `${NAME}` in `argv` stands for one of the caller's variables, as in Claude Code's `args` form. */
+  placeholders?: boolean;
+  /** The folder that the command's relative paths start from. */
+  base: string;
+  /** The real project folder. Without one, each trial gets an empty one. */
+  project?: string;
+  /** Where the hook runs, if not in the project. */
+  cwd?: string;
+  pluginRoot?: string;
+  /** The config line that registers it. */
+  origin?: Origin;
+}
+
+const SCRIPT_EXTENSION = /^\.(?:(?:ba|z|k|fi)?sh|[cm]?[jt]s|py|rb|pl|php|lua|jq|awk)$/;
+
+export function isScript(path: string): boolean {
+  if (!isFile(path)) return false;
+  return SCRIPT_EXTENSION.test(extname(path)) || isExecutableFile(path) || readShebang(path) !== undefined;
+}
+
+export function targetOf(hook: Hook, project: string | undefined, searchPath: string): Target {
+  const base = project ?? process.cwd();
+  if (typeof hook === "object" && hook !== null && "shell" in hook) {
+    check("shell", hook, "the hook");
+    if (!isText(hook.shell) || hook.shell.trim() === "") throw new ProbeError("the shell command is empty");
+    return { command: hook.shell, launch: { kind: "shell", line: hook.shell }, base, project };
+  }
+  const words = Array.isArray(hook) ? hook : [hook];
+  const [program, ...args] = words;
+  if (!program || !words.every(isText)) {
+    throw new ProbeError("a hook is a path, a list of a path and its arguments, or { shell }");
+  }
+  // The hook runs in another folder, so scripts named from this one need their whole path.
+  const anchored = args.map((arg) =>
+    project === undefined && /[./]/.test(arg) && isScript(resolve(arg)) ? resolve(arg) : arg,
+  );
+  const argv = [locate(program, searchPath), ...anchored];
+  return { command: shellLine(words), launch: { kind: "exec", argv }, base, project };
+}
+
+/** A path, else a file in the current folder, else a program on `searchPath`. */
+export function locate(program: string, searchPath: string): string {
+  if (isAbsolute(program)) return program;
+  if (program.includes("/") || isFile(program)) return resolve(program);
+  return findProgram(program, searchPath) ?? resolve(program);
+}
+
+function isText(value: unknown): value is string {
+  return typeof value === "string" && !value.includes("\0");
+}

@@ -1,0 +1,101 @@
+import { existsSync } from "node:fs";
+import prologue from "../../../shell/prologue.sh";
+import rare from "../../../shell/prologue-rare.sh";
+import { ProbeError } from "../../support/errors.js";
+import { shellQuote } from "../../support/shell-quote.js";
+
+export interface PrologueOptions {
+  /** The most bytes that the body is handed. All of stdin is read regardless. Default: no cap. */
+  readonly cap?: number | null | undefined;
+  /** How long stdin may stay open and silent. `null` waits for good. Default: 5. */
+  readonly idleSeconds?: number | null | undefined;
+  /** Exit 2, which denies, where the event cannot be handed over whole. Default: false. */
+  readonly failClosed?: boolean | undefined;
+}
+
+export interface WrapperOptions extends PrologueOptions {
+  /** The executable to run. A bare name is looked up on PATH, and a relative path from the caller's folder. */
+  readonly hook: string;
+}
+
+const OWN_FOLDER = '"${hookproof_self%/*}"/';
+// The name has no slash when bash is given it in the wrapper's own folder.
+const FIND_SELF = "hookproof_self=${BASH_SOURCE[0]}\n[[ $hookproof_self == */* ]] || hookproof_self=./\n";
+// Every release's wrapper has this shape.
+const WRAPPER = /^#!.*\n# shellcheck .*\n# hookproof's prologue:[\s\S]*?\nhookproof_forget\n\n([\s\S]*)$/;
+const EXEC_LINE =
+  /^(?:builtin )?exec -- ("\$\{hookproof_self%\/\*\}"\/)?([\w@%+:,./-]+|'(?:[^']|'\\'')*') "\$@"\n$/;
+
+const DEFAULT_IDLE_SECONDS = 5;
+const MIN_IDLE_SECONDS = 0.001;
+const MAX_IDLE_SECONDS = 1_000_000;
+
+/** A standalone bash script that drains stdin and then becomes `hook`. */
+export function renderWrapper({ hook, ...options }: WrapperOptions): string {
+  if (typeof hook !== "string" || hook === "" || hook.includes("\0")) {
+    throw new ProbeError(`hook must be the path or name of an executable, but got ${JSON.stringify(hook)}`);
+  }
+  return wrapperAround(execLine(shellQuote(hook)), options);
+}
+
+/** The same for a hook at `path` from the wrapper's folder. */
+export function renderRelativeWrapper(path: string, options: PrologueOptions): string {
+  return wrapperAround(`${FIND_SELF}${execLine(`${OWN_FOLDER}${shellQuote(path)}`)}`, options);
+}
+
+/** The hook that a wrapper's text runs. A script with anything of its own after the prologue is no wrapper. */
+export function wrappedHook(text: string): { path: string; isRelative: boolean } | undefined {
+  const body = WRAPPER.exec(text)?.[1] ?? "";
+  const [, ownFolder, word] =
+    EXEC_LINE.exec(body.startsWith(FIND_SELF) ? body.slice(FIND_SELF.length) : body) ?? [];
+  if (word === undefined) return undefined;
+  const path = word.startsWith("'") ? word.slice(1, -1).replaceAll(`'\\''`, "'") : word;
+  return { path, isRelative: ownFolder !== undefined };
+}
+
+/** An exported function may be named exec. The prologue sees to it that none is named builtin. */
+function execLine(word: string): string {
+  return `builtin exec -- ${word} "$@"`;
+}
+
+function wrapperAround(body: string, options: PrologueOptions): string {
+  // env cannot find bash on an empty PATH, so it is only for systems such as NixOS.
+  const bash = existsSync("/bin/bash") ? "/bin/bash" : "/usr/bin/env bash";
+  return `#!${bash}\n${renderPrologue(options)}\n${body}\n`;
+}
+
+/** The lines to put right after a bash script's shebang. */
+export function renderPrologue({
+  cap = null,
+  idleSeconds = DEFAULT_IDLE_SECONDS,
+  failClosed = false,
+}: PrologueOptions = {}): string {
+  return prologue
+    .replace("@rare@", () => shellQuote(rare))
+    .replaceAll(/@(cat|rm|head)@/g, "$1")
+    .replaceAll("@cap@", capWord(cap))
+    .replaceAll("@failClosed@", failClosedWord(failClosed))
+    .replaceAll("@idleSeconds@", idleWord(idleSeconds));
+}
+
+function capWord(cap: number | null): string {
+  if (cap === null) return "''";
+  if (Number.isSafeInteger(cap) && cap >= 0) return String(cap);
+  throw new ProbeError(`cap must be a whole number of bytes, 0 or more, but got ${String(cap)}`);
+}
+
+function failClosedWord(failClosed: boolean): string {
+  if (typeof failClosed === "boolean") return failClosed ? "1" : "''";
+  throw new ProbeError(`failClosed must be true or false, but got ${JSON.stringify(failClosed)}`);
+}
+
+function idleWord(seconds: number | null): string {
+  if (seconds === null) return "''";
+  // The bounds also keep out exponents, which bash cannot read.
+  if (typeof seconds === "number" && seconds >= MIN_IDLE_SECONDS && seconds <= MAX_IDLE_SECONDS) {
+    return String(seconds);
+  }
+  throw new ProbeError(
+    `idleSeconds must be a number from ${MIN_IDLE_SECONDS} to ${MAX_IDLE_SECONDS}, but got ${String(seconds)}`,
+  );
+}

@@ -1,0 +1,40 @@
+import type { CallerName } from "../callers/caller.js";
+import type { Origin, Problem } from "./report.js";
+
+/** Where a config's hooks run. */
+export interface Site {
+  /** The project that registers them. A user's or a plugin's hook has none. */
+  project?: string;
+  pluginRoot?: string;
+  /** Where relative commands are found, for a config that lies in no project. */
+  base?: string;
+  /** The working folder, if it is not the project. */
+  cwd?: string;
+}
+
+/** One registration in a config file, or one file in git's hooks folder. */
+export interface FoundHook extends Site {
+  /** As the config has it. */
+  command: string;
+  /** The program and its arguments, where the caller uses no shell. */
+  argv?: string[];
+  caller: CallerName;
+  event: string;
+  matcher?: string;
+  /** The file is relative to the current folder when it lies in it. */
+  origin: Origin;
+  /** The config's own, in seconds. */
+  timeout?: number;
+  /** The variables that the config sets. */
+  env?: Record<string, string>;
+  /** Why there is nothing to prove: it has no stdin, or is switched off. */
+  skipped?: string;
+  /** Why it may not be run, although its caller would. */
+  refused?: string;
+}
+
+export interface Discovery {
+  hooks: FoundHook[];
+  /** An error means that some hooks may be missing from the list. */
+  problems: Problem[];
+}

@@ -1,0 +1,91 @@
+import type { Control } from "../run/control.js";
+import type { StdinKind } from "../run/driver/types.js";
+import type { CallerName, FindingCode } from "./names.js";
+
+export { FINDING_CODES, type FindingCode } from "./names.js";
+
+export type Severity = "error" | "warning" | "waived";
+
+export interface Finding {
+  code: FindingCode;
+  severity: Severity;
+  /** What happened. */
+  message: string;
+  /** What it would do under the caller. */
+  effect?: string;
+  /** What to do, in the hook's language. */
+  fix?: string;
+  /** A POSIX shell line that shows the fault without the probe. */
+  reproduce?: string;
+  /** The smallest event that shows a fault that depends on size. */
+  fromBytes?: number;
+  /** The variables, beyond those of every trial, under which it happened. */
+  env?: Record<string, string>;
+  /** The end of the hook's stderr. */
+  stderr?: string;
+  /** The reason given for waiving it. */
+  waiver?: string;
+}
+
+/**
+ * How the event arrives. `ready`: all there before the hook starts. `steady`: as fast as it is read.
+ * `paused`: with one stop on the way. `late`: after a wait. `pieces`: after a wait, and in parts.
+ * `unheard`: steadily, while nobody reads the hook's output.
+ */
+export type Pacing = "ready" | "steady" | "paused" | "late" | "pieces" | "unheard";
+
+export interface TrialRecord {
+  bytes: number;
+  writerStatus: number | null;
+  unreadBytes: number | null;
+  exitStatus: number | null;
+  stdin: StdinKind;
+  pacing: Pacing;
+  env?: Record<string, string>;
+  /** The variables or the size were suggested by the hook's source. */
+  guessed?: true;
+  /** The hook had already run once in the same folders. */
+  secondRun?: true;
+}
+
+/** Where a config file registers a hook. */
+export interface Origin {
+  file: string;
+  line: number;
+}
+
+export interface HookReport {
+  command: string;
+  /** False when the hook has an error, and when it could not be proven. */
+  ok: boolean;
+  status: "passed" | "failed" | "not-proven" | "skipped";
+  /** Why it was not proven, or skipped. */
+  reason?: string;
+  checks?: "drain" | "all";
+  caller?: CallerName;
+  event?: string;
+  matcher?: string;
+  origin?: Origin;
+  isolated?: boolean;
+  /** The program that ran the script in place of the one on its first line. */
+  interpreter?: string;
+  control?: Control;
+  findings: Finding[];
+  trials: TrialRecord[];
+  notes: string[];
+}
+
+/** Something wrong with a config file rather than with a hook. */
+export interface Problem {
+  severity: "error" | "warning";
+  message: string;
+  file?: string;
+  line?: number;
+}
+
+export interface Report {
+  version: 1;
+  ok: boolean;
+  hooks: HookReport[];
+  problems?: Problem[];
+}

@@ -1,0 +1,42 @@
+import { ProbeError } from "../../../support/errors.js";
+import { parseTerm, type Term } from "./aterm.js";
+import { isRecord, type Marker, parseJson, readMarker } from "./marker.js";
+import { inputPlaceholder, isStorePath, nameOf } from "./paths.js";
+
+export interface Derivation extends Term {
+  path: string;
+  name: string;
+  /** The variables, or with __structuredAttrs the members of its JSON. */
+  attributes: ReadonlyMap<string, unknown>;
+  /** What it says of itself. Anyone can copy a marker, so this is only a claim. */
+  marker: Marker | undefined;
+}
+
+export function parseDerivation(text: string, path: string): Derivation {
+  const term = parseTerm(text, path);
+  const stray = [...term.inputDrvs.keys(), ...term.inputSrcs].find((input) => !isStorePath(input));
+  if (stray !== undefined)
+    throw new ProbeError(`${path} is damaged: its input "${stray.slice(0, 200)}" is no store path`);
+  const attributes = attributesOf(term, path);
+  const name = attributes.get("name");
+  return {
+    ...term,
+    path,
+    name: typeof name === "string" ? name : nameOf(path),
+    attributes,
+    marker: readMarker(attributes.get("hookproof"), path),
+  };
+}
+
+function attributesOf({ env }: Term, path: string): ReadonlyMap<string, unknown> {
+  const json = env.get("__json");
+  if (json === undefined) return env;
+  const structured = parseJson(json);
+  if (!isRecord(structured)) throw new ProbeError(`${path} is damaged: its __json is not a JSON object`);
+  return new Map(Object.entries(structured));
+}
+
+/** How an output is spelled in the derivations that use it. */
+export function outputPath({ outputs, path }: Derivation, output: string): string {
+  return outputs.get(output)?.path || inputPlaceholder(path, output);
+}

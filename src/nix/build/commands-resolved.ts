@@ -1,0 +1,62 @@
+import { existsSync } from "node:fs";
+import { isAbsolute } from "node:path";
+import type { Problem } from "../../model/report.js";
+import { isExecutableFile } from "../../support/find-program.js";
+import { type Name, namesIn } from "./shell/names.js";
+import { isBuiltin, pathOf } from "./shell/resolve.js";
+import { isInStore } from "./store.js";
+
+export interface CommandsJob {
+  searchPath: string;
+  allowedCommands: string[];
+}
+
+export interface CommandsReceipt {
+  version: 1;
+  ok: boolean;
+  /** The program behind each name. */
+  commands: Record<string, string>;
+  allowed: string[];
+  /** Words that only a run could expand. */
+  unchecked: { line: number; word: string }[];
+  problems: Problem[];
+}
+
+/** Whether each command that a script names is a builtin, a function or a program on its own PATH. */
+export function resolveCommands(text: string, { searchPath, allowedCommands }: CommandsJob): CommandsReceipt {
+  const commands = new Map<string, string>();
+  const allowed = new Set<string>();
+  const unchecked: CommandsReceipt["unchecked"] = [];
+  const problems: Problem[] = [];
+  for (const name of namesIn(text).filter((name) => !isBuiltin(name))) {
+    const { text: word, line } = name;
+    const path = word === undefined ? undefined : pathOf(word, name, searchPath);
+    if (word !== undefined && allowedCommands.includes(word)) allowed.add(word);
+    else if (word !== undefined && path !== undefined && isUsable(path, name)) commands.set(word, path);
+    // Scripts source the user's settings, and run the project's files, by design.
+    else if (word === undefined || (name.use === "file" && !isInStore(word)))
+      unchecked.push({ line, word: name.source });
+    else problems.push({ severity: "error", file: "text", line, message: complaintOf(word) });
+  }
+  const ok = problems.length === 0;
+  return {
+    version: 1,
+    ok,
+    commands: Object.fromEntries(commands),
+    allowed: [...allowed],
+    unchecked,
+    problems,
+  };
+}
+
+function isUsable(path: string, { use }: Name): boolean {
+  return isAbsolute(path) && isInStore(path) && (use === "file" ? existsSync(path) : isExecutableFile(path));
+}
+
+function complaintOf(word: string): string {
+  if (!word.includes("/"))
+    return `\`${word}\` is not a builtin, a function or a program in runtimeInputs. Add its package, or list it in allowedCommands.`;
+  return isInStore(word)
+    ? `\`${word}\` does not exist, or cannot be run.`
+    : `\`${word}\` is outside the Nix store. Take it from runtimeInputs, or list it in allowedCommands.`;
+}

@@ -1,0 +1,112 @@
+import { existsSync } from "node:fs";
+import { basename, join, resolve } from "node:path";
+import type { CallerName } from "../../../callers/caller.js";
+import { userFolders } from "../../../callers/home.js";
+import { Finder } from "../../../discover/find/finder.js";
+import { findInFile } from "../../../discover/layouts/file.js";
+import { findInHooksFolder, GIT_HOOK_NAMES, isGitHookName } from "../../../discover/layouts/git.js";
+import { findInUserFolder, userSite } from "../../../discover/layouts/home.js";
+import { findInMarkdown } from "../../../discover/layouts/markdown.js";
+import { findInPlugin } from "../../../discover/layouts/plugin.js";
+import { field, fieldsOf, HANDLER_KEYS, itemsOf, type Node, textOf } from "../../../discover/syntax/node.js";
+import type { Discovery, FoundHook, Site } from "../../../model/discovery.js";
+import type { Problem } from "../../../model/report.js";
+import { isNearMiss } from "../../../support/nearest-name.js";
+import { isFolder } from "../../../support/paths.js";
+import type { ConfigSource } from "./job.js";
+import type { Stage } from "./stage.js";
+
+/** The hooks of one config. It expects HOME, and the agents' own variables, to lead to the staged home. */
+export function findHooks(config: ConfigSource, stage: Stage): Discovery {
+  const finder = new Finder(["/"]);
+  if (config.caller === null) findInHome(finder, config, stage);
+  else findInConfig(finder, config.caller, stage.place(config), stage);
+  const shown = (file: string): string => stage.unstaged(resolve(file));
+  return {
+    hooks: finder.found.hooks.map((hook) => ({
+      ...asRegistered(hook),
+      origin: { ...hook.origin, file: shown(hook.origin.file) },
+    })),
+    problems: finder.found.problems.map(
+      (problem): Problem => ({ ...problem, file: shown(problem.file ?? "") }),
+    ),
+  };
+}
+
+/** A git hook that gets no stdin must still start and end. */
+function asRegistered(hook: FoundHook): FoundHook {
+  if (hook.caller !== "git") return hook;
+  return { ...hook, command: hook.event, skipped: hook.event === "proc-receive" ? hook.skipped : undefined };
+}
+
+function findInConfig(finder: Finder, caller: CallerName, path: string, stage: Stage): void {
+  const site = stage.project === undefined ? {} : { project: stage.project };
+  if (!existsSync(path))
+    finder.report("error", path, undefined, "it does not exist, or leads out of the store");
+  else if (caller === "git") {
+    if (isFolder(path)) findInGitFolder(finder, path, site);
+    else finder.report("error", path, undefined, "git's hooks are a folder, or an attribute set of files");
+  } else if (isFolder(path)) findInPluginFolder(finder, caller, path);
+  else {
+    const own = join(stage.home, `.${caller}`);
+    const userSide = isFolder(own) ? userSite(caller, own) : {};
+    findInFile(finder, { file: path, caller, site: stage.project === undefined ? userSide : site });
+    reportPassedOver(finder, caller, path);
+  }
+}
+
+/** Any file that is no hook is taken for a helper, which a misspelt hook should not be without a word. */
+function findInGitFolder(finder: Finder, folder: string, site: Site): void {
+  findInHooksFolder(finder, folder, site);
+  for (const file of finder.list(folder).filter((path) => !isGitHookName(basename(path)))) {
+    const meant = GIT_HOOK_NAMES.find((name) => isNearMiss(basename(file), name));
+    if (meant !== undefined)
+      finder.report(
+        "warning",
+        file,
+        undefined,
+        `git runs no hook of this name; is it meant to be "${meant}"?`,
+      );
+  }
+}
+
+function findInPluginFolder(finder: Finder, caller: Exclude<CallerName, "git">, root: string): void {
+  findInPlugin(finder, root, [caller]);
+  // Claude Code's plugins need no manifest.
+  if (caller === "claude") findInMarkdown(finder, root, { pluginRoot: root });
+}
+
+function findInHome(finder: Finder, { gitHooks, mustRead = [] }: ConfigSource, stage: Stage): void {
+  for (const path of mustRead.map((target) => join(stage.home, target))) {
+    if (!existsSync(path))
+      finder.report("error", path, undefined, "it leads out of the store, so its hooks cannot be proven");
+  }
+  // An agent that no login shell started has no session variables, and reads its usual folder.
+  for (const [caller, folder] of [...userFolders(), ...userFolders({})])
+    findInUserFolder(finder, folder, caller, true);
+  const folder = stage.expanded(gitHooks ?? "");
+  if (folder.startsWith("/") && stage.holds(folder)) findInGitFolder(finder, folder, {});
+}
+
+/** A scan takes what it does not know for a setting. Here, a command that would go unproven is an error. */
+function reportPassedOver(finder: Finder, caller: CallerName, file: string): void {
+  const { hooks, problems } = finder.found;
+  if (problems.some(({ severity }) => severity === "error")) return;
+  const root = finder.read(file)?.root;
+  const lines = hooks
+    .filter(({ event }) => !/^(?:statusLine|notify)$/.test(event))
+    .map(({ origin }) => origin.line);
+  const commands = commandsUnder(caller === "agy" ? root : field(root, "hooks"));
+  if (commands.length <= lines.length) return;
+  const stray = commands.find(({ line }) => !lines.includes(line));
+  const message = "a command is not where this caller looks for hooks, so it would be neither run nor proven";
+  finder.report("error", file, stray?.line, message);
+}
+
+function commandsUnder(node: Node | undefined): Node[] {
+  const [command] = HANDLER_KEYS.flatMap((key) => field(node, key) ?? []).filter(
+    (value) => textOf(value) !== undefined,
+  );
+  if (command !== undefined) return [command];
+  return [...fieldsOf(node).values(), ...itemsOf(node)].flatMap(commandsUnder);
+}

@@ -1,0 +1,67 @@
+// What nix/internal/config/job.nix hands to a builder. Both sides ship together, so it has no version.
+import type { CallerName } from "../../../callers/caller.js";
+import type { FindingCode } from "../../../model/report.js";
+import type { Rule } from "../../../model/rules.js";
+
+export interface FileEntry {
+  source: string;
+  /** Null keeps the source's own run bit. */
+  executable: boolean | null;
+  /** A folder becomes real folders of links, which a hook may write in, instead of one link. */
+  recursive: boolean;
+}
+
+export interface ConfigSource {
+  /** For messages, and for `match.config`. */
+  name: string;
+  /** Null for whatever the home's files register. */
+  caller: CallerName | null;
+  /** The file name, which gives the syntax. */
+  fileName: string;
+  /** One of these three holds the config. */
+  text?: string;
+  source?: string;
+  files?: Record<string, FileEntry>;
+  /** Without a caller: git's hooks folder, and the home's entries that must be readable. */
+  gitHooks?: string | null;
+  mustRead?: string[];
+}
+
+export type Match = Partial<Record<"command" | "caller" | "event" | "matcher" | "config", string>>;
+
+export interface HookRule extends Omit<Rule, "match" | "line" | "envCases"> {
+  match: Match;
+  envCases: string[];
+  /** Folders for PATH. */
+  path: string[];
+  allowedCommands: string[];
+}
+
+export interface HookWaiver {
+  match: Match;
+  /** Null: the hook is not run. */
+  code: FindingCode | null;
+  reason: string;
+}
+
+/** Where the hooks run. */
+export interface Surroundings {
+  homeFiles: Record<string, FileEntry>;
+  homeDirectory: string | null;
+  project: string | null;
+  searchPath: string;
+  env: Record<string, string>;
+}
+
+export interface ConfigJob extends Surroundings {
+  configs: ConfigSource[];
+  hooks: HookRule[];
+  waivers: HookWaiver[];
+  /** The config is one registration, cut out of a larger one. */
+  isPart: boolean;
+  mayBeEmpty: boolean;
+  /** The whole config is waived, so it is written and not read. */
+  isWaived: boolean;
+  /** How many hooks of the config have a proof of their own. */
+  proofCount: number | null;
+}

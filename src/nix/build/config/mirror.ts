@@ -1,0 +1,82 @@
+// Folders of links to the store, as a home has them. A sandbox has no /usr/bin/env or /bin/bash, and a
+// shell cannot be told to start a script otherwise, so such a script is copied with another #! line.
+import {
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  statSync,
+  symlinkSync,
+  unlinkSync,
+  writeFileSync,
+} from "node:fs";
+import { dirname, join } from "node:path";
+import { standInFor } from "../../../hook/interpreter.js";
+import { readShebang } from "../../../hook/shebang.js";
+import { isExecutableFile, isFile } from "../../../support/find-program.js";
+import { exists, isFolder, realPath } from "../../../support/paths.js";
+import { isInStore } from "../store.js";
+import type { FileEntry } from "./job.js";
+
+/** Puts an entry at `target`, unless something is there. What lies outside the store becomes a dead link. */
+export function plant(entry: FileEntry, target: string, searchPath: string, above: string[] = []): void {
+  const { source, executable, recursive } = entry;
+  const isOwnFolder = isFolder(target) && realPath(target) === target;
+  if ((exists(target) && !isOwnFolder) || isInStore(dirname(target))) return;
+  mkdirSync(dirname(target), { recursive: true });
+  if (
+    isInStore(source) &&
+    isFolder(source) &&
+    (recursive || isOwnFolder || needsMirror(source, searchPath))
+  ) {
+    if (above.includes(realPath(source))) return;
+    mkdirSync(target, { recursive: true });
+    for (const name of readdirSync(source)) {
+      const inner = { ...entry, source: join(source, name), executable: recursive ? executable : null };
+      plant(inner, join(target, name), searchPath, [...above, realPath(source)]);
+    }
+  } else if (isOwnFolder) return;
+  else if (!isInStore(source)) symlinkSync("/outside-the-nix-store", target);
+  else if (isFile(source)) plantFile(source, target, executable ?? hasRunBit(source), searchPath);
+  else symlinkSync(source, target);
+}
+
+function plantFile(source: string, target: string, executable: boolean, searchPath: string): void {
+  const change = executable ? interpreterChange(source, searchPath) : undefined;
+  if (change === undefined && executable === hasRunBit(source)) {
+    symlinkSync(source, target);
+    return;
+  }
+  const text = readFileSync(source, "latin1");
+  const changed = change === undefined ? text : text.replace(change.from, () => change.to);
+  writeFileSync(target, changed, { encoding: "latin1", mode: executable ? 0o555 : 0o444 });
+}
+
+/** Whether this is, or holds, a script that cannot start here as it is. */
+export function needsMirror(path: string, searchPath: string, seen = new Set<string>()): boolean {
+  if (!isFolder(path)) return isExecutableFile(path) && interpreterChange(path, searchPath) !== undefined;
+  if (!isInStore(path) || seen.size === seen.add(realPath(path)).size) return false;
+  return readdirSync(path).some((name) => needsMirror(join(path, name), searchPath, seen));
+}
+
+function interpreterChange(script: string, searchPath: string): { from: string; to: string } | undefined {
+  const from = readShebang(script)?.program;
+  const to = from === undefined ? undefined : standInFor(from, searchPath);
+  return from === undefined || to === undefined ? undefined : { from, to };
+}
+
+function hasRunBit(path: string): boolean {
+  return (statSync(path).mode & 0o100) !== 0;
+}
+
+/** Gives a trial's own home the files of the staged one. */
+export function furnish(home: string, staged: string): void {
+  for (const entry of readdirSync(staged, { withFileTypes: true })) {
+    const [source, target] = [join(staged, entry.name), join(home, entry.name)];
+    if (entry.isDirectory()) {
+      // The probe links a script's folder, through which one trial would see what another wrote.
+      if (realPath(target) === source) unlinkSync(target);
+      mkdirSync(target, { recursive: true });
+      furnish(target, source);
+    } else if (!exists(target)) symlinkSync(source, target);
+  }
+}

@@ -1,0 +1,83 @@
+import { mkdirSync, mkdtempSync, writeFileSync } from "node:fs";
+import { basename, join } from "node:path";
+import { isInside } from "../../../support/is-inside.js";
+import { isInStore, STORE } from "../store.js";
+import type { ConfigJob, ConfigSource, FileEntry } from "./job.js";
+import { plant } from "./mirror.js";
+
+const escaped = (text: string): string => text.replace(/[^\w/]/g, "\\$&");
+
+/** The home, the project and the configs of one job, laid out in a folder of the build. */
+export class Stage {
+  readonly home: string;
+  readonly project: string | undefined;
+  /** In which any interpreter that one of the job's hooks may have is found. */
+  readonly #searchPath: string;
+  /** What each staged path stands for. */
+  readonly #originals = new Map<string, string>();
+
+  constructor(
+    private readonly root: string,
+    private readonly job: ConfigJob,
+  ) {
+    this.#searchPath = [...job.hooks.flatMap(({ path }) => path), job.searchPath].join(":");
+    this.home = join(root, "home");
+    this.#originals.set(this.home, job.homeDirectory ?? "~");
+    this.#plantAll(job.homeFiles, this.home);
+    this.project = job.project === null ? undefined : this.mirror(job.project);
+  }
+
+  /** A store path's stand-in, in which its scripts can start. */
+  mirror(source: string, name = basename(source), label = source): string {
+    const target = this.#newPlace(name, label);
+    plant({ source, executable: null, recursive: false }, target, this.#searchPath);
+    return target;
+  }
+
+  /** The file or folder of a config. */
+  place({ name, fileName, text, source, files }: ConfigSource): string {
+    if (source !== undefined) return this.mirror(source, fileName, name);
+    const target = this.#newPlace(fileName, name);
+    if (files === undefined) writeFileSync(target, text ?? "");
+    else this.#plantAll(files, target);
+    return target;
+  }
+
+  /** Text in which the real home's path leads to the staged one. */
+  rehomed(text: string): string {
+    const { homeDirectory } = this.job;
+    if (homeDirectory === null) return text;
+    return text.replace(new RegExp(`(?<![\\w./])${escaped(homeDirectory)}(?![\\w.-])`, "g"), () => this.home);
+  }
+
+  /** The same for a path or a list of them, which may open with ~ or $HOME. */
+  expanded(paths: string): string {
+    return this.rehomed(paths).replace(/(?<=^|:)(?:~|\$HOME|\$\{HOME\})(?=[/:]|$)/g, () => this.home);
+  }
+
+  /** Whether a path is part of the build's inputs. */
+  holds(path: string): boolean {
+    return isInside(path, this.root) || isInside(path, STORE) || isInStore(path);
+  }
+
+  /** Text as the user knows it, with no path of this build. */
+  unstaged(text: string): string {
+    return [...this.#originals].reduce(
+      (result, [staged, shown]) => result.replaceAll(staged, () => shown),
+      text,
+    );
+  }
+
+  #newPlace(name: string, label: string): string {
+    const target = join(mkdtempSync(join(this.root, "place-")), name);
+    this.#originals.set(target, label);
+    return target;
+  }
+
+  #plantAll(files: Record<string, FileEntry>, folder: string): void {
+    mkdirSync(folder, { recursive: true });
+    // Of two entries for one file, the one that names it comes first and stays.
+    for (const [path, entry] of Object.entries(files).sort(([a], [b]) => b.length - a.length))
+      plant(entry, join(folder, path), this.#searchPath);
+  }
+}

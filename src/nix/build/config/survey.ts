@@ -1,0 +1,37 @@
+import { FINDING_CODES, type Problem } from "../../../model/report.js";
+import { counted } from "../../../support/numbers.js";
+import { findHooks } from "./find.js";
+import type { ConfigJob } from "./job.js";
+import { fits } from "./match.js";
+import type { Stage } from "./stage.js";
+
+/** Reads whole configs, and runs nothing. Gives what would let a hook, or a wish about one, slip by. */
+export function surveyConfigs(job: ConfigJob, stage: Stage): Problem[] {
+  const problems: Problem[] = [];
+  const fail = (message: string, file?: string): void =>
+    void problems.push({ severity: "error", file, message });
+  const found = job.configs.flatMap((config) => {
+    const { hooks, problems: own } = findHooks(config, stage);
+    problems.push(...own);
+    if (own.some(({ severity }) => severity === "error")) return [];
+    if (hooks.length === 0 && !job.mayBeEmpty) fail(`it registers no hook of ${config.caller}`, config.name);
+    if (job.proofCount !== null && hooks.length > job.proofCount) {
+      const counts = `${counted(hooks.length, "hook")}, but only ${job.proofCount}`;
+      fail(`it has ${counts} in the places where ${config.caller} looks for them`, config.name);
+    }
+    return hooks.map((hook) => ({ hook, config: config.name }));
+  });
+  if (problems.some(({ severity }) => severity === "error")) return problems;
+
+  for (const list of ["hooks", "waivers"] as const) {
+    for (const { match } of job[list]) {
+      if (Object.keys(match).length > 0 && !found.some(({ hook, config }) => fits(match, hook, config)))
+        fail(`the entry of \`${list}\` with the match ${JSON.stringify(match)} fits no hook`);
+    }
+  }
+  for (const { code } of job.waivers) {
+    if (code !== null && !FINDING_CODES.includes(code))
+      fail(`"${code}" in \`waivers\` is not a finding's code: ${FINDING_CODES.join(", ")}`);
+  }
+  return problems;
+}

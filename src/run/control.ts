@@ -1,0 +1,45 @@
+import { fixedPayload } from "../events/payload.js";
+import { ProbeError } from "../support/errors.js";
+import { findTools } from "../support/tools.js";
+import { runTrial } from "./driver/observe.js";
+import type { Trial } from "./driver/types.js";
+
+/** What the probe saw of a hook that is known not to read. */
+export interface Control {
+  bytes: number;
+  writerStatus: number;
+  unreadBytes: number;
+}
+
+const BYTES = 1000;
+const RETRIES = 5;
+const PATIENCE_MS = 20_000;
+
+/** Shows that both instruments work here, the counter and the writer, or refuses to give a verdict. */
+export async function runControl(setting: Pick<Trial, "launcher" | "signal">): Promise<Control> {
+  const trial: Trial = {
+    ...setting,
+    argv: [findTools().sh, "-c", ":"],
+    cwd: "/",
+    inheritedEnv: {},
+    env: {},
+    payload: fixedPayload(Buffer.alloc(BYTES, " ")),
+    stdin: "pipe",
+    pauses: [],
+    timeoutMs: PATIENCE_MS,
+    outputGraceMs: 0,
+  };
+  // Writing only after the hook has gone breaks the pipe whatever its capacity.
+  const afterExit = [{ afterBytes: 0, milliseconds: PATIENCE_MS }];
+  const write = () => runTrial({ ...trial, pauses: afterExit, closeReadEnd: true });
+  let [{ unreadBytes }, { writerStatus }] = await Promise.all([runTrial(trial), write()]);
+  // On a busy machine, the shell that made the pipe may not yet have closed its own copy of the read end.
+  for (let again = 0; again < RETRIES && writerStatus === 0; again++) ({ writerStatus } = await write());
+  if (writerStatus !== 141 || unreadBytes !== BYTES) {
+    throw new ProbeError(
+      `the control failed, so no verdict can be trusted: a hook that reads nothing gave writer status ` +
+        `${writerStatus} (not 141) and left ${unreadBytes} of ${BYTES} bytes`,
+    );
+  }
+  return { bytes: BYTES, writerStatus, unreadBytes };
+}

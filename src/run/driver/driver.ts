@@ -1,0 +1,130 @@
+import { type ChildProcess, spawn } from "node:child_process";
+import { once } from "node:events";
+import type { Socket } from "node:net";
+import driverScript from "../../../shell/trial.sh";
+import { messageOf, ProbeError } from "../../support/errors.js";
+import { signalGroup } from "../../support/signal-group.js";
+import { findTools } from "../../support/tools.js";
+import { within } from "../../support/within.js";
+import { Capture } from "./capture.js";
+import { Reports } from "./reports.js";
+import { Stopwatch } from "./stopwatch.js";
+import type { Trial } from "./types.js";
+
+/** Room for an answer that quotes the largest default event. */
+const STDOUT_LIMIT = 6_000_000;
+const STDERR_LIMIT = 64_000;
+const ANNOUNCE_PID = 'echo "pid $$" >&3; exec "$@" 3>&-';
+const EXIT_WAIT_MS = 5000;
+
+type Channels = [
+  diagnostics: Socket,
+  reports: Socket,
+  event: Socket,
+  unread: Socket,
+  out: Socket,
+  err: Socket,
+];
+
+const running = new Set<Driver>();
+let endsDriversOnExit = false;
+
+/**
+ * The running shell/trial.sh. It is started without execa, which hides EPIPE, takes descriptors
+ * above 2 for one-way streams, and would double the command's start-up time.
+ */
+export class Driver {
+  readonly reports: Reports;
+  readonly stopwatch: Stopwatch;
+  readonly event: Socket;
+  readonly diagnostics: Capture;
+  readonly unread: Capture;
+  readonly stdout: Capture;
+  readonly stderr: Capture;
+  #child: ChildProcess;
+  #channels: Channels;
+  #sandboxed: boolean;
+  #stopped: Promise<void> | undefined;
+
+  static async start(trial: Trial): Promise<Driver> {
+    const [program = "", ...args] = commandLine(trial);
+    try {
+      const child = spawn(program, args, {
+        cwd: trial.cwd,
+        env: trial.inheritedEnv,
+        detached: true,
+        stdio: ["ignore", "ignore", "pipe", "pipe", "pipe", "pipe", "pipe", "pipe"],
+      });
+      if (child.pid === undefined) await once(child, "spawn");
+      return new Driver(child, trial.launcher !== undefined);
+    } catch (error) {
+      throw new ProbeError(`cannot start a trial in ${trial.cwd}: ${messageOf(error)}`);
+    }
+  }
+
+  private constructor(child: ChildProcess, sandboxed: boolean) {
+    this.#child = child;
+    this.stopwatch = new Stopwatch(child.pid);
+    this.#sandboxed = sandboxed;
+    this.#channels = child.stdio.slice(2) as Channels;
+    // A broken channel is part of what a trial observes; reads and writes report it themselves.
+    for (const channel of this.#channels) channel.on("error", () => {});
+    const [diagnostics, reports, event, unread, stdout, stderr] = this.#channels;
+    this.diagnostics = new Capture(diagnostics, 0);
+    this.reports = new Reports(reports);
+    this.event = event.resume();
+    this.unread = new Capture(unread, 0);
+    this.stdout = new Capture(stdout, STDOUT_LIMIT);
+    this.stderr = new Capture(stderr, STDERR_LIMIT);
+    running.add(this);
+    if (!endsDriversOnExit) {
+      endsDriversOnExit = true;
+      process.once("exit", () => {
+        for (const driver of running) driver.kill();
+      });
+    }
+  }
+
+  /** Lets those that wait at the trial's gate go on: the hook, or the two output relays. */
+  openGate(waiters: number): void {
+    this.#channels[1].write("\n".repeat(waiters));
+  }
+
+  kill(): void {
+    signalGroup(this.#child.pid, "SIGKILL");
+    this.#killHook();
+  }
+
+  /** Ends the driver and the hook's process group, and takes in the last of what they sent. */
+  stop(): Promise<void> {
+    this.#stopped ??= this.#stop();
+    return this.#stopped;
+  }
+
+  async #stop(): Promise<void> {
+    const knewHook = this.reports.has("pid");
+    this.kill();
+    await within(EXIT_WAIT_MS, Promise.all([this.reports.closed, this.unread.closed]));
+    if (!knewHook) this.#killHook();
+    for (const channel of this.#channels) channel.destroy();
+    running.delete(this);
+  }
+
+  #killHook(): void {
+    // A sandbox's pids mean nothing out here, and its processes end with it.
+    if (!this.#sandboxed) signalGroup(this.reports.number("pid"), "SIGKILL");
+  }
+}
+
+function commandLine(trial: Trial): string[] {
+  const { sh, cat, env, setsid } = findTools();
+  const gate = trial.startWhenWritten ? "hook" : trial.holdOutputMs === undefined ? "none" : "output";
+  const assignments = Object.entries(trial.env).map(([name, value]) => `${name}=${value}`);
+  return [
+    ...(trial.launcher ?? []),
+    ...[sh, "-c", driverScript, "hookproof", cat, trial.stdin, trial.closeReadEnd ? "close" : "keep", gate],
+    ...[env, "--", ...assignments, sh, "-c", ANNOUNCE_PID, "sh"],
+    ...(setsid === undefined ? [] : [setsid]),
+    ...trial.argv,
+  ];
+}

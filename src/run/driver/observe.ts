@@ -1,0 +1,103 @@
+import { ProbeError } from "../../support/errors.js";
+import { within } from "../../support/within.js";
+import { Driver } from "./driver.js";
+import { type Feeding, feed } from "./feed.js";
+import { Handover } from "./handover.js";
+import type { Observation, OutputStream, Trial } from "./types.js";
+
+/** Counting what is left is the probe's own work, so it is not held to the hook's timeout. */
+const COUNT_WAIT_MS = 20_000;
+/** With the read end closed, only a child of the hook that holds it can keep the writer waiting. */
+const WRITER_WAIT_MS = 2000;
+
+/** Runs one trial and says what happened. The only code that starts a hook. */
+export async function runTrial(trial: Trial): Promise<Observation> {
+  trial.signal?.throwIfAborted();
+  const driver = await Driver.start(trial);
+  const stop = (): void => void driver.stop();
+  trial.signal?.addEventListener("abort", stop);
+  try {
+    trial.signal?.throwIfAborted();
+    return await observe(driver, trial);
+  } finally {
+    trial.signal?.removeEventListener("abort", stop);
+    await driver.stop();
+    // Whatever an interrupted trial saw is no evidence.
+    trial.signal?.throwIfAborted();
+  }
+}
+
+async function observe(driver: Driver, trial: Trial): Promise<Observation> {
+  const { reports } = driver;
+  const exit = reports.arrival("exit");
+  const handover = new Handover();
+  const feeding = feed(driver.event, trial, exit, handover);
+  const written = trial.stdin === "pipe" ? reports.arrival("writer") : feeding.then(() => true);
+
+  const writerBlocked = await holdGate(driver, trial, written);
+  handover.start(written);
+  const pausedMs = trial.pauses.reduce((sum, pause) => sum + pause.milliseconds, 0);
+  const {
+    value: exited,
+    wallMs: durationMs,
+    ownMs,
+  } = await driver.stopwatch.within(trial.timeoutMs + pausedMs, exit, handover);
+  const handedOverLate = handover.wasLate(durationMs, ownMs, pausedMs);
+  if (exited === false) throw lostDriver(driver);
+
+  let heldStream: OutputStream | null = null;
+  if (exited) {
+    if (trial.closeReadEnd) await within(WRITER_WAIT_MS, written);
+    else if (!(await within(COUNT_WAIT_MS, Promise.all([reports.arrival("counted"), written])))?.[0]) {
+      throw lostDriver(driver);
+    }
+    heldStream = await findHeldStream(driver, trial.outputGraceMs);
+  }
+  const pipeWriterStatus = reports.number("writer");
+  await driver.stop();
+  const fed = await feeding;
+
+  const socketWriterStatus = !exited ? null : fed.refusedBytes > 0 ? 141 : 0;
+  return {
+    bytes: trial.payload.bytes,
+    timedOut: !exited,
+    exitStatus: exited ? reports.number("exit") : null,
+    writerStatus: trial.stdin === "pipe" ? pipeWriterStatus : socketWriterStatus,
+    unreadBytes: exited && !trial.closeReadEnd ? countUnread(driver, fed) : null,
+    exitedDuringPause: fed.withheldBytes > 0,
+    writerBlocked,
+    heldStream,
+    stdout: driver.stdout.output(),
+    stderr: driver.stderr.output(),
+    durationMs,
+    ownMs,
+    handedOverLate,
+  };
+}
+
+/** Keeps the trial's gate shut until the event is written, and says whether that never happened. */
+async function holdGate(driver: Driver, trial: Trial, written: Promise<boolean>): Promise<boolean> {
+  const holdMs = trial.startWhenWritten ? COUNT_WAIT_MS : trial.holdOutputMs;
+  if (holdMs === undefined) return false;
+  const blocked = (await driver.stopwatch.within(holdMs, written)).value === undefined;
+  driver.openGate(trial.startWhenWritten ? 1 : 2);
+  return blocked;
+}
+
+/** A child of the hook may race the counter, but not for bytes sent after the hook was gone. */
+function countUnread(driver: Driver, fed: Feeding): number {
+  return Math.max(driver.unread.bytes + fed.refusedBytes, fed.withheldBytes);
+}
+
+async function findHeldStream(driver: Driver, graceMs: number): Promise<OutputStream | null> {
+  const closed = Promise.all([driver.stdout.closed, driver.stderr.closed]);
+  if ((await driver.stopwatch.within(graceMs, closed)).value) return null;
+  // On pipes the driver itself keeps stdout open for as long as stderr is, so stderr comes first.
+  return driver.stderr.isClosed || driver.reports.has("stderr") ? "stdout" : "stderr";
+}
+
+function lostDriver(driver: Driver): ProbeError {
+  const said = driver.diagnostics.output().text.trim().split("\n")[0];
+  const cause = driver.reports.has("pid") ? "the hook killed or stopped the shell that watches it" : said;
+  return new ProbeError(`the trial ended without a count: ${cause || "its shell exited early"}`);
+}

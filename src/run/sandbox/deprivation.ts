@@ -1,0 +1,93 @@
+import { existsSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import { homeFolder } from "../../callers/home.js";
+import { findProgram } from "../../support/find-program.js";
+import { isInside } from "../../support/is-inside.js";
+import type { Run } from "../runner.js";
+import { type Exposure, isExposed } from "./exposure.js";
+
+export interface Deprivation {
+  /** A clause: "it needs the network". */
+  reason: string;
+  /** Part of the hook itself was out of reach, so not even an exit with status 0 says anything. */
+  crippling: boolean;
+}
+
+const NETWORK =
+  /could(?:n't| not) (?:resolve|connect)|failed to connect|unable to resolve|network is unreachable|connection refused|name resolution|name or service not known|getaddrinfo|fetch failed|dns error|\b(?:EAI_AGAIN|ENOTFOUND|ENETUNREACH|ECONNREFUSED)\b/i;
+const SOCKETS =
+  /no server running|error connecting to|d-?bus|authentication agent|open display|docker daemon|daemon-socket/i;
+const READ_ONLY = /read-only file system|\bEROFS\b/i;
+const NOT_FOUND = /no such file|not found|cannot (?:open|find|access)|can't open|ENOENT/i;
+const GOES_ONLINE =
+  /\b(?:curl|wget|npx|uvx|uv run|bunx|pipx|nc|ssh|fetch|urlopen|git (?:push|pull|fetch|clone))\b/;
+const UNSET =
+  /\b([A-Z_][A-Z\d_]+):? (?:unbound variable|parameter (?:null or )?not set|is (?:not set|required|missing))|KeyError: '(\w+)'/g;
+const MISSING_COMMAND = /([\w.+-]+)['’"]?: (?:(?:command )?not found|No such file)/g;
+const MISSING_MODULE = /(?:No module named|Cannot find (?:module|package)) '([^'/][^']*)'/;
+
+/** What the sandbox took away that this run tried to use, by the run's own account. */
+export function deprivationOf(
+  run: Run,
+  exposure: Exposure,
+  source: readonly string[],
+): Deprivation | undefined {
+  const said = run.stderr.text;
+  const lacking =
+    hiddenFile(said, exposure) ??
+    hiddenProgram(said, exposure) ??
+    hiddenModule(said, exposure) ??
+    hiddenRepository(said, exposure);
+  if (lacking !== undefined)
+    return { reason: `it needs ${lacking}, which the sandbox hides`, crippling: true };
+  const reason = reasonIn(said) ?? silentReason(run, source);
+  return reason === undefined ? undefined : { reason, crippling: false };
+}
+
+function reasonIn(said: string): string | undefined {
+  if (SOCKETS.test(said)) return "it needs one of your sockets";
+  if (NETWORK.test(said)) return "it needs the network";
+  if (READ_ONLY.test(said)) return "it writes to a folder that the sandbox shows read-only";
+  const names = [...said.matchAll(UNSET)].map(([, inShell, inPython]) => inShell ?? inPython ?? "");
+  const name = names.find((candidate) => process.env[candidate] !== undefined);
+  return name === undefined ? undefined : `it needs ${name} from your environment`;
+}
+
+/** `curl -s` says nothing, and package runners retry until the timeout. */
+function silentReason(run: Run, source: readonly string[]): string | undefined {
+  const stuck = run.timedOut || (run.stderr.bytes === 0 && [4, 6, 7].includes(run.exitStatus ?? 0));
+  return stuck && source.some((line) => GOES_ONLINE.test(line)) ? "it seems to need the network" : undefined;
+}
+
+function hiddenFile(said: string, exposure: Exposure): string | undefined {
+  const isScratch = (path: string): boolean => /^\/(?:dev|proc)\//.test(path) || isInside(tmpdir(), path);
+  return said
+    .split("\n")
+    .filter((line) => NOT_FOUND.test(line))
+    .flatMap((line) => [...(line.match(/\/[^\s:'"‘’`,()]+/g) ?? []), ...(line.match(/\/[^:'"‘’`]+/g) ?? [])])
+    .find((path) => !isScratch(path) && existsSync(path) && !isExposed(exposure, path));
+}
+
+function hiddenProgram(said: string, exposure: Exposure): string | undefined {
+  return [...said.matchAll(MISSING_COMMAND)]
+    .flatMap(([, name = ""]) => findProgram(name, process.env.PATH ?? "") ?? [])
+    .find((program) => !isExposed(exposure, program));
+}
+
+/** Python keeps a user's packages in the home, and a script that came alone lacks those beside it. */
+function hiddenModule(said: string, { files }: Exposure): string | undefined {
+  const name = MISSING_MODULE.exec(said)?.[1];
+  const inHome = said.includes("No module named") && existsSync(join(homeFolder(), ".local/lib"));
+  return name !== undefined && (inHome || files.length > 0) ? `the module ${name}` : undefined;
+}
+
+/** A project may be a part of a repository, or a work tree of one. */
+function hiddenRepository(said: string, { folders }: Exposure): string | undefined {
+  const [, gitDir, boundary] =
+    /not a git repository(?:: (.+)| \(or any parent up to mount point (.+)\))/.exec(said) ?? [];
+  if (gitDir !== undefined) return existsSync(gitDir) ? gitDir : undefined;
+  if (boundary === undefined || !folders.some((folder) => dirname(folder) === boundary)) return undefined;
+  const above = boundary.split("/").map((_, depth, names) => join("/", ...names.slice(0, depth + 1), ".git"));
+  return above.findLast((path) => existsSync(path));
+}

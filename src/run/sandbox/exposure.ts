@@ -1,0 +1,119 @@
+import { statSync } from "node:fs";
+import { basename, dirname, isAbsolute, resolve } from "node:path";
+import type { Source } from "../../hook/hints/sources.js";
+import { scriptsOf, wordsOf } from "../../hook/scripts.js";
+import { readShebang } from "../../hook/shebang.js";
+import { isScript, type Target } from "../../hook/target.js";
+import { findProgram, isExecutableFile } from "../../support/find-program.js";
+import { isInside } from "../../support/is-inside.js";
+import type { Environment } from "../driver/types.js";
+import { follow, guardFor, type Link, realPathOf } from "./paths.js";
+import { systemPaths } from "./system.js";
+
+/** What of the user's a sandbox shows, by real paths. None lies inside another. */
+export interface Exposure {
+  folders: string[];
+  files: string[];
+  /** The links that lead to those from the names that the hook knows them by. */
+  links: Link[];
+}
+
+const INTERPRETERS = /\b(?:node|npx|npm|tsx|bun|deno|python[\d.]*|uvx?|ruby|perl|bash|zsh|jq)\b/g;
+
+/** The project, the hook's own files, the programs on PATH and the interpreters that it names. */
+export function exposureFor(target: Target, variables: Environment, sources: readonly Source[]): Exposure {
+  // A config may set PATH to anything, so only the probe's own opens folders.
+  const searchPath = `${process.env.HOOKPROOF_TOOLS_PATH ?? ""}:${process.env.PATH ?? ""}`;
+  const scripts = scriptsOf(target, variables).filter((script) => isRun(script, target, variables));
+  // A project's config may name any script of the user's, and must not get its neighbours by that.
+  const opensFolders = target.origin === undefined || (target.project ?? target.pluginRoot) === undefined;
+  const sourced = sources.flatMap(({ path }) => path ?? []);
+  const projects = [target.project, target.pluginRoot].flatMap((folder) => folder ?? []);
+  const wanted = [
+    ...projects,
+    ...searchPath.split(":").filter((folder) => isAbsolute(folder)),
+    ...scripts.flatMap((script) => ownFiles(script, sourced, opensFolders)),
+    ...interpretersOf(target, sources, searchPath).flatMap(installationOf),
+  ].flatMap((path) => follow(path) ?? []);
+
+  const isGuarded = guardFor(
+    variables,
+    projects.flatMap((folder) => realPathOf(folder) ?? []),
+  );
+  const shown = wanted.filter(({ real }) => !isGuarded(real));
+  const paths = [...new Set(shown.map(({ real }) => real))];
+  const isCovered = (path: string): boolean =>
+    [...systemPaths(), ...paths].some((outer) => outer !== path && isInside(path, outer)) ||
+    systemPaths().includes(path);
+  // A project under /usr/src still needs a mount of its own, to be writable.
+  const project = target.project === undefined ? undefined : realPathOf(target.project);
+  const outermost = paths.filter(
+    (path) => !isCovered(path) || (path === project && path.startsWith("/usr/")),
+  );
+  const links = new Map(wanted.flatMap(({ links }) => links).map((link) => [link.path, link]));
+  return {
+    folders: outermost.filter((path) => statSync(path).isDirectory()),
+    files: outermost.filter((path) => statSync(path).isFile()),
+    links: [...links.values()].filter((link) => !isCovered(link.path)),
+  };
+}
+
+export function isExposed({ folders, files }: Exposure, path: string): boolean {
+  const real = realPathOf(path);
+  return (
+    real !== undefined && [...systemPaths(), ...folders, ...files].some((outer) => isInside(real, outer))
+  );
+}
+
+/** A script to run, as opposed to a file of `export` lines that the command sources or prints. */
+function isRun(script: string, target: Target, variables: Environment): boolean {
+  const real = realPathOf(script) ?? "";
+  if (!isScript(real)) return false;
+  const words = wordsOf(target, variables);
+  const at = words.findIndex((word) => resolve(target.cwd ?? target.base, word) === script);
+  const before = words.slice(0, Math.max(at, 0)).findLast((word) => !word.startsWith("-")) ?? "";
+  if (/^(?:source|\.)$/.test(before)) return false;
+  return (
+    at < 1 ||
+    isExecutableFile(real) ||
+    readShebang(real) !== undefined ||
+    /^(?:sh|run)$/.test(basename(before)) ||
+    isInterpreter(before)
+  );
+}
+
+function isInterpreter(path: string): boolean {
+  return basename(path).match(INTERPRETERS)?.[0] === basename(path);
+}
+
+/** A script, the scripts beside it that it brings in, and its folder unless that is guarded. */
+function ownFiles(script: string, sourced: readonly string[], opensFolders: boolean): string[] {
+  const folders = [dirname(script), dirname(realPathOf(script) ?? script)];
+  const beside = sourced.filter((path) => {
+    const real = realPathOf(path) ?? "";
+    const below = folders.find((folder) => isInside(real, folder));
+    return below !== undefined && isScript(real) && !real.slice(below.length).includes("/.");
+  });
+  return [script, ...(opensFolders ? folders : []), ...beside];
+}
+
+function interpretersOf(target: Target, sources: readonly Source[], searchPath: string): string[] {
+  const text = [target.command, ...sources.flatMap(({ lines }) => lines)].join("\n");
+  const shebangs = sources.flatMap(({ path }) =>
+    path === undefined ? [] : (readShebang(path)?.interpreter ?? []),
+  );
+  const programs =
+    target.launch.kind === "exec" ? target.launch.argv.slice(0, 1) : target.launch.line.split(/["'\s]+/);
+  const byPath = [...shebangs, ...programs].filter(
+    (path) => isAbsolute(path) && isInterpreter(path) && isScript(path),
+  );
+  const names = [...(text.match(INTERPRETERS) ?? []), ...shebangs.filter((name) => !name.includes("/"))];
+  return [...byPath, ...[...new Set(names)].flatMap((name) => findProgram(name, searchPath) ?? [])];
+}
+
+/** An interpreter needs the tree that it was installed into: the one above its bin or shims folder. */
+function installationOf(program: string): string[] {
+  const folders = [program, realPathOf(program) ?? program].map(dirname);
+  const prefixes = folders.filter((folder) => /^(?:bin|shims)$/.test(basename(folder))).map(dirname);
+  return [program, ...prefixes];
+}

@@ -1,0 +1,75 @@
+import { lstatSync, readlinkSync, realpathSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, isAbsolute, join, resolve } from "node:path";
+import { homeFolder, privateFolders } from "../../callers/home.js";
+import { isInside } from "../../support/is-inside.js";
+import type { Environment } from "../driver/types.js";
+
+export interface Link {
+  path: string;
+  target: string;
+}
+
+const LINK_LIMIT = 40;
+const SHARED = ["/tmp", "/var/tmp", "/var", "/var/lib", "/run", "/etc", "/home", "/root", "/mnt", "/media"];
+
+export function realHome(): string {
+  return follow(homeFolder())?.real ?? resolve(homeFolder());
+}
+
+/**
+ * Tells the folders that are never shown whole, because more than a hook's files live there.
+ * `projects` are shown even where a variable puts a private folder inside one.
+ */
+export function guardFor(variables: Environment, projects: readonly string[]): (folder: string) => boolean {
+  const home = realHome();
+  const real = (folder: string): string => realPathOf(folder) ?? folder;
+  const usual = privateFolders({});
+  const moved = [process.env, variables]
+    .flatMap((env) => privateFolders(withHome(env)))
+    .filter((folder) => !usual.includes(folder))
+    .map(real);
+  const guarded = [...usual, ...moved, ...SHARED, tmpdir()].map(real);
+  return (folder) =>
+    isInside(home, folder) ||
+    /^\/(?:proc|sys|dev|run\/user)(?:\/|$)/.test(folder) ||
+    guarded.includes(folder) ||
+    (!projects.includes(folder) && moved.some((inner) => isInside(inner, folder)));
+}
+
+/** No shell has expanded a value from a config, nor a quoted one from --env. */
+function withHome(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
+  const expanded = (value = ""): string => value.replace(/^(?:~|\$HOME|\$\{HOME\})(?=\/|$)/, homeFolder);
+  return Object.fromEntries(Object.entries(env).map(([name, value]) => [name, expanded(value)]));
+}
+
+export function realPathOf(path: string): string | undefined {
+  try {
+    return realpathSync.native(path);
+  } catch {
+    return undefined;
+  }
+}
+
+/** Where a path leads, and each symbolic link on the way there. */
+export function follow(path: string): { real: string; links: Link[] } | undefined {
+  const links: Link[] = [];
+  let real = "/";
+  const pending = resolve(path).split("/");
+  try {
+    for (let name = pending.shift(); name !== undefined; name = pending.shift()) {
+      const next = name === ".." ? dirname(real) : join(real, name);
+      if (!lstatSync(next).isSymbolicLink()) {
+        real = next;
+        continue;
+      }
+      const target = readlinkSync(next);
+      if (links.push({ path: next, target }) > LINK_LIMIT) return undefined;
+      if (isAbsolute(target)) real = "/";
+      pending.unshift(...target.split("/"));
+    }
+  } catch {
+    return undefined;
+  }
+  return { real, links };
+}

@@ -1,0 +1,106 @@
+import { cpSync, existsSync } from "node:fs";
+import { join, relative } from "node:path";
+import type { Source } from "../../hook/hints/sources.js";
+import type { Target } from "../../hook/target.js";
+import { ProbeError } from "../../support/errors.js";
+import { isInside } from "../../support/is-inside.js";
+import { findTool } from "../../support/tools.js";
+import type { Environment } from "../driver/types.js";
+import type { Workspace } from "../workspace.js";
+import { canOverlay, isolationProblem, overlayOf } from "./available.js";
+import { type Exposure, exposureFor } from "./exposure.js";
+import { follow, realHome, realPathOf } from "./paths.js";
+import { survey } from "./survey.js";
+import { bareSandbox } from "./system.js";
+
+export { deprivationOf } from "./deprivation.js";
+export { isExposed } from "./exposure.js";
+
+/** One hook's sandbox. */
+export interface Sandbox {
+  exposure: Exposure;
+  /** The command that runs one trial's driver inside it. */
+  launcher(workspace: Workspace, cwd: string): string[];
+}
+
+/** The launcher of a sandbox that shows only the system. */
+export async function bareLauncher(): Promise<string[]> {
+  const problem = await isolationProblem();
+  if (problem !== undefined) throw new ProbeError(`cannot isolate the hook: ${problem}`);
+  return [findTool("bwrap") ?? "bwrap", ...bareSandbox()];
+}
+
+export async function sandboxFor(
+  target: Target,
+  variables: Environment,
+  sources: readonly Source[],
+): Promise<Sandbox> {
+  const bare = await bareLauncher();
+  const exposure = exposureFor(target, variables, sources);
+  const overlaid = await Promise.all(exposure.folders.map(canOverlay));
+  const written = [target.project, target.pluginRoot].flatMap(
+    (folder) => (folder && realPathOf(folder)) || [],
+  );
+  const home = realHome();
+  if (home === "/") throw new ProbeError("cannot isolate the hook: HOME is the root folder");
+  const links = [...exposure.links, ...(follow(variables.HOME ?? home)?.links ?? [])];
+
+  const launcher = (workspace: Workspace, cwd: string): string[] => {
+    // The scratch home stands at the real one's path. What it needs for mounts is made beforehand,
+    // so that it is not taken for the hook's own work.
+    const inScratchHome = (path: string): string => join(workspace.home, relative(home, path));
+    const inHome = (path: string): boolean => isInside(path, home);
+    for (const folder of exposure.folders.filter(inHome)) workspace.seed(`${inScratchHome(folder)}/`, "");
+    for (const file of exposure.files.filter(inHome)) workspace.seed(inScratchHome(file), "");
+    for (const { path, target } of exposure.links)
+      if (inHome(path)) workspace.link(inScratchHome(path), target);
+    const outsideLinks = new Map(
+      links.filter(({ path }) => !inHome(path)).map(({ path, target }) => [path, target]),
+    );
+    const realCwd = realPathOf(cwd) ?? cwd;
+    return [
+      ...bare,
+      ...["--bind", workspace.home, home],
+      ...exposure.folders.flatMap((folder, index) => {
+        if (overlaid[index]) return overlayOf(folder);
+        const copy = written.some((path) => isInside(path, folder))
+          ? copyOf(folder, workspace, index)
+          : undefined;
+        return copy === undefined ? readOnly(folder) : ["--bind", copy, folder];
+      }),
+      ...exposure.files.flatMap((file) => ["--ro-bind", file, file]),
+      ...[...outsideLinks].flatMap(([path, target]) => ["--symlink", target, path]),
+      ...["--bind", workspace.root, workspace.root],
+      // A guarded project, or a config's folder, is there but empty.
+      ...[...written, realCwd].flatMap((folder) => ["--dir", folder]),
+      ...["--chdir", realCwd],
+    ];
+  };
+  return { exposure, launcher };
+}
+
+/** Stands in for an overlay, so that a hook can write in a small project. */
+function copyOf(folder: string, workspace: Workspace, index: number): string | undefined {
+  const { isSmall, channels } = survey(folder);
+  if (!isSmall) return undefined;
+  const copy = join(workspace.standIns, String(index));
+  try {
+    cpSync(folder, copy, {
+      recursive: true,
+      verbatimSymlinks: true,
+      filter: (path) => !channels.includes(path),
+    });
+    return copy;
+  } catch {
+    return undefined;
+  }
+}
+
+function readOnly(folder: string): string[] {
+  const { channels, unlisted } = survey(folder);
+  return [
+    ...["--ro-bind", folder, folder],
+    ...channels.filter(existsSync).flatMap((path) => ["--ro-bind", "/dev/null", path]),
+    ...unlisted.filter(existsSync).flatMap((path) => ["--tmpfs", path]),
+  ];
+}

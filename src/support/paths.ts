@@ -1,0 +1,40 @@
+import { lstatSync, realpathSync, statSync } from "node:fs";
+import { dirname, join, relative } from "node:path";
+import { homeFolder } from "../callers/home.js";
+import { isInside } from "./is-inside.js";
+
+/** Also true for a link to nothing, and for a path that we may not look at: reading it says why. */
+export function exists(path: string): boolean {
+  try {
+    return lstatSync(path, { throwIfNoEntry: false }) !== undefined;
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code === "EACCES";
+  }
+}
+
+export function isFolder(path: string): boolean {
+  try {
+    return statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false;
+  } catch {
+    return false;
+  }
+}
+
+/** With the links resolved in as much of the path as exists. */
+export function realPath(path: string): string {
+  try {
+    return realpathSync.native(path);
+  } catch {
+    const parent = dirname(path);
+    return parent === path ? path : join(realPath(parent), relative(parent, path));
+  }
+}
+
+/** As reports show it: editors and CI annotations want paths from the current folder. */
+export function shown(path: string): string {
+  return isInside(path, process.cwd()) ? relative(process.cwd(), path) || "." : path;
+}
+
+export function holdsHome(folder: string): boolean {
+  return isInside(realPath(homeFolder()), realPath(folder));
+}
