@@ -1,4 +1,4 @@
-import { type Schema, violationOf } from "../events/schema.js";
+import { type Schema, violationOf } from "../support/mismatch.js";
 import { isJsonObject, type JsonObject, tryParseJson } from "../support/json.js";
 import type { Answer } from "./caller.js";
 

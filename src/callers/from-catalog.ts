@@ -1,6 +1,6 @@
 import { type Catalog, entryOf } from "../events/catalog.js";
 import { sampleFrom } from "../events/sample.js";
-import { ANY, object, type Schema, violationOf } from "../events/schema.js";
+import { ANY, object, type Schema, violationOf } from "../support/mismatch.js";
 import { isJsonObject, type Json, type JsonObject, valueAt } from "../support/json.js";
 import type { Caller, Place } from "./caller.js";
 

@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import { wordsOf } from "../hook/scripts.js";
 import { explainStartFailure, type StartFailure } from "../hook/start-failure.js";
-import { searchPathOf } from "../run/environment.js";
+import { searchPathOf } from "../run/setup.js";
 import { type Lab, leftUnread, type Run } from "../run/runner.js";
 import { realVariables } from "../run/stage.js";
 import { type Check, stderrOf } from "./check.js";

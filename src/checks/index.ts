@@ -2,7 +2,7 @@ import { badOutput } from "./bad-output.js";
 import { blockedWriter } from "./blocked-writer.js";
 import { cannotStart } from "./cannot-start.js";
 import type { Check } from "./check.js";
-import { earlyPaths } from "./early-paths.js";
+import { earlyPaths } from "./shared/guesses.js";
 import { hang } from "./hang.js";
 import { heldOutput } from "./held-output.js";
 import { lateInput } from "./late-input.js";

@@ -3,7 +3,7 @@ import { tooBusy } from "../run/driver/stopwatch.js";
 import { LONGEST_WAIT_MS, outlasting } from "../run/pacing.js";
 import { leftUnread, type Plan, type Run } from "../run/runner.js";
 import { type Check, stderrOf } from "./check.js";
-import { confirmedFault, faultBetween } from "./shared/confirm.js";
+import { confirmedFault, faultBetween } from "../prove/confirm.js";
 import { differenceOf } from "./shared/difference.js";
 import type { Ladder } from "./shared/ladder.js";
 

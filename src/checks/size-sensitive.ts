@@ -2,10 +2,10 @@ import { plainPlan } from "../run/pacing.js";
 import type { Run } from "../run/runner.js";
 import { counted } from "../support/numbers.js";
 import { type Check, type Evidence, type Fault, nativeRuns, stderrOf } from "./check.js";
-import { confirmedFault, UNEVEN_TURNS } from "./shared/confirm.js";
+import { confirmedFault, UNEVEN_TURNS } from "../prove/confirm.js";
 import { differenceOf, wordingOf } from "./shared/difference.js";
 import { BELOW_EVERY_LIMIT, systemLimitAt } from "./shared/system-limits.js";
-import { findThreshold, isSlow, type Threshold, thresholdText } from "./shared/threshold.js";
+import { findThreshold, isSlow, type Threshold, thresholdText } from "../prove/narrow.js";
 
 /** A larger run, with the smallest one and the one just below it. */
 interface Step {

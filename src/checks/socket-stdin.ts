@@ -2,7 +2,7 @@ import { leftUnread } from "../run/runner.js";
 import { counted } from "../support/numbers.js";
 import { type Check, type Fault, stderrOf } from "./check.js";
 import { describeHang, tooSlow } from "./hang.js";
-import { confirmedFault } from "./shared/confirm.js";
+import { confirmedFault } from "../prove/confirm.js";
 
 /** `cat /dev/stdin || cat` complains, and then gets its event all the same. */
 const FALLBACK = /\/dev\/stdin[^|]*\|\|\s*cat\b/;

@@ -4,7 +4,7 @@ import type { Lab, Run } from "../run/runner.js";
 import { callerVariables, SPACED_PREFIX } from "../run/stage.js";
 import { couldNotStart } from "./cannot-start.js";
 import { type Check, stderrOf } from "./check.js";
-import { confirmedFault } from "./shared/confirm.js";
+import { confirmedFault } from "../prove/confirm.js";
 
 /** An error that names the path only as far as its space. */
 const SPLIT_PATH = new RegExp(`/${SPACED_PREFIX}(?! hookproof|%20|\\\\ )`);

@@ -4,7 +4,7 @@ import { type Lab, leftUnread, type Run } from "../run/runner.js";
 import { grouped } from "../support/numbers.js";
 import { type Check, type Fault, stderrOf } from "./check.js";
 import { reproduceUnread } from "./shared/reproduce.js";
-import { findThreshold, isSlow, thresholdText } from "./shared/threshold.js";
+import { findThreshold, isSlow, thresholdText } from "../prove/narrow.js";
 
 export const unreadStdin: Check = {
   code: "unread-stdin",

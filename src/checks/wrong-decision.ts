@@ -4,7 +4,7 @@ import { counted } from "../support/numbers.js";
 import { couldNotStart } from "./cannot-start.js";
 import { type Check, stderrOf } from "./check.js";
 import { answerOf } from "./shared/difference.js";
-import { findThreshold, isSlow, thresholdText } from "./shared/threshold.js";
+import { findThreshold, isSlow, thresholdText } from "../prove/narrow.js";
 
 export const wrongDecision: Check = {
   code: "wrong-decision",

@@ -6,7 +6,7 @@ import type { Problem } from "../model/report.js";
 import { resolveCommands } from "../nix/build/commands-resolved.js";
 import type { ConfigJob } from "../nix/build/config/job.js";
 import { proveConfigs } from "../nix/build/config/prove.js";
-import { Stage } from "../nix/build/config/stage.js";
+import { Stage } from "../nix/build/config/layout.js";
 import { surveyConfigs } from "../nix/build/config/survey.js";
 import { painter } from "../report/paint.js";
 import { receiptOf } from "../report/receipt.js";

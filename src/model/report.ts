@@ -1,5 +1,5 @@
 import type { Control } from "../run/control.js";
-import type { StdinKind } from "../run/driver/types.js";
+import type { StdinKind } from "../run/driver/launch.js";
 import type { CallerName, FindingCode } from "./names.js";
 
 export { FINDING_CODES, type FindingCode } from "./names.js";

@@ -2,7 +2,7 @@ import { withFoundInterpreter } from "../hook/interpreter.js";
 import type { Target } from "../hook/target.js";
 import type { HookReport } from "../model/report.js";
 import { type Control, runControl } from "../run/control.js";
-import { searchPathOf } from "../run/environment.js";
+import { searchPathOf } from "../run/setup.js";
 import type { Settings } from "./settings.js";
 import { judge } from "./verdict.js";
 

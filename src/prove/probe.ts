@@ -1,6 +1,6 @@
 import { type Hook, targetOf } from "../hook/target.js";
 import type { Report } from "../model/report.js";
-import { searchPathOf } from "../run/environment.js";
+import { searchPathOf } from "../run/setup.js";
 import { prove } from "./hook.js";
 import { type ProbeOptions, settingsOf } from "./settings.js";
 

@@ -11,7 +11,7 @@ import type { Deprivation } from "../run/sandbox/deprivation.js";
 import { isInNixSandbox } from "../run/sandbox/nix-sandbox.js";
 import { realVariables } from "../run/stage.js";
 import { messageOf } from "../support/errors.js";
-import { findFaults } from "./faults.js";
+import { findFaults } from "./engine.js";
 import type { Settings } from "./settings.js";
 
 type Verdict = Pick<HookReport, "status" | "reason" | "findings" | "trials" | "notes">;

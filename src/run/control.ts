@@ -2,7 +2,7 @@ import { fixedPayload } from "../events/payload.js";
 import { ProbeError } from "../support/errors.js";
 import { findTools } from "../support/tools.js";
 import { runTrial } from "./driver/observe.js";
-import type { Trial } from "./driver/types.js";
+import type { Trial } from "./driver/launch.js";
 
 /** What the probe saw of a hook that is known not to read. */
 export interface Control {

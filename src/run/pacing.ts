@@ -1,4 +1,4 @@
-import type { Observation, Trial } from "./driver/types.js";
+import type { Observation, Trial } from "./driver/launch.js";
 import type { Plan } from "./runner.js";
 
 /** One page: what any pipe holds without a reader. */

@@ -7,7 +7,7 @@ import type { FindingCode, Pacing, TrialRecord } from "../model/report.js";
 import type { Settings } from "../prove/settings.js";
 import { runTrial } from "./driver/observe.js";
 import { tooBusy } from "./driver/stopwatch.js";
-import type { Environment, Observation, StdinKind, Trial } from "./driver/types.js";
+import type { Environment, Observation, StdinKind, Trial } from "./driver/launch.js";
 import { LEAST_PAUSE_MS, timingOf } from "./pacing.js";
 import type { Sandbox } from "./sandbox/sandbox.js";
 import { type PathStyle, prepareStage } from "./stage.js";

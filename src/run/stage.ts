@@ -7,8 +7,8 @@ import { isScript, type Target } from "../hook/target.js";
 import type { Settings } from "../prove/settings.js";
 import { findProgram, isExecutableFile } from "../support/find-program.js";
 import { findTool, findTools } from "../support/tools.js";
-import type { Environment, Trial } from "./driver/types.js";
-import { baseEnvironment, searchPathOf } from "./environment.js";
+import type { Environment, Trial } from "./driver/launch.js";
+import { baseEnvironment, searchPathOf } from "./setup.js";
 import type { Workspace } from "./workspace.js";
 
 /** Where and how one trial starts the hook. */

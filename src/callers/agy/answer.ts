@@ -1,4 +1,4 @@
-import { choice, object, violationOf } from "../../events/schema.js";
+import { choice, object, violationOf } from "../../support/mismatch.js";
 import { ALLOW, DENY, decisionOf, ignored, NOT_JSON, objectIn } from "../answers.js";
 import type { Answer, Reply } from "../caller.js";
 

@@ -1,5 +1,5 @@
 import { entryOf } from "../../events/catalog.js";
-import { BOOLEAN, choice, OBJECT, object, type Properties, STRING } from "../../events/schema.js";
+import { BOOLEAN, choice, OBJECT, object, type Properties, STRING } from "../../support/mismatch.js";
 import { type JsonObject, valueAt } from "../../support/json.js";
 import {
   ALLOW,

@@ -7,7 +7,7 @@ import {
   type Properties,
   type Schema,
   STRING,
-} from "../../events/schema.js";
+} from "../../support/mismatch.js";
 import { codexCatalog } from "./catalog.js";
 
 // Codex refuses keys that it does not know, and takes null for a key that is optional.

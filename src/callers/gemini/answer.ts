@@ -1,4 +1,4 @@
-import { choice, object } from "../../events/schema.js";
+import { choice, object } from "../../support/mismatch.js";
 import { isJsonObject, tryParseJson, valueAt } from "../../support/json.js";
 import { ALLOW, buriesAnswer, DENY, decisionOf, ignored, misfitOf, NOT_JSON } from "../answers.js";
 import type { Answer, Reply } from "../caller.js";

@@ -1,4 +1,4 @@
-import type { Environment } from "../../run/driver/types.js";
+import type { Environment } from "../../run/driver/launch.js";
 import { onlyOptsOut } from "./opt-outs.js";
 import { valuesFor } from "./values.js";
 import { type Reading, readingsIn } from "./variables.js";

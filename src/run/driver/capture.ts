@@ -1,5 +1,5 @@
 import type { Readable } from "node:stream";
-import type { Output } from "./types.js";
+import type { Output } from "./launch.js";
 
 const TAIL_BYTES = 16_000;
 

@@ -9,7 +9,7 @@ import { within } from "../../support/within.js";
 import { Capture } from "./capture.js";
 import { Reports } from "./reports.js";
 import { Stopwatch } from "./stopwatch.js";
-import type { Trial } from "./types.js";
+import type { Trial } from "./launch.js";
 
 /** Room for an answer that quotes the largest default event. */
 const STDOUT_LIMIT = 6_000_000;

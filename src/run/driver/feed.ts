@@ -1,7 +1,7 @@
 import type { Writable } from "node:stream";
 import { within } from "../../support/within.js";
 import type { Handover } from "./handover.js";
-import type { Trial } from "./types.js";
+import type { Trial } from "./launch.js";
 
 /** A small stretch goes in one write, so that a hook sees pieces only where a trial means it to. */
 const ONE_WRITE_BYTES = 65_536;

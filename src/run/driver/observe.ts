@@ -3,7 +3,7 @@ import { within } from "../../support/within.js";
 import { Driver } from "./driver.js";
 import { type Feeding, feed } from "./feed.js";
 import { Handover } from "./handover.js";
-import type { Observation, OutputStream, Trial } from "./types.js";
+import type { Observation, OutputStream, Trial } from "./launch.js";
 
 /** Counting what is left is the probe's own work, so it is not held to the hook's timeout. */
 const COUNT_WAIT_MS = 20_000;

@@ -6,7 +6,7 @@ import { readShebang } from "../../hook/shebang.js";
 import { isScript, type Target } from "../../hook/target.js";
 import { findProgram, isExecutableFile } from "../../support/find-program.js";
 import { isInside } from "../../support/is-inside.js";
-import type { Environment } from "../driver/types.js";
+import type { Environment } from "../driver/launch.js";
 import { follow, guardFor, type Link, realPathOf } from "./paths.js";
 import { systemPaths } from "./system.js";
 

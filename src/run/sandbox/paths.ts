@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { dirname, isAbsolute, join, resolve } from "node:path";
 import { homeFolder, privateFolders } from "../../callers/home.js";
 import { isInside } from "../../support/is-inside.js";
-import type { Environment } from "../driver/types.js";
+import type { Environment } from "../driver/launch.js";
 
 export interface Link {
   path: string;

@@ -5,7 +5,7 @@ import type { Target } from "../../hook/target.js";
 import { ProbeError } from "../../support/errors.js";
 import { isInside } from "../../support/is-inside.js";
 import { findTool } from "../../support/tools.js";
-import type { Environment } from "../driver/types.js";
+import type { Environment } from "../driver/launch.js";
 import type { Workspace } from "../workspace.js";
 import { canOverlay, isolationProblem, overlayOf } from "./available.js";
 import { type Exposure, exposureFor } from "./exposure.js";

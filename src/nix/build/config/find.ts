@@ -14,7 +14,7 @@ import type { Problem } from "../../../model/report.js";
 import { isNearMiss } from "../../../support/nearest-name.js";
 import { isFolder } from "../../../support/paths.js";
 import type { ConfigSource } from "./job.js";
-import type { Stage } from "./stage.js";
+import type { Stage } from "./layout.js";
 
 /** The hooks of one config. It expects HOME, and the agents' own variables, to lead to the staged home. */
 export function findHooks(config: ConfigSource, stage: Stage): Discovery {

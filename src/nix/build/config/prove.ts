@@ -9,10 +9,10 @@ import { ProbeError } from "../../../support/errors.js";
 import { shortened } from "../../../support/printable.js";
 import { findHooks } from "./find.js";
 import type { ConfigJob, HookRule, HookWaiver } from "./job.js";
-import { locate } from "./locate.js";
-import { fits } from "./match.js";
+import { locate } from "./runnable.js";
+import { fits } from "./rules.js";
 import { furnish } from "./mirror.js";
-import type { Stage } from "./stage.js";
+import type { Stage } from "./layout.js";
 
 /** A builder is often busy, and a registered timeout of a second or two would make its verdict flaky. */
 const LEAST_TIMEOUT_SECONDS = 10;

@@ -2,8 +2,8 @@ import { FINDING_CODES, type Problem } from "../../../model/report.js";
 import { counted } from "../../../support/numbers.js";
 import { findHooks } from "./find.js";
 import type { ConfigJob } from "./job.js";
-import { fits } from "./match.js";
-import type { Stage } from "./stage.js";
+import { fits } from "./rules.js";
+import type { Stage } from "./layout.js";
 
 /** Reads whole configs, and runs nothing. Gives what would let a hook, or a wish about one, slip by. */
 export function surveyConfigs(job: ConfigJob, stage: Stage): Problem[] {

@@ -1,5 +1,5 @@
 import type { Ajv, ErrorObject, SchemaObject } from "ajv";
-import type { Json } from "../support/json.js";
+import type { Json } from "./json.js";
 
 export type Schema = SchemaObject;
 export type Properties = Readonly<Record<string, Schema>>;

@@ -12,7 +12,7 @@ import { type Name, namesIn } from "../shell/names.js";
 import { isBuiltin, pathOf } from "../shell/resolve.js";
 import { STORE, storeRootOf } from "../store.js";
 import { needsMirror } from "./mirror.js";
-import type { Stage } from "./stage.js";
+import type { Stage } from "./layout.js";
 
 const PROFILE = /^(?:.*\/\.nix-profile|\/etc\/profiles\/per-user\/[^/]+|.*\/state\/nix\/profile)(?=\/bin\/)/;
 

@@ -1,5 +1,5 @@
 import type { Settings } from "../prove/settings.js";
-import type { Environment } from "./driver/types.js";
+import type { Environment } from "./driver/launch.js";
 
 const FALLBACK_PATH = "/usr/local/bin:/usr/bin:/bin";
 /** They would make the probe's own shells run a file, or behave differently. */

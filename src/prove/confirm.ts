@@ -1,6 +1,6 @@
-import { type Lab, leftUnread, type Plan, type Run } from "../../run/runner.js";
-import { grouped } from "../../support/numbers.js";
-import { type Difference, differenceOf } from "./difference.js";
+import { type Lab, leftUnread, type Plan, type Run } from "../run/runner.js";
+import { grouped } from "../support/numbers.js";
+import { type Difference, differenceOf } from "../checks/shared/difference.js";
 
 /**
  * Whether each repeat is of the other run or of the base. A hook that chose at random would have to toss

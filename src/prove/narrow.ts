@@ -1,6 +1,6 @@
-import { plainPlan } from "../../run/pacing.js";
-import type { Lab, Run } from "../../run/runner.js";
-import { grouped } from "../../support/numbers.js";
+import { plainPlan } from "../run/pacing.js";
+import type { Lab, Run } from "../run/runner.js";
+import { grouped } from "../support/numbers.js";
 
 export interface Threshold {
   bytes: number;
