@@ -1,40 +1,35 @@
-export type { CallerName } from "./callers/caller.js";
-export { type DiscoverOptions, discover } from "./discover/discover.js";
 export { examineCaller } from "./examine/examine.js";
 export type {
   Behaviour,
   CallerFinding,
-  CallerOptions,
   CallerReport,
   CallerRun,
   SpyCall,
   StreamKind,
 } from "./examine/types.js";
 export type { Hook } from "./hook/target.js";
+export { discover, probe, scan } from "./library.js";
 export type { Discovery, FoundHook } from "./model/discovery.js";
+export type { CallerName, FindingCode } from "./model/names.generated.js";
 export type {
-  Finding,
-  FindingCode,
-  HookReport,
-  Problem,
-  Report,
-  Severity,
-  TrialRecord,
-} from "./model/report.js";
+  AuditOptions,
+  CallerOptions,
+  DiscoverOptions,
+  ProbeOptions,
+  ScanOptions,
+} from "./model/options.js";
+export type { Finding, Format, HookReport, Problem, Report, Severity, TrialRecord } from "./model/report.js";
+export type { Waiver } from "./model/values.js";
 export { audit } from "./nix/audit/audit.js";
 export { formatAudit } from "./nix/audit/text.js";
 export type {
   AuditedDerivation,
   AuditedProof,
   AuditedTarget,
-  AuditOptions,
   AuditReport,
   ClosureMember,
   ProofStatus,
   Standing,
 } from "./nix/audit/types.js";
-export { probe } from "./prove/probe.js";
-export { type ScanOptions, scan } from "./prove/scan.js";
-export type { ProbeOptions, Waiver } from "./prove/settings.js";
-export { type Format, formatReport } from "./report/formats.js";
+export { formatReport } from "./report/formats.js";
 export { ProbeError } from "./support/errors.js";

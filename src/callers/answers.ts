@@ -1,5 +1,6 @@
-import { type Schema, violationOf } from "../support/mismatch.js";
 import { isJsonObject, type JsonObject, tryParseJson } from "../support/json.js";
+import { mismatchOf } from "../support/mismatch.js";
+import type { Schema } from "../support/schema.js";
 import type { Answer } from "./caller.js";
 
 export const ALLOW: Answer = { decision: "allow" };
@@ -33,7 +34,7 @@ export function decisionOf(word: unknown): Answer["decision"] {
 /** Why an answer does not fit a schema that requires no key. */
 export async function misfitOf(schema: Schema, answer: JsonObject): Promise<string | undefined> {
   if (Object.keys(answer).length === 0) return undefined;
-  const violation = await violationOf(schema, answer);
+  const violation = await mismatchOf(schema, answer);
   return violation && `in its answer, ${violation}`;
 }
 

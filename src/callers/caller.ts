@@ -1,58 +1,9 @@
-import type { CallerName, FindingCode } from "../model/names.js";
-import type { JsonObject, JsonPath } from "../support/json.js";
-
-export type { CallerName };
-
-/** Where one trial takes place, as the hook sees it. */
-export interface Place {
-  project: string;
-  home: string;
-  /** A small transcript file that exists. */
-  transcript: string;
-  /** A small text file that exists, for events about a file. */
-  file: string;
-  /** A UUID. */
-  sessionId: string;
-  /** For a plugin's or an extension's hook. */
-  plugin?: { root: string; data: string };
-}
-
-export interface JsonEvent {
-  kind: "json";
-  /** Without padding, and under 900 bytes where its paths are of a usual length. */
-  value: JsonObject;
-  /** The string that grows. Padding goes after its text. */
-  grows: JsonPath;
-  /** A part of `value` that the caller sends as a string of JSON. */
-  nestedJson?: JsonPath;
-  /** The caller sends nothing in this event that grows, so `grows` names a key that `value` lacks. */
-  staysSmall?: boolean;
-}
-
-/** git's lists. */
-export interface LinesEvent {
-  kind: "lines";
-  /** The user's own lines, which come first. */
-  text?: string;
-  /** A line with its newline. All are equally long, plus `stretch` bytes where a name allows it. */
-  line(index: number, stretch: number): string;
-}
-
-export type SampleEvent = (JsonEvent | LinesEvent | { kind: "none" }) & {
-  /** Arguments that the caller gives the hook. */
-  args?: readonly string[];
-  /** For the report: what had to be assumed, such as the fields of an unknown event. */
-  notes?: readonly string[];
-};
-
-export interface EventRequest {
-  name: string;
-  /** The registered matcher, which the event must fit. */
-  matcher?: string;
-  /** The user's own event, to be completed: an object, or git's lines. Its values win. */
-  given?: JsonObject | string;
-  place: Place;
-}
+import type { Catalog } from "../events/catalog.js";
+import type { EventRequest, Place, SampleEvent } from "../events/event.js";
+import type { CallerName, FindingCode } from "../model/names.generated.js";
+import type { StdinKind } from "../model/report.js";
+import type { Environment } from "../model/values.js";
+import type { JsonObject } from "../support/json.js";
 
 /** What a hook said, whole. */
 export interface Reply {
@@ -70,30 +21,52 @@ export interface Answer {
   tolerated?: boolean;
 }
 
+/** All that hookproof knows of a program that runs hooks. No code outside this folder names one. */
 export interface Caller {
   name: CallerName | "generic";
   /** As its makers write it. */
   title: string;
-  /** `unknown` is tried on both kinds. */
-  stdin: "pipe" | "socket" | "unknown";
-  finalNewline: boolean;
-  /** The shell that gets a registered command with `-c`. `account` is the user's login shell. */
-  shell: "sh" | "bash" | "account";
+  /** It has been run, and not only read about. */
+  isMeasured: boolean;
+  /** For no caller in particular: those that a hook may meet. */
+  standsFor?: readonly Caller[];
+
+  // What it sends.
   events: readonly string[];
   defaultEvent: string;
+  /** The event on which a guard is asked, if that is not the default. */
+  guardEvent?: string;
+  /** Its events are lines of text, and not JSON. */
+  sendsLines?: boolean;
+  catalog?: Catalog;
   sample(request: EventRequest): SampleEvent;
   /** Why a completed event is not one that this caller could send. */
   checkEvent(name: string, value: JsonObject): Promise<string | undefined>;
+
+  // How it starts a hook.
+  /** `unknown` is tried on both kinds. */
+  stdin: StdinKind | "unknown";
+  finalNewline: boolean;
+  /** The shell that gets a registered command with `-c`. `account` is the user's login shell. */
+  shell: "sh" | "bash" | "account";
   variables(place: Place): Record<string, string>;
   /** The command line that the shell gets, where the caller first fills in variables as text. */
-  rewrite?(line: string, variables: Readonly<Record<string, string>>): string;
+  rewrite?(line: string, variables: Environment): string;
+  /** Where it uses no shell, `${NAME}` in an argument stands for one of its variables. */
+  fillsArguments?: boolean;
   /** Files that a scratch project needs, by relative path. A final slash makes a folder. */
   projectFiles?: Readonly<Record<string, string>>;
+
+  // What it makes of the hook.
   readAnswer(event: string, reply: Reply): Promise<Answer>;
+  /** For a hook that is registered with none. Null: it waits for good. */
+  timeoutSeconds?: number | null;
+  /** How long it waits for the output of a hook that has exited, unless that is until it closes. */
+  outputWaitSeconds?: number;
+  /** The versions that drop the decision of a hook that leaves its event unread. */
+  dropsUnreadIn?: string;
+  /** The versions that write the whole event before they read any output. */
+  writesFirstIn?: string;
   /** Codes that are only warnings under this caller. */
   warnings: readonly FindingCode[];
-  /** It waits for good, so a hook that is slow on a large event is slow and not hung. */
-  patient?: boolean;
-  /** What each fault would do under this caller, in a sentence or two. */
-  effects: Readonly<Partial<Record<FindingCode, string>>>;
 }

@@ -1,18 +1,22 @@
 import { type Catalog, entryOf } from "../events/catalog.js";
+import { NOWHERE } from "../events/event.js";
 import { sampleFrom } from "../events/sample.js";
-import { ANY, object, type Schema, violationOf } from "../support/mismatch.js";
 import { isJsonObject, type Json, type JsonObject, valueAt } from "../support/json.js";
-import type { Caller, Place } from "./caller.js";
-
-const NOWHERE: Place = { project: "", home: "", transcript: "", file: "", sessionId: "" };
+import { mismatchOf } from "../support/mismatch.js";
+import type { Schema } from "../support/schema.js";
+import { ANY, object } from "../support/schema.js";
+import type { Caller } from "./caller.js";
 
 /** The part of a profile that follows from its catalog. */
-export function eventsOf(catalog: Catalog): Pick<Caller, "title" | "events" | "sample" | "checkEvent"> {
+export function eventsOf(
+  catalog: Catalog,
+): Pick<Caller, "title" | "catalog" | "events" | "sample" | "checkEvent"> {
   return {
     title: catalog.title,
+    catalog,
     events: Object.keys(catalog.events),
     sample: (request) => sampleFrom(catalog, request),
-    checkEvent: (name, value) => violationOf(eventSchema(catalog, name), value),
+    checkEvent: (name, value) => mismatchOf(eventSchema(catalog, name), value),
   };
 }
 

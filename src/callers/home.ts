@@ -1,29 +1,12 @@
-import { homedir } from "node:os";
 import { join, resolve } from "node:path";
-import { ProbeError } from "../support/errors.js";
-import type { CallerName } from "./caller.js";
+import type { CallerName } from "../model/names.generated.js";
+import type { Host } from "../support/host.js";
+import { thisHost, withHome } from "../support/host.js";
 
-/** What Debian gives an account that has no home. */
-const NO_HOME = "/nonexistent";
-
-/** The user's home. One with no HOME and no passwd entry, as in a container, gets a path where nothing is. */
-export function homeFolder(): string {
-  try {
-    return homedir() || NO_HOME;
-  } catch {
-    return NO_HOME;
-  }
-}
-
-/** The home, for an option that means nothing without one. */
-export function homeFolderFor(option: string): string {
-  const home = homeFolder();
-  if (home === NO_HOME) throw new ProbeError(`${option} needs a home folder, and you have none; set HOME`);
-  return home;
-}
+export const homeFolder = (): string => thisHost().home;
 
 /** Where each agent keeps the user's own configs. nix/internal/config/homeVariables.nix has the variables too. */
-export function userFolders(env = process.env): [Exclude<CallerName, "git">, string][] {
+export function userFolders(env = thisHost().env): [Exclude<CallerName, "git">, string][] {
   const home = homeFolder();
   return [
     ["claude", resolve(env.CLAUDE_CONFIG_DIR || join(home, ".claude"))],
@@ -36,8 +19,11 @@ export function userFolders(env = process.env): [Exclude<CallerName, "git">, str
 }
 
 /** The folders that mix credentials with other things: the agents' own, and those of common tools. */
-export function privateFolders(env: NodeJS.ProcessEnv): string[] {
-  const home = homeFolder();
+export function privateFolders(host: Host): string[] {
+  const { home } = host;
+  const env = Object.fromEntries(
+    Object.entries(host.env).map(([name, value = ""]) => [name, withHome(value, host)]),
+  );
   const config = env.XDG_CONFIG_HOME || ".config";
   return [
     ...userFolders(env).map(([, folder]) => folder),

@@ -1,16 +1,12 @@
-import { agy } from "./agy/index.js";
-import type { Caller, CallerName } from "./caller.js";
-import { claude } from "./claude/index.js";
-import { codex } from "./codex/index.js";
-import { copilot } from "./copilot/index.js";
-import { cursor } from "./cursor/index.js";
-import { gemini } from "./gemini/index.js";
-import { git } from "./git/index.js";
+import type { CallerName } from "../model/names.generated.js";
+import { CALLER_NAMES } from "../model/names.generated.js";
+import * as all from "./all.js";
+import type { Caller } from "./caller.js";
 
-const CALLERS: Readonly<Record<CallerName, Caller>> = { claude, codex, gemini, cursor, copilot, agy, git };
+const BY_NAME: Readonly<Record<CallerName, Caller>> = all;
 
-export { CALLER_NAMES } from "../model/names.js";
+export const CALLERS: readonly Caller[] = CALLER_NAMES.map(callerNamed);
 
 export function callerNamed(name: CallerName): Caller {
-  return CALLERS[name];
+  return BY_NAME[name];
 }

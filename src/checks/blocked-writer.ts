@@ -1,34 +1,46 @@
-import type { Plan, Run } from "../run/runner.js";
-import { counted } from "../support/numbers.js";
+import type { Scenario } from "../model/scenario.js";
+import { delivered } from "../model/scenario.js";
+import type { Trial } from "../run/trial.js";
 import type { Check } from "./check.js";
+import { isSpoilt } from "./proof.js";
+import { ladderOf } from "./shared/ladder.js";
+import { callersWith, READ_IT_ALL, sizeOf, WRAP_IT } from "./shared/wording.js";
 
 /** The smallest pipe in use, macOS's. A hook that prints less can fill none. */
 const SMALLEST_PIPE = 16_384;
 
-const printedBy = (run: Run): number => Math.max(run.stdout.bytes, run.stderr.bytes);
+export function printsMuch({ stdout, stderr }: Trial): boolean {
+  return Math.max(stdout.bytes, stderr.bytes) > SMALLEST_PIPE;
+}
 
 export const blockedWriter: Check = {
-  code: "blocked-writer",
-  async run({ lab, ladder, isSpoilt }) {
-    const talker = ladder.findLast((run) => !isSpoilt(run) && printedBy(run) > SMALLEST_PIPE);
-    if (talker === undefined) return [];
-    const plan = (waitMs: number): Plan => ({
-      bytes: talker.bytes,
-      stdin: "pipe",
-      pacing: "unheard",
-      waitMs,
-    });
-    if (!(await lab.run(plan(200 + 2 * talker.ownMs))).writerBlocked) return [];
+  async find(proof) {
+    const talkers = (await ladderOf(proof)).filter(printsMuch);
+    const trial = talkers.findLast((talker) => !isSpoilt(talker, proof.settings));
+    if (trial === undefined)
+      return talkers.length === 0 ? [] : proof.skip("the hook does not read its event to the end");
+    const unheard = (waitMs: number): Scenario => delivered(trial.scenario, { pacing: "unheard", waitMs });
+    if (!(await proof.run(unheard(200 + 2 * trial.ownMs))).writerBlocked) return [];
     // Far longer than the hook took when it was heard, so that a slow moment is not taken for a deadlock.
-    if (!(await lab.repeat(plan(1500 + 3 * talker.ownMs))).writerBlocked) return [];
-    const stream = talker.stdout.bytes >= talker.stderr.bytes ? "stdout" : "stderr";
-    return [
-      {
-        code: "blocked-writer",
-        message:
-          `The hook fills its ${stream} before it has read its event: while nobody read its output, ` +
-          `the writer of ${counted(talker.bytes, "byte")} stayed blocked.`,
-      },
-    ];
+    return (await proof.repeat(unheard(1500 + 3 * trial.ownMs))).writerBlocked ? [{ trial }] : [];
   },
+
+  message: ({ trial }) =>
+    `The hook fills its ${trial.stdout.bytes >= trial.stderr.bytes ? "stdout" : "stderr"} before it has read its event: ` +
+    `while nobody read its output, the writer of ${sizeOf(trial)} stayed blocked.`,
+
+  effect(_, settings) {
+    const { title, isMeasured } = settings.caller;
+    const hangers = callersWith(
+      settings,
+      (caller) => caller.writesFirstIn && `${caller.title} ${caller.writesFirstIn}`,
+    );
+    if (hangers !== "")
+      return `${hangers} writes the whole event before it reads, outside the timeout, so it hangs for good.`;
+    return isMeasured
+      ? `${title} reads while it writes, so it is not held up. A caller that writes first would hang.`
+      : `If ${title} writes the whole event before it reads, it hangs. That has not been measured.`;
+  },
+
+  fix: () => ({ ...READ_IT_ALL, other: `Read stdin to its end before printing, or ${WRAP_IT}` }),
 };

@@ -1,56 +1,45 @@
-import { resolve } from "node:path";
-import { wordsOf } from "../hook/scripts.js";
-import { explainStartFailure, type StartFailure } from "../hook/start-failure.js";
-import { searchPathOf } from "../run/setup.js";
-import { type Lab, leftUnread, type Run } from "../run/runner.js";
-import { realVariables } from "../run/stage.js";
-import { type Check, stderrOf } from "./check.js";
+import type { StartFailure } from "../hook/start-failure.js";
+import { answerIn } from "../run/trial.js";
+import type { Check } from "./check.js";
+import { caseLaddersOf, ladderOf } from "./shared/ladder.js";
+import { couldNotStart, lacksCommand, startFailureOf } from "./shared/start.js";
+import { callerOf, subjectOf } from "./shared/wording.js";
 
-const MEANINGS: Readonly<Record<number, string>> = {
-  126: "a command that it needs could not be executed",
-  127: "a command that it needs was not found",
-};
-/** What shells and `env` say of a file that they cannot execute. */
-const REFUSAL = /not found|no such file|permission denied|bad interpreter|cannot execute/i;
+interface Unstarted {
+  /** It read its event first. */
+  drained: boolean;
+  /** What the hook's own file shows. */
+  failure?: StartFailure;
+}
 
-export const cannotStart: Check = {
-  code: "cannot-start",
+export const cannotStart: Check<Unstarted> = {
   drain: true,
   always: true,
-  async run({ lab, ladder: [baseline] }) {
-    const meaning = MEANINGS[baseline.exitStatus ?? 0];
-    const drained = !couldNotStart(lab, baseline);
-    if (meaning === undefined && drained) return [];
-    const failure = drained ? undefined : explain(lab);
+
+  async find(proof) {
+    const { settings } = proof;
+    const [trial] = await ladderOf(proof);
+    if (couldNotStart(trial, settings)) return [{ trial, drained: false, failure: startFailureOf(settings) }];
+    const inCases = (await caseLaddersOf(proof)).filter(([small]) => couldNotStart(small, settings));
     return [
-      {
-        code: "cannot-start",
-        severity: drained && lab.settings.checks === "drain" ? "warning" : undefined,
-        message:
-          failure === undefined
-            ? `The hook ${drained ? "ran, then " : ""}ended with status ${baseline.exitStatus}: ${meaning}.`
-            : `The hook never ran: ${failure.cause}.`,
-        fix: failure?.fix,
-        stderr: stderrOf(baseline),
-      },
+      ...(lacksCommand(trial) ? [{ trial, drained: true, isWarning: settings.checks === "drain" }] : []),
+      ...inCases.map(([small]) => ({ trial: small, drained: false })),
     ];
   },
+
+  message({ trial, drained, failure }) {
+    if (failure !== undefined) return `The hook never ran: ${failure.cause}.`;
+    const fate = trial.exitStatus === 126 ? "could not be executed" : "was not found";
+    return `${subjectOf(trial)} ${drained ? "ran, then " : ""}ended with status ${trial.exitStatus}: a command that it needs ${fate}.`;
+  },
+
+  async effect({ trial }, settings) {
+    return (await answerIn(trial, settings)).decision === "deny"
+      ? `${callerOf(settings)} takes the failure for a refusal, so it blocks whatever this event can block.`
+      : `${callerOf(settings)} carries on without the hook, so a guard guards nothing.`;
+  },
+
+  fix: ({ failure }) =>
+    failure?.fix ??
+    "Install what is missing, or correct its path. The hook ran in a scratch folder with a scratch HOME; --cwd, --real-home and --real-env give it yours.",
 };
-
-/** The hook never got as far as its event, so no further trial can say anything about it. */
-export function couldNotStart(lab: Lab, run: Run): boolean {
-  // With no event to read, leaving none of it does not show that the hook ran.
-  if (!leftUnread(run) && run.bytes > 0) return false;
-  if (run.bytes > 0 && (run.exitStatus === 126 || run.exitStatus === 127)) return true;
-  // A command line may hide the status, as `./hook || true` does.
-  const complained = run.exitStatus !== 0 || REFUSAL.test(run.stderr.text);
-  return complained && run.unreadBytes === run.bytes && explain(lab) !== undefined;
-}
-
-function explain({ target, settings }: Lab): StartFailure | undefined {
-  const words = wordsOf(target, realVariables(target, settings));
-  const isExec = target.launch.kind === "exec";
-  const program = isExec ? words[0] : words.find((word) => !/^\w+=|^exec$/.test(word));
-  if (program === undefined || !program.includes("/") || (!isExec && program.includes("$"))) return undefined;
-  return explainStartFailure(resolve(target.cwd ?? target.base, program), searchPathOf(settings));
-}

@@ -1,55 +1,65 @@
-import { assignmentsOf } from "../report/coverage.js";
-import { plainPlan } from "../run/pacing.js";
-import type { Lab, Run } from "../run/runner.js";
-import { counted } from "../support/numbers.js";
-import { type Check, type Fault, stderrOf } from "./check.js";
+import { sized } from "../model/scenario.js";
+import type { Trial } from "../run/trial.js";
+import type { Check, Fault } from "./check.js";
+import type { Proof } from "./proof.js";
+import { caseLaddersOf, isPatient, isSlowOnSocket, ladderOf, socketLadderOf } from "./shared/ladder.js";
+import { callerOf, sizeOf, subjectOf } from "./shared/wording.js";
 
-export const hang: Check = {
-  code: "hang",
+interface Hung {
+  /** The next smaller trial, if it ended. */
+  finished?: Trial;
+}
+
+export const hang: Check<Hung> = {
   drain: true,
   always: true,
-  async run({ lab, ladder }) {
-    const hung = ladder.find((run) => run.timedOut);
-    if (hung === undefined) return [];
-    const fault = describeHang(lab, ladder.slice(0, ladder.indexOf(hung) + 1));
-    // Only a timeout that the user or the config chose says how slow is too slow.
-    if (
-      fault.severity !== undefined ||
-      lab.settings.timeoutChosen ||
-      !(await slowsWithSize(lab, ladder[0], hung))
-    ) {
-      return [fault];
+
+  async find(proof) {
+    const { settings } = proof;
+    const ladder = await ladderOf(proof);
+    const onSocket = await socketLadderOf(proof);
+    const isOnlySlow = onSocket.some((trial, index) => isSlowOnSocket(ladder[index], trial, settings));
+    const ladders = [isOnlySlow ? onSocket : ladder, ...(await caseLaddersOf(proof))];
+    const faults: Fault<Hung>[] = [];
+    for (const trials of ladders) {
+      const trial = trials.find(({ timedOut }) => timedOut);
+      if (trial === undefined) continue;
+      const finished = trials[trials.indexOf(trial) - 1];
+      if (finished !== undefined && isPatient(settings)) faults.push({ trial, finished, isWarning: true });
+      // Only a timeout that the user or the config chose says how slow is too slow.
+      else if (
+        !settings.timeoutChosen &&
+        (trials === onSocket || (trials === ladder && (await slowsWithSize(proof, ladder[0], trial))))
+      ) {
+        proof.doubt(`it is too slow on ${sizeOf(trial)} for the default timeout; choose one`);
+        faults.push({ trial, finished, isWarning: true });
+      } else faults.push({ trial, finished });
     }
-    return [tooSlow(fault, hung)];
+    return faults;
   },
+
+  message: ({ trial, finished }, { timeoutMs }) =>
+    `${subjectOf(trial)} was still running ${timeoutMs / 1000} s after it was sent an event of ${sizeOf(trial)}.` +
+    (finished === undefined ? "" : ` It finished on ${sizeOf(finished)}.`),
+
+  effect(_, settings) {
+    const { title, timeoutSeconds } = settings.caller;
+    if (timeoutSeconds === null)
+      return `${title} has no timeout, so the command waits as long as the hook runs.`;
+    const usually = timeoutSeconds === undefined ? "" : `, ${timeoutSeconds} seconds by default`;
+    return `${callerOf(settings)} waits for the hook's timeout${usually}, and then carries on without its answer.`;
+  },
+
+  fix: () => ({
+    node: "Clear timers and close servers when the work is done. If the hook is only slow, raise --timeout.",
+    other: "Detach slow work, and wait for nothing after EOF. If the hook is only slow, raise --timeout.",
+  }),
 };
 
-export function tooSlow(fault: Fault, hung: Run): Fault {
-  const unproven = `it is too slow on ${counted(hung.bytes, "byte")} for the default timeout; choose one`;
-  return { ...fault, severity: "warning", unproven };
-}
-
 /** A hook that is stuck on a large event is either stuck or quick on a smaller one. A slow one is neither. */
-async function slowsWithSize(lab: Lab, baseline: Run, hung: Run): Promise<boolean> {
+async function slowsWithSize(proof: Proof, baseline: Trial, hung: Trial): Promise<boolean> {
   const bytes = Math.floor(hung.bytes / 5);
   if (baseline.timedOut || bytes <= baseline.bytes) return false;
-  const { timedOut, ownMs } = await lab.run(plainPlan(bytes));
-  return !timedOut && ownMs > Math.max(lab.settings.timeoutMs / 50, 2 * baseline.ownMs);
-}
-
-/** For ascending runs of which the last timed out. */
-export function describeHang({ settings }: Lab, runs: readonly Run[]): Fault {
-  const [hung, finished] = runs.toReversed() as [Run, ...Run[]];
-  const { env } = hung.record;
-  return {
-    code: "hang",
-    severity:
-      finished !== undefined && settings.caller.patient && settings.checks === "all" ? "warning" : undefined,
-    message:
-      `${env === undefined ? "The" : `With ${assignmentsOf(env)}, the`} hook was still running ` +
-      `${settings.timeoutMs / 1000} s after it was sent an event of ${counted(hung.bytes, "byte")}.` +
-      (finished === undefined ? "" : ` It finished on ${counted(finished.bytes, "byte")}.`),
-    env,
-    stderr: stderrOf(hung),
-  };
+  const { timedOut, ownMs } = await proof.run(sized(proof.base, bytes));
+  return !timedOut && ownMs > Math.max(proof.settings.timeoutMs / 50, 2 * baseline.ownMs);
 }

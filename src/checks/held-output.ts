@@ -1,14 +1,38 @@
+import { delivered } from "../model/scenario.js";
 import { OUTPUT_GRACE_MS } from "../run/runner.js";
 import type { Check } from "./check.js";
+import { ladderOf, socketLadderOf } from "./shared/ladder.js";
+import { callersWith } from "./shared/wording.js";
 
 export const heldOutput: Check = {
-  code: "held-output",
-  async run({ lab, ladder, socketRuns }) {
-    const held = [...ladder, ...(await socketRuns())].find((run) => run.heldStream !== null);
-    if (held === undefined) return [];
-    const { heldStream } = await lab.repeat(held.plan, OUTPUT_GRACE_MS);
-    if (heldStream === null) return [];
-    const message = `The hook exited, but ${OUTPUT_GRACE_MS / 1000} s later a child of it still held its ${heldStream} open.`;
-    return [{ code: "held-output", message }];
+  async find(proof) {
+    const trials = [...(await ladderOf(proof)), ...(await socketLadderOf(proof))];
+    const held = trials.find(({ heldStream }) => heldStream !== null);
+    const trial = held && (await proof.repeat(delivered(held.scenario, { awaitsOutput: true })));
+    return trial?.heldStream ? [{ trial }] : [];
   },
+
+  message: ({ trial }) =>
+    `The hook exited, but ${OUTPUT_GRACE_MS / 1000} s later a child of it still held its ${trial.heldStream} open.`,
+
+  effect(_, settings) {
+    const { title, outputWaitSeconds } = settings.caller;
+    if (outputWaitSeconds !== undefined)
+      return `${title} waits about ${outputWaitSeconds} s for the output to close. Other callers wait for the child.`;
+    const waiters = callersWith(
+      settings,
+      (caller) => caller.isMeasured && !caller.outputWaitSeconds && caller.title,
+    );
+    return waiters === ""
+      ? `${title} may keep waiting for the output to close after the hook has exited.`
+      : `Under ${waiters}, whatever reads the output waits until the child closes it.`;
+  },
+
+  fix: () => ({
+    shell: "Give the background job streams of its own:\n  job </dev/null >/dev/null 2>&1 &",
+    node: 'Give the child streams of its own:\n  spawn(job, args, { stdio: "ignore", detached: true }).unref();',
+    python:
+      "Give the child streams of its own:\n  subprocess.Popen(job, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)",
+    other: "Start background work with its stdin, stdout and stderr on /dev/null.",
+  }),
 };

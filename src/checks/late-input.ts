@@ -1,59 +1,76 @@
 import { shortDeadlineIn } from "../hook/hints/numbers.js";
+import { delivered } from "../model/scenario.js";
 import { tooBusy } from "../run/driver/stopwatch.js";
 import { LONGEST_WAIT_MS, outlasting } from "../run/pacing.js";
-import { leftUnread, type Plan, type Run } from "../run/runner.js";
-import { type Check, stderrOf } from "./check.js";
-import { confirmedFault, faultBetween } from "../prove/confirm.js";
-import { differenceOf } from "./shared/difference.js";
+import type { Trial } from "../run/trial.js";
+import { leftUnread, takenBy } from "../run/trial.js";
+import type { Check } from "./check.js";
+import { isSpoilt } from "./proof.js";
+import type { Difference } from "./shared/difference.js";
+import { differenceOf, lossBetween } from "./shared/difference.js";
 import type { Ladder } from "./shared/ladder.js";
+import { ladderOf } from "./shared/ladder.js";
+import { callerOf, LEAVES_UNREAD, NODE_READ, WRAP_IT } from "./shared/wording.js";
 
 const LEAST_WAIT_MS = 150;
 const LEAST_GAP_MS = 50;
 
-export const lateInput: Check = {
-  code: "late-input",
-  async run({ lab, ladder, source, found, fails, isSpoilt }) {
-    const [baseline] = ladder;
-    if (isSpoilt(baseline) || baseline.bytes === 0) return [];
-    const named = Math.min(LONGEST_WAIT_MS, shortDeadlineIn(source) * 1.1);
-    const waitMs = outlasting(baseline, Math.max(LEAST_WAIT_MS, named));
-    const gapMs = Math.min(LONGEST_WAIT_MS, named + LEAST_GAP_MS);
-    const inPieces = await lab.run({ bytes: baseline.bytes, stdin: "pipe", pacing: "pieces", waitMs, gapMs });
-    if ((await faultBetween(lab, baseline, inPieces)) === undefined) return [];
+export const lateInput: Check<{ loss: Difference }> = {
+  after: ["unread-stdin"],
 
-    const latePlan: Plan = { bytes: baseline.bytes, stdin: "pipe", pacing: "late", waitMs };
-    const late = await lab.run(latePlan);
-    const whenLate = await confirmedFault(lab, baseline, late);
-    if (found("unread-stdin")) {
+  async find(proof) {
+    const { settings } = proof;
+    const ladder = await ladderOf(proof);
+    const [control] = ladder;
+    if (control.bytes === 0) return [];
+    if (isSpoilt(control, settings)) return proof.skip(LEAVES_UNREAD);
+    const named = Math.min(LONGEST_WAIT_MS, shortDeadlineIn(proof.source) * 1.1);
+    const waitMs = outlasting(control, Math.max(LEAST_WAIT_MS, named));
+    const gapMs = Math.min(LONGEST_WAIT_MS, named + LEAST_GAP_MS);
+    const inPieces = await proof.run(delivered(control.scenario, { pacing: "pieces", waitMs, gapMs }));
+    if ((await lossBetween(control, inPieces, settings)) === undefined) return [];
+
+    const late = await proof.run(delivered(control.scenario, { pacing: "late", waitMs }));
+    const whenLate = await proof.lossUnder({ control, varied: late });
+    if (proof.found("unread-stdin")) {
       // Stopping after one read is unread-stdin itself, and so is leaving the event to a child.
-      const isAllThatDiffers = fails("unread-stdin")
-        ? inPieces.exitStatus === baseline.exitStatus
-        : (await differenceOf(lab, baseline, inPieces)) === undefined;
+      const isAllThatDiffers = proof.fails("unread-stdin")
+        ? inPieces.exitStatus === control.exitStatus
+        : (await differenceOf(control, inPieces, settings)) === undefined;
       if (whenLate === undefined && isAllThatDiffers) return [];
-      if (
-        late.exitedDuringPause &&
-        (await lab.repeat({ ...latePlan, closeReadEnd: true })).writerStatus === 0
-      )
-        return [];
+      const unwatched = delivered(late.scenario, { closeReadEnd: true });
+      if (late.exitedDuringPause && (await proof.repeat(unwatched)).writerStatus === 0) return [];
     }
-    const fault = whenLate ?? (await confirmedFault(lab, baseline, inPieces));
-    if (fault === undefined) return [];
-    const run = whenLate === undefined ? inPieces : late;
-    if (run.handedOverLate) throw tooBusy();
-    const arrival = whenLate === undefined ? "in pieces" : `${Math.round(waitMs / 10) / 100} s late`;
+    const loss = whenLate ?? (await proof.lossUnder({ control, varied: inPieces }));
+    if (loss === undefined) return [];
+    const trial = whenLate === undefined ? inPieces : late;
+    if (trial.handedOverLate) throw tooBusy();
     return [
-      {
-        code: "late-input",
-        message: `The hook works when its event is waiting. When the event comes ${arrival}, ${fault.text}.`,
-        explains: whenLate !== undefined && neverWaits(ladder, late) ? "unread-stdin" : undefined,
-        stderr: stderrOf(run),
-      },
+      { trial, loss, explains: trial === late && neverWaits(ladder, late) ? "unread-stdin" : undefined },
     ];
   },
+
+  message({ trial, loss }) {
+    const { pacing, waitMs = 0 } = trial.scenario.delivery;
+    const arrival = pacing === "pieces" ? "in pieces" : `${Math.round(waitMs / 10) / 100} s late`;
+    return `The hook works when its event is waiting. When the event comes ${arrival}, ${loss.text}.`;
+  },
+
+  effect: (_, settings) =>
+    `${callerOf(settings)} writes after it has started the hook, so on a busy machine the hook can miss its event.`,
+
+  fix: () => ({
+    shell: "Wait for the end of the event, with no short deadline:\n  event=$(cat)",
+    node: `Wait for the end of the event; readFileSync does not:\n  ${NODE_READ}`,
+    python: "Wait for the end of the event, without select():\n  event = sys.stdin.buffer.read()",
+    other: `Read with blocking reads until EOF, or ${WRAP_IT}`,
+  }),
 };
 
 /** A hook that fails on waiting, or only looks whether input is there, also leaves large events behind. */
-function neverWaits(ladder: Ladder, late: Run): boolean {
-  const tookNothing = (run: Run): boolean => run.unreadBytes === run.bytes;
-  return late.exitStatus !== ladder[0].exitStatus || ladder.filter(leftUnread).every(tookNothing);
+function neverWaits(ladder: Ladder, late: Trial): boolean {
+  return (
+    late.exitStatus !== ladder[0].exitStatus ||
+    ladder.filter(leftUnread).every((trial) => takenBy(trial) === 0)
+  );
 }

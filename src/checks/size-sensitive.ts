@@ -1,103 +1,127 @@
-import { plainPlan } from "../run/pacing.js";
-import type { Run } from "../run/runner.js";
-import { counted } from "../support/numbers.js";
-import { type Check, type Evidence, type Fault, nativeRuns, stderrOf } from "./check.js";
-import { confirmedFault, UNEVEN_TURNS } from "../prove/confirm.js";
+import { sized } from "../model/scenario.js";
+import type { Trial } from "../run/trial.js";
+import type { Check, Fault } from "./check.js";
+import type { Proof } from "./proof.js";
+import { isSpoilt } from "./proof.js";
 import { differenceOf, wordingOf } from "./shared/difference.js";
+import { isSlow, nativeLadderOf } from "./shared/ladder.js";
 import { BELOW_EVERY_LIMIT, systemLimitAt } from "./shared/system-limits.js";
-import { findThreshold, isSlow, type Threshold, thresholdText } from "../prove/narrow.js";
+import { callerOf, LEAVES_UNREAD, sizeOf } from "./shared/wording.js";
 
-/** A larger run, with the smallest one and the one just below it. */
-interface Step {
-  baseline: Run;
-  below: Run;
-  run: Run;
+interface Sensitive {
+  baseline: Trial;
+  /** A clause about the hook. */
+  what: string;
+  /** The system's limit that lies at the threshold. */
+  limit?: string;
+  mayBeMeant?: boolean;
 }
 
-const MAY_BE_MEANT = {
-  severity: "warning",
-  effect: "A large event is treated differently. If that is meant, there is nothing to fix.",
-  fix: "To say that it is meant, waive this finding: --ignore size-sensitive",
-} as const;
-const NEVER_LARGE = {
-  severity: "warning",
-  effect: "This event has no field that grows, so it matters only if the hook also serves one that does.",
-} as const;
+/** A larger trial, with the smallest one and the one just below it. */
+interface Step {
+  baseline: Trial;
+  below: Trial;
+  trial: Trial;
+}
 
-export const sizeSensitive: Check = {
-  code: "size-sensitive",
-  async run(evidence) {
-    const runs = await nativeRuns(evidence);
-    const [baseline] = runs;
-    if (baseline === undefined || evidence.isSpoilt(baseline) || evidence.fails("late-input")) return [];
-    let warning: Fault | undefined;
-    for (const [index, run] of runs.entries()) {
-      if (evidence.isSpoilt(run)) break;
-      if (run.bytes <= baseline.bytes) continue;
-      const fault = await examine(
-        evidence,
-        { baseline, below: runs[index - 1] ?? baseline, run },
-        warning !== undefined,
+export const sizeSensitive: Check<Sensitive> = {
+  after: ["socket-stdin", "late-input", "wrong-decision"],
+
+  async find(proof) {
+    const trials = await nativeLadderOf(proof);
+    const [baseline] = trials;
+    if (isSpoilt(baseline, proof.settings)) return proof.skip(LEAVES_UNREAD);
+    if (proof.fails("late-input")) return proof.skip("the hook cannot wait for a large event");
+    const warnings: Fault<Sensitive>[] = [];
+    for (const [index, trial] of trials.entries()) {
+      if (trial.bytes <= baseline.bytes) continue;
+      if (isSpoilt(trial, proof.settings)) {
+        proof.skip(
+          `the hook ${trial.timedOut ? "does not end on" : "does not read"} an event of ${sizeOf(trial)}`,
+        );
+        break;
+      }
+      const fault = await faultAt(
+        proof,
+        { baseline, below: trials[index - 1] ?? baseline, trial },
+        warnings.length > 0,
       );
-      if (fault !== undefined && evidence.lab.eventStaysSmall) return [{ ...fault, ...NEVER_LARGE }];
-      if (fault !== undefined && fault.severity === undefined) return [fault];
+      if (fault !== undefined && (!fault.mayBeMeant || trial.staysSmall))
+        return [{ ...fault, isWarning: trial.staysSmall }];
       // A deliberate limit at one size must not hide a breakage at the next.
-      warning ??= fault;
+      if (fault !== undefined) warnings.push({ ...fault, isWarning: true });
     }
-    return warning === undefined ? [] : [warning];
+    return warnings.slice(0, 1);
   },
+
+  message: ({ baseline, trial, what, limit }) =>
+    `The hook works on ${sizeOf(baseline)}. On ${sizeOf(trial)}, ${what}${limit === undefined ? "" : `, at ${limit}`}.`,
+
+  effect({ trial, mayBeMeant }, settings) {
+    if (trial.staysSmall)
+      return "This event has no field that grows, so it matters only if the hook also serves one that does.";
+    if (mayBeMeant) return "A large event is treated differently. If that is meant, there is nothing to fix.";
+    return `${callerOf(settings)} sends what it has whole, so a large event takes this path.`;
+  },
+
+  fix: ({ mayBeMeant }) =>
+    mayBeMeant
+      ? "To say that it is meant, waive this finding: --ignore size-sensitive"
+      : {
+          shell:
+            'Pass the event on stdin, never as an argument or an exported variable, and pipe it into nothing that leaves early:\n  jq -r .tool_name <<<"$event"\n  grep -q pattern <<<"$text"',
+          node: "Pass the event on a child's stdin, not its arguments, and let the output drain:\n  process.exitCode = 0; // not process.exit(0)",
+          python:
+            "Pass the event on a child's stdin, not its arguments or environment:\n  subprocess.run(command, input=event)",
+          other:
+            "Pass the event on stdin, never as an argument or a variable, and finish writing before exit.",
+        },
 };
 
-async function examine(evidence: Evidence, step: Step, warned: boolean): Promise<Fault | undefined> {
-  const { lab, source, fails } = evidence;
-  const { baseline, below, run } = step;
-  const first = await differenceOf(lab, baseline, run);
-  if (first === undefined) return rewording(evidence, step);
+async function faultAt(proof: Proof, step: Step, warned: boolean): Promise<Fault<Sensitive> | undefined> {
+  const { baseline, below, trial } = step;
+  const first = await differenceOf(baseline, trial, proof.settings);
+  if (first === undefined) return rewording(proof, step);
   if (warned && !first.broken) return undefined;
-  if (fails("wrong-decision") && ["decision", "status"].includes(first.kind)) return undefined;
-  const fault = await confirmedFault(lab, baseline, run, plainPlan(run.bytes, run.plan.stdin));
-  if (fault === undefined) return undefined;
+  if (proof.fails("wrong-decision") && ["decision", "status"].includes(first.kind)) return undefined;
+  const loss = await proof.lossUnder({
+    control: baseline,
+    varied: trial,
+    again: sized(trial.scenario, trial.bytes),
+  });
+  if (loss === undefined) return undefined;
 
-  const shows = async (other: Run): Promise<boolean> =>
-    (await differenceOf(lab, baseline, other))?.kind === fault.kind;
+  const shows = async (other: Trial): Promise<boolean> =>
+    (await differenceOf(baseline, other, proof.settings))?.kind === first.kind;
   // Where the threshold decides between an error and a warning, the machine's speed must not.
-  const threshold = fault.broken && isSlow(run) ? undefined : await findThreshold(lab, [below, run], shows);
-  if (fault.broken) return faultOf(step, fault.text, threshold);
-  const explainsItself = run.stderr.bytes > baseline.stderr.bytes || run.stdout.bytes > baseline.stdout.bytes;
-  const limit = threshold && systemLimitAt(threshold, source, !explainsItself);
-  return { ...faultOf(step, fault.text, threshold, limit), ...(limit === undefined ? MAY_BE_MEANT : {}) };
+  const threshold = first.broken && isSlow(trial) ? undefined : await proof.narrow(below, trial, shows);
+  const fault = { baseline, trial, what: first.text, threshold };
+  if (first.broken) return fault;
+  const explainsItself =
+    trial.stderr.bytes > baseline.stderr.bytes || trial.stdout.bytes > baseline.stdout.bytes;
+  const limit = threshold && systemLimitAt(threshold, proof.source, !explainsItself);
+  return { ...fault, limit, mayBeMeant: limit === undefined };
 }
 
 /** Other words on stdout mean nothing, unless they are otherwise steady and turn at a limit of the system. */
-async function rewording({ lab, source }: Evidence, step: Step): Promise<Fault | undefined> {
-  const { baseline, below, run } = step;
-  const usual = wordingOf(baseline);
-  const differs = (other: Run): boolean => wordingOf(other) !== usual;
-  if (!differs(run) || differs(below) || baseline.bytes >= BELOW_EVERY_LIMIT) return undefined;
-  const runAt = (bytes: number): Promise<Run> => lab.repeat(plainPlan(bytes, run.plan.stdin));
-  for (const isOther of UNEVEN_TURNS) {
-    const again = await runAt(isOther ? run.bytes : BELOW_EVERY_LIMIT);
-    if (wordingOf(again) !== wordingOf(isOther ? run : baseline)) return undefined;
-  }
-  const threshold = await findThreshold(lab, [below, run], differs);
-  const failsOnPipes = source.some((line) => line.includes("pipefail"));
+async function rewording(
+  proof: Proof,
+  { baseline, below, trial }: Step,
+): Promise<Fault<Sensitive> | undefined> {
+  const differs = (other: Trial): boolean => wordingOf(other) !== wordingOf(baseline);
+  if (!differs(trial) || differs(below) || baseline.bytes >= BELOW_EVERY_LIMIT) return undefined;
+  const [small, large] = [sized(trial.scenario, BELOW_EVERY_LIMIT), sized(trial.scenario, trial.bytes)];
+  if (
+    !(await proof.isSteady(
+      small,
+      large,
+      (again, isLarge) => wordingOf(again) === wordingOf(isLarge ? trial : baseline),
+    ))
+  )
+    return undefined;
+  const threshold = await proof.narrow(below, trial, differs);
+  const failsOnPipes = proof.source.some((line) => line.includes("pipefail"));
   if (threshold === undefined || !(threshold.exact || failsOnPipes)) return undefined;
-  const limit = systemLimitAt(threshold, source, failsOnPipes);
-  return limit === undefined ? undefined : faultOf(step, "its answer changes", threshold, limit);
-}
-
-function faultOf(
-  { baseline, run }: Step,
-  what: string,
-  threshold: Threshold | undefined,
-  limit?: string,
-): Fault {
-  return {
-    code: "size-sensitive",
-    message:
-      `The hook works on ${counted(baseline.bytes, "byte")}. On ${counted(run.bytes, "byte")}, ${what}.` +
-      `${thresholdText(threshold)}${limit === undefined ? "" : ` That is ${limit}.`}`,
-    fromBytes: threshold?.bytes,
-    stderr: stderrOf(run),
-  };
+  const limit = systemLimitAt(threshold, proof.source, failsOnPipes);
+  return limit === undefined ? undefined : { baseline, trial, what: "its answer changes", threshold, limit };
 }

@@ -1,43 +1,56 @@
-import { leftUnread } from "../run/runner.js";
-import { counted } from "../support/numbers.js";
-import { type Check, type Fault, stderrOf } from "./check.js";
-import { describeHang, tooSlow } from "./hang.js";
-import { confirmedFault } from "../prove/confirm.js";
+import { leftUnread } from "../run/trial.js";
+import type { Check, Fault } from "./check.js";
+import { isSpoilt } from "./proof.js";
+import type { Difference } from "./shared/difference.js";
+import { isSlowOnSocket, ladderOf, socketLadderOf } from "./shared/ladder.js";
+import { callersWith, LEAVES_UNREAD, NODE_READ, sizeOf, WRAP_IT } from "./shared/wording.js";
 
 /** `cat /dev/stdin || cat` complains, and then gets its event all the same. */
 const FALLBACK = /\/dev\/stdin[^|]*\|\|\s*cat\b/;
-/** A socket costs more for each read, so a hook that needs a fifth of its time on a pipe may just be slow. */
-const NEARLY_TOO_SLOW = 5;
 
-export const socketStdin: Check = {
-  code: "socket-stdin",
-  async run({ lab, ladder, socketRuns, source, fails, isSpoilt }) {
-    let warning: Fault | undefined;
-    for (const [index, onSocket] of (await socketRuns()).entries()) {
-      const onPipe = ladder[index];
+export const socketStdin: Check<{ loss: Difference }> = {
+  after: ["late-input"],
+
+  async find(proof) {
+    const { settings } = proof;
+    const ladder = await ladderOf(proof);
+    const faults: Fault<{ loss: Difference }>[] = [];
+    for (const [index, trial] of (await socketLadderOf(proof)).entries()) {
+      const control = ladder[index] ?? ladder[0];
+      if (index === 0 && isSpoilt(control, settings)) return proof.skip(LEAVES_UNREAD);
       // A large event is never all there at once, so a hook that cannot wait fails on it by chance.
-      if (onPipe === undefined || isSpoilt(onPipe) || (index > 0 && fails("late-input"))) break;
-      if (onSocket.timedOut && onPipe.ownMs > lab.settings.timeoutMs / NEARLY_TOO_SLOW) {
-        const fault = describeHang(lab, [...ladder.slice(0, index), onSocket]);
-        return [lab.settings.timeoutChosen || fault.severity ? fault : tooSlow(fault, onSocket)];
-      }
+      if (index > 0 && (isSpoilt(control, settings) || proof.fails("late-input"))) break;
       // Other differences on a large event are size-sensitive: a socket's buffer only moves their start.
-      if (index > 0 && (leftUnread(onPipe) || !leftUnread(onSocket)) && !onSocket.timedOut) continue;
-      const difference = await confirmedFault(lab, onPipe, onSocket);
-      if (difference === undefined) continue;
-      const fault: Fault = {
-        code: "socket-stdin",
-        message: `The hook works on a pipe. On a socket, with the same ${counted(onSocket.bytes, "byte")}, ${difference.text}.`,
-        stderr: stderrOf(onSocket),
-      };
-      const recovers = !leftUnread(onSocket) && onSocket.exitStatus === onPipe.exitStatus;
-      const fellBack =
-        recovers &&
-        onSocket.stdout.bytes === onPipe.stdout.bytes &&
-        source.some((line) => FALLBACK.test(line));
-      if (!fellBack) return [fault];
-      warning ??= { ...fault, severity: "warning" };
+      const isOwn = index === 0 || trial.timedOut || (leftUnread(trial) && !leftUnread(control));
+      const loss =
+        isOwn &&
+        !isSlowOnSocket(control, trial, settings) &&
+        (await proof.lossUnder({ control, varied: trial }));
+      if (!loss) continue;
+      const recovers =
+        !leftUnread(trial) &&
+        trial.exitStatus === control.exitStatus &&
+        trial.stdout.bytes === control.stdout.bytes;
+      if (!(recovers && proof.source.some((line) => FALLBACK.test(line)))) return [{ trial, loss }];
+      faults.push({ trial, loss, isWarning: true });
     }
-    return warning === undefined ? [] : [warning];
+    return faults.slice(0, 1);
   },
+
+  message: ({ trial, loss }) =>
+    `The hook works on a pipe. On a socket, with the same ${sizeOf(trial)}, ${loss.text}.`,
+
+  effect(_, settings) {
+    const users = callersWith(settings, ({ stdin, title }) => stdin === "socket" && title);
+    return users === ""
+      ? `${settings.caller.title}'s kind of stdin has not been measured. If it is a socket, this happens on every event.`
+      : `Under ${users}, stdin is a socket, so this happens on every event.`;
+  },
+
+  fix: () => ({
+    shell: "Use the descriptors, never their /dev names:\n  event=$(cat)\n  echo reason >&2",
+    node: `Read the stream, never "/dev/stdin":\n  ${NODE_READ}`,
+    python: 'Read the stream, never "/dev/stdin":\n  event = sys.stdin.buffer.read()',
+    other: `Read descriptor 0 whatever its kind, never /dev/stdin, or ${WRAP_IT}`,
+  }),
 };

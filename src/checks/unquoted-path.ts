@@ -1,53 +1,53 @@
 import { mentions } from "../hook/hints/variables.js";
-import { plainPlan } from "../run/pacing.js";
-import type { Lab, Run } from "../run/runner.js";
-import { callerVariables, SPACED_PREFIX } from "../run/stage.js";
-import { couldNotStart } from "./cannot-start.js";
-import { type Check, stderrOf } from "./check.js";
-import { confirmedFault } from "../prove/confirm.js";
+import { inWorld } from "../model/scenario.js";
+import { callerVariables } from "../run/setup.js";
+import { SPACED_PREFIX } from "../run/stage.js";
+import { listed } from "../support/numbers.js";
+import type { Check } from "./check.js";
+import { isStalled, ladderOf } from "./shared/ladder.js";
+import { couldNotStart } from "./shared/start.js";
+import { neverRan } from "./shared/wording.js";
+
+interface Unquoted {
+  /** The caller's variables with a path that the command names. */
+  names: string[];
+  /** A clause about the hook. */
+  trouble: string;
+}
 
 /** An error that names the path only as far as its space. */
 const SPLIT_PATH = new RegExp(`/${SPACED_PREFIX}(?! hookproof|%20|\\\\ )`);
 
-export const unquotedPath: Check = {
-  code: "unquoted-path",
+export const unquotedPath: Check<Unquoted> = {
   always: true,
-  async run({ lab, ladder: [baseline] }) {
-    const names = pathVariablesIn(lab);
-    if (names.length === 0 || baseline.timedOut) return [];
+
+  async find(proof) {
+    const { settings } = proof;
+    const { launch } = settings.target;
+    const names = Object.entries(callerVariables(settings)).flatMap(([name, value]) =>
+      launch.kind === "shell" && value.startsWith("/") && mentions(launch.line, [name]) ? name : [],
+    );
+    if (names.length === 0) return [];
+    const [baseline] = await ladderOf(proof);
+    if (baseline.timedOut) return proof.skip(neverRan(baseline));
     // Both go through a link, so that the space is all that differs.
-    const plain = await lab.repeat({ ...plainPlan(baseline.bytes), paths: "plain" });
-    if (plain.timedOut || couldNotStart(lab, plain)) return [];
-    const spaced = await lab.repeat({ ...plain.plan, paths: "spaced" });
-    const trouble = splitsPath(spaced)
+    const control = await proof.repeat(inWorld(baseline.scenario, { paths: "plain" }));
+    if (isStalled(control, settings)) return proof.skip(neverRan(control));
+    const trial = await proof.repeat(inWorld(baseline.scenario, { paths: "spaced" }));
+    const trouble = SPLIT_PATH.test(trial.stderr.text)
       ? "the path is split at the space"
-      : (await confirmedFault(lab, plain, spaced))?.text;
-    if (trouble === undefined) return [];
-    const [name] = names;
-    const quotedByCaller = lab.settings.caller.rewrite?.(`$${name}`, { [String(name)]: "a b" }) === "'a b'";
-    return [
-      {
-        code: "unquoted-path",
-        message: `When ${names.join(" or ")} holds a space, ${trouble}.`,
-        // The real path may have a space already.
-        explains: couldNotStart(lab, baseline) ? "cannot-start" : undefined,
-        fix: quotedByCaller
-          ? `This caller quotes the variable itself, so leave it bare in the command, and quote paths in the script:\n  $${name}/hook.sh`
-          : `Put the variable in double quotes, here and in the script:\n  "\${${name}}"/hook.sh`,
-        stderr: stderrOf(spaced),
-      },
-    ];
+      : (await proof.lossUnder({ control, varied: trial }))?.text;
+    // The real path may have a space already.
+    const explains = couldNotStart(baseline, settings) ? "cannot-start" : undefined;
+    return trouble === undefined ? [] : [{ trial, names, trouble, explains }];
   },
+
+  message: ({ names, trouble }) => `When ${listed(names, "or")} holds a space, ${trouble}.`,
+
+  effect: () => "In a folder whose path holds a space, the shell splits the path and the hook does not run.",
+
+  fix: ({ names: [name = ""] }, { caller }) =>
+    caller.rewrite?.(`$${name}`, { [name]: "a b" }) === "'a b'"
+      ? `This caller quotes the variable itself, so leave it bare in the command, and quote paths in the script:\n  $${name}/hook.sh`
+      : `Put the variable in double quotes, here and in the script:\n  "\${${name}}"/hook.sh`,
 };
-
-function pathVariablesIn({ target, settings }: Lab): string[] {
-  const { launch } = target;
-  if (launch.kind !== "shell") return [];
-  return Object.entries(callerVariables(target, settings))
-    .filter(([name, value]) => value.startsWith("/") && mentions(launch.line, [name]))
-    .map(([name]) => name);
-}
-
-function splitsPath(run: Run): boolean {
-  return SPLIT_PATH.test(run.stderr.text);
-}

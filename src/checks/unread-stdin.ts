@@ -1,69 +1,136 @@
-import { assignmentsOf } from "../report/coverage.js";
-import { FITS_ANY_PIPE } from "../run/pacing.js";
-import { type Lab, leftUnread, type Run } from "../run/runner.js";
+import { delivered, FITS_ANY_PIPE, inWorld, isDelayed, sized } from "../model/scenario.js";
+import type { Trial } from "../run/trial.js";
+import { leftUnread, takenBy } from "../run/trial.js";
 import { grouped } from "../support/numbers.js";
-import { type Check, type Fault, stderrOf } from "./check.js";
-import { reproduceUnread } from "./shared/reproduce.js";
-import { findThreshold, isSlow, thresholdText } from "../prove/narrow.js";
+import { visibleShellQuote } from "../support/shell-quote.js";
+import type { Check, Fault } from "./check.js";
+import type { Proof } from "./proof.js";
+import { behindVariables, beyondCaps } from "./shared/guesses.js";
+import type { Ladder } from "./shared/ladder.js";
+import { caseLaddersOf, isSlow, ladderOf } from "./shared/ladder.js";
+import { couldNotStart } from "./shared/start.js";
+import { callersWith, READ_IT_ALL, subjectOf } from "./shared/wording.js";
 
-export const unreadStdin: Check = {
-  code: "unread-stdin",
+interface Unread {
+  /** It left while the rest was on its way, and would not have at another pace. */
+  raced: boolean;
+}
+
+const EMPTY_EVENT_BYTES = '{"p":""}'.length;
+
+export const unreadStdin: Check<Unread> = {
   drain: true,
-  async run({ lab, ladder }) {
-    if (ladder.some(leftUnread)) return [await describeUnread(lab, ladder)];
-    const largest = ladder.findLast((run) => !run.timedOut) ?? ladder[0];
-    // A hook that left files may leave early once it finds them, as a debounce does.
-    if (largest.leftovers.entries === 0) return [];
-    const second = await lab.run({ bytes: largest.bytes, stdin: "pipe", pacing: "steady", secondRun: true });
-    return leftUnread(second) ? [await describeUnread(lab, [second])] : [];
+  after: ["cannot-start", "hang"],
+
+  async find(proof) {
+    const ladder = await ladderOf(proof);
+    // A hook that leaves bytes anyway leaves them in every environment.
+    if (ladder.some(leftUnread)) return [await faultIn(proof, ladder)];
+    const others = await otherPaths(proof, ladder);
+    const { ladders = [], doubts = [] } = proof.isOrdinary ? await behindVariables(proof, ladder) : {};
+    const faults: Fault<Unread>[] = [];
+    for (const trials of [...others, ...ladders]) faults.push(await faultIn(proof, trials));
+    for (const doubt of doubts) proof.doubt(doubt);
+    return faults;
+  },
+
+  /** One unread byte, seen once in any trial, stands, even if no repeat shows it again. */
+  async lastly(proof) {
+    const { found, fails } = proof;
+    if (found("unread-stdin") || fails("late-input") || fails("socket-stdin") || fails("cannot-start"))
+      return [];
+    const stray = proof.unreadTrials.find(
+      ({ scenario }) =>
+        !(scenario.delivery.stdin === "socket" && found("socket-stdin")) &&
+        !(isDelayed(scenario) && found("late-input")),
+    );
+    return stray === undefined ? [] : [await faultIn(proof, [stray])];
+  },
+
+  message({ trial, raced }) {
+    const { writerStatus, unreadBytes } = trial;
+    const ending = writerStatus === 0 ? `, but ${grouped(unreadBytes ?? 0)} bytes were left unread.` : ".";
+    return (
+      `${subjectOf(trial)} took ${grouped(takenBy(trial))} of ${grouped(trial.bytes)} bytes` +
+      `${raced ? " and exited while the rest was on its way" : ""}; writer exited ${writerStatus}${ending}`
+    );
+  },
+
+  effect(_, settings) {
+    const { title, isMeasured } = settings.caller;
+    const droppers = callersWith(
+      settings,
+      (caller) => caller.dropsUnreadIn && `${caller.title} ${caller.dropsUnreadIn}`,
+    );
+    if (droppers !== "")
+      return `The write breaks once the event outgrows the pipe. ${droppers} then marks the hook failed and drops its decision, so a guard fails open.`;
+    return isMeasured
+      ? `${title} tolerates the broken write, but the hook acts without the rest of its event.`
+      : `The hook acts without the rest of its event. What ${title} makes of the broken write has not been measured.`;
+  },
+
+  fix: () => READ_IT_ALL,
+
+  /** By the writer's status, or by a count. */
+  reproduce({ trial: { bytes, writerStatus, scenario }, raced }, { target: { launch }, caller, env }) {
+    const argv =
+      launch.kind === "exec" ? launch.argv : [caller.shell === "sh" ? "sh" : "bash", "-c", launch.line];
+    const variables = Object.entries({ ...env, ...scenario.world.env });
+    const command = [
+      ...variables.map(([name, value]) => `${name}=${visibleShellQuote(value)}`),
+      ...argv.map(visibleShellQuote),
+    ].join(" ");
+    const zeros = `%0${bytes - EMPTY_EVENT_BYTES}d`;
+    const writer = raced ? `printf '{"p":"${zeros}' 0; sleep 1; printf '"}'` : `printf '{"p":"${zeros}"}' 0`;
+    const firstRun = scenario.world.secondRun ? `echo '{}' | ${command}; ` : "";
+    return writerStatus === 0
+      ? `${firstRun}(${writer}) | { ${command}; echo "unread: $(wc -c)" >&2; }`
+      : `${firstRun}{ (${writer}); echo "writer exited $?" >&2; } | ${command}`;
   },
 };
 
-/** One finding for ascending runs of which some left bytes, told by the first that breaks its writer. */
-export async function describeUnread(lab: Lab, runs: readonly Run[]): Promise<Fault> {
-  const failed = runs.filter(leftUnread) as [Run, ...Run[]];
-  for (const run of failed) await witnessWriter(lab, run);
-  const run = failed.find(({ record }) => record.writerStatus !== 0) ?? failed.at(-1) ?? failed[0];
-  const { writerStatus } = run.record;
+/** The other ways through a hook that drains on its usual one, as far as they leave bytes. */
+async function otherPaths(proof: Proof, ladder: Ladder): Promise<Ladder[]> {
+  const largest = ladder.findLast((trial) => !trial.timedOut) ?? ladder[0];
+  // A hook that left files may leave early once it finds them, as a debounce does.
+  const again = delivered(inWorld(sized(proof.base, largest.bytes), { secondRun: true }), {
+    pacing: "steady",
+  });
+  const second: Ladder[] = largest.leftovers.entries > 0 ? [[await proof.run(again)]] : [];
+  const capped = largest === ladder.at(-1) ? await beyondCaps(proof, largest) : [];
+  const given = (await caseLaddersOf(proof)).filter(
+    (trials) => !trials.some(({ timedOut }) => timedOut) && !couldNotStart(trials[0], proof.settings),
+  );
+  return [...second, ...capped, ...given].filter((trials) => trials.some(leftUnread));
+}
+
+/** One fault for ascending trials of which some left bytes, told by the first that breaks its writer. */
+async function faultIn(proof: Proof, trials: Ladder): Promise<Fault<Unread>> {
+  const failed = trials.filter(leftUnread) as [Trial, ...Trial[]];
+  for (const trial of failed) await witnessWriter(proof, trial);
+  const trial = failed.find(({ writerStatus }) => writerStatus !== 0) ?? failed.at(-1) ?? failed[0];
   // A hook that stops at a cap also exits during the pause, but would have without it.
-  const raced = run.exitedDuringPause && failed.length === 1 && !(await failsUnpaused(lab, run));
-  const threshold = raced ? undefined : await findCap(lab, runs, failed[0]);
-  const ending = writerStatus === 0 ? `, but ${grouped(run.unreadBytes ?? 0)} bytes were left unread.` : ".";
+  const raced =
+    trial.exitedDuringPause &&
+    failed.length === 1 &&
+    (await proof.repeat(delivered(trial.scenario, { pacing: "steady" }))).unreadBytes !== trial.unreadBytes;
+  const [first] = failed;
+  const passed = trials[trials.indexOf(first) - 1];
+  if (raced || passed === undefined || passed.timedOut || isSlow(first)) return { trial, raced };
   return {
-    code: "unread-stdin",
-    message:
-      `${subjectOf(run)} took ${grouped(takenBy(run))} of ${grouped(run.bytes)} bytes` +
-      `${raced ? " and exited while the rest was on its way" : ""}; writer exited ${writerStatus}${ending}` +
-      thresholdText(threshold),
-    fromBytes: threshold?.bytes,
-    env: run.record.env,
-    reproduce: reproduceUnread(lab, run, raced),
-    stderr: stderrOf(run),
+    trial,
+    raced,
+    threshold: await proof.narrow(passed, first, leftUnread, takenBy(first) + first.spareBytes + 1),
   };
 }
 
-function subjectOf({ plan }: Run): string {
-  if (plan.secondRun) return "On its second run in the same folders, the hook";
-  return plan.env === undefined ? "The hook" : `With ${assignmentsOf(plan.env)}, the hook`;
-}
-
-function takenBy(run: Run): number {
-  return run.bytes - (run.unreadBytes ?? 0);
-}
-
-/** Counting keeps the pipe open and so spares the writer. Its real fate takes a run of its own. */
-async function witnessWriter(lab: Lab, run: Run): Promise<void> {
-  if (run.writerStatus !== 0 || (run.plan.pacing === "ready" && run.bytes <= FITS_ANY_PIPE)) return;
-  const { writerStatus } = await lab.repeat({ ...run.plan, closeReadEnd: true });
-  run.record.writerStatus = writerStatus ?? run.writerStatus;
-}
-
-async function failsUnpaused(lab: Lab, run: Run): Promise<boolean> {
-  return (await lab.repeat({ ...run.plan, pacing: "steady" })).unreadBytes === run.unreadBytes;
-}
-
-async function findCap(lab: Lab, runs: readonly Run[], failed: Run): ReturnType<typeof findThreshold> {
-  const passed = runs[runs.indexOf(failed) - 1];
-  if (passed === undefined || passed.timedOut || isSlow(failed)) return undefined;
-  return findThreshold(lab, [passed, failed], leftUnread, takenBy(failed) + failed.spareBytes + 1);
+/** Counting keeps the pipe open and so spares the writer. Its real fate takes a trial of its own. */
+async function witnessWriter(proof: Proof, trial: Trial): Promise<void> {
+  if (
+    trial.writerStatus !== 0 ||
+    (trial.scenario.delivery.pacing === "ready" && trial.bytes <= FITS_ANY_PIPE)
+  )
+    return;
+  trial.writerStatus =
+    (await proof.repeat(delivered(trial.scenario, { closeReadEnd: true }))).writerStatus ?? 0;
 }

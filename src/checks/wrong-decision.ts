@@ -1,72 +1,79 @@
-import { plainPlan } from "../run/pacing.js";
-import type { Lab, Plan, Run } from "../run/runner.js";
-import { counted } from "../support/numbers.js";
-import { couldNotStart } from "./cannot-start.js";
-import { type Check, stderrOf } from "./check.js";
-import { answerOf } from "./shared/difference.js";
-import { findThreshold, isSlow, thresholdText } from "../prove/narrow.js";
+import type { Answer } from "../callers/caller.js";
+import { inPlainWorld, isDelayed } from "../model/scenario.js";
+import type { Setup } from "../run/setup.js";
+import type { Trial } from "../run/trial.js";
+import { answerIn } from "../run/trial.js";
+import type { Check } from "./check.js";
+import { isSlow, ladderOf, socketLadderOf } from "./shared/ladder.js";
+import { couldNotStart, lacksCommand } from "./shared/start.js";
+import { callerOf, sizeOf } from "./shared/wording.js";
 
-export const wrongDecision: Check = {
-  code: "wrong-decision",
-  async run({ lab, ladder, socketRuns, fails }) {
-    const { expect } = lab.settings;
-    if (expect === undefined) return [];
-    const isWrong = async (run: Run): Promise<boolean> =>
-      obstacleIn(lab, run) === undefined && (await answerOf(lab, run)).decision !== expect;
-    const unpadded = await lab.run(plainPlan(0));
+export const wrongDecision: Check<{ answer: Answer }> = {
+  after: ["unread-stdin", "late-input"],
 
-    const onSocket = await socketRuns();
-    const delayed = fails("late-input")
+  async find(proof) {
+    const { settings, base } = proof;
+    if (base.event.expect === undefined) return [];
+    const isWrong = async (trial: Trial): Promise<boolean> =>
+      obstacleIn(trial, settings) === undefined &&
+      (await answerIn(trial, settings)).decision !== base.event.expect;
+    const plain = proof.trials.filter(({ scenario }) => inPlainWorld(scenario));
+    const onPipe = [
+      await proof.run(base),
+      ...(await ladderOf(proof)),
+      ...plain.filter(({ scenario }) => scenario.guessed),
+    ];
+    const delayed = proof.fails("late-input")
       ? []
-      : lab.runs.filter(
-          ({ plan, handedOverLate }) => !handedOverLate && ["late", "pieces"].includes(plan.pacing),
-        );
-    const beyondCaps = lab.runs.filter(({ plan }) => plan.guessed && isPlain(plan));
+      : plain.filter(({ scenario, handedOverLate }) => isDelayed(scenario) && !handedOverLate);
 
-    for (const runs of [[unpadded, ...ladder, ...beyondCaps], onSocket, ...delayed.map((run) => [run])]) {
-      for (const [index, run] of runs.entries()) {
+    for (const trials of [onPipe, await socketLadderOf(proof), ...delayed.map((trial) => [trial])]) {
+      for (const [index, trial] of trials.entries()) {
         // One wrong decision stands, whether or not it comes again.
-        if (!(await isWrong(run))) continue;
-        const passed = runs[index - 1];
+        if (!(await isWrong(trial))) continue;
+        const passed = trials[index - 1];
         const threshold =
-          passed === undefined || isSlow(run) ? undefined : await findThreshold(lab, [passed, run], isWrong);
-        const { decision, rejection } = await answerOf(lab, run);
-        const where =
-          run.plan.stdin === "socket" ? " on a socket" : delayed.includes(run) ? " that come late" : "";
-        return [
-          {
-            code: "wrong-decision",
-            message:
-              `The hook must ${expect} this event, but at ${counted(run.bytes, "byte")}${where} the outcome is ` +
-              `${decision} (exit ${run.exitStatus}${rejection === undefined ? "" : `; ${rejection}`}).` +
-              thresholdText(threshold),
-            fromBytes: threshold?.bytes,
-            stderr: stderrOf(run),
-          },
-        ];
+          passed === undefined || isSlow(trial) ? undefined : await proof.narrow(passed, trial, isWrong);
+        return [{ trial, answer: await answerIn(trial, settings), threshold }];
       }
     }
     return [];
   },
+
+  message({ trial, answer: { decision, rejection } }) {
+    const { event, delivery } = trial.scenario;
+    const how =
+      delivery.stdin === "socket" ? " on a socket" : isDelayed(trial.scenario) ? " that come late" : "";
+    return (
+      `The hook must ${event.expect} this event, but at ${sizeOf(trial)}${how} the outcome is ` +
+      `${decision} (exit ${trial.exitStatus}${rejection === undefined ? "" : `; ${rejection}`}).`
+    );
+  },
+
+  effect: (_, settings) =>
+    `${callerOf(settings)} acts on the decision that the hook gave, not the expected one.`,
+
+  fix: () => ({
+    shell:
+      'Check the field\'s name and how this caller takes a block, and match without a pipe:\n  [[ $command == *"git push --force"* ]]',
+    other: "Check the field's name and how this caller takes a block, and judge the whole text at any size.",
+  }),
 };
 
-/** Why the expected decision was not seen at every size, where no run gave a wrong one. */
-export function whyUndecided(lab: Lab): string | undefined {
-  const { expect } = lab.settings;
-  // A size that the source suggests may simply be more than the hook has time for.
-  const runs = expect === undefined ? [] : lab.runs.filter(({ plan }) => isPlain(plan) && !plan.guessed);
-  const run = runs.find((candidate) => obstacleIn(lab, candidate) !== undefined);
-  return run && `it must ${expect} this event, but at ${counted(run.bytes, "byte")} ${obstacleIn(lab, run)}`;
-}
-
-function isPlain({ env, secondRun, sandbox }: Plan): boolean {
-  return env === undefined && !secondRun && sandbox === undefined;
+/** Why an expected decision was not seen in one of these trials. No waiver makes up for that. */
+export function whyUndecided(trials: readonly Trial[], setup: Setup): string | undefined {
+  for (const trial of trials) {
+    const { event, guessed } = trial.scenario;
+    // A size that the source suggests may simply be more than the hook has time for.
+    const obstacle = event.expect && !guessed && inPlainWorld(trial.scenario) && obstacleIn(trial, setup);
+    if (obstacle) return `it must ${event.expect} this event, but at ${sizeOf(trial)} ${obstacle}`;
+  }
+  return undefined;
 }
 
 /** Some callers take a missing command for a refusal, but the hook has decided nothing. */
-function obstacleIn(lab: Lab, run: Run): string | undefined {
-  if (run.timedOut) return "it did not end";
-  if (couldNotStart(lab, run) || run.exitStatus === 126 || run.exitStatus === 127)
-    return "a command of it could not start";
-  return run.stdout.clipped ? "its answer, of over 6M, is too long to be judged" : undefined;
+export function obstacleIn(trial: Trial, setup: Setup): string | undefined {
+  if (trial.timedOut) return "it did not end";
+  if (couldNotStart(trial, setup) || lacksCommand(trial)) return "a command of it could not start";
+  return trial.stdout.clipped ? "its answer, of over 6M, is too long to be judged" : undefined;
 }

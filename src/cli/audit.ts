@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import { AUDIT_OPTIONS } from "../model/options.js";
+import { EXIT } from "../model/status.js";
 import { audit } from "../nix/audit/audit.js";
 import { NIX_FLAGS, partFlags } from "../nix/audit/nix/flags.js";
 import { formatAudit } from "../nix/audit/text.js";
@@ -7,7 +8,7 @@ import { ProbeError } from "../support/errors.js";
 import { printableJson } from "../support/printable.js";
 import { addFlags, formatFlag, givenOptions } from "./flags.js";
 import { interruptible } from "./interruptible.js";
-import { EXIT, wantsColour } from "./output.js";
+import { wantsColour } from "./output.js";
 
 interface Flags {
   format: "text" | "json";

@@ -4,11 +4,12 @@ import type { Command } from "commander";
 import { examineCaller } from "../examine/examine.js";
 import { formatCallerText } from "../examine/text.js";
 import { CALLER_OPTIONS } from "../model/options.js";
+import { EXIT } from "../model/status.js";
 import { messageOf, ProbeError } from "../support/errors.js";
 import { printableJson } from "../support/printable.js";
 import { addFlags, formatFlag, givenOptions } from "./flags.js";
 import { interruptible } from "./interruptible.js";
-import { complain, EXIT, wantsColour } from "./output.js";
+import { complain, wantsColour } from "./output.js";
 
 interface Flags {
   input?: string;

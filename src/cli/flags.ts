@@ -1,5 +1,6 @@
 import { type Command, Option as Flag } from "commander";
 import type { Option } from "../model/options.js";
+import { environmentOf } from "../support/assignments.js";
 import { ProbeError } from "../support/errors.js";
 import type { ObjectOf, Schema } from "../support/schema.js";
 
@@ -37,9 +38,8 @@ function parsed(text: string, schema: Schema, flag: Flag, earlier?: unknown): un
   if (schema.items !== undefined)
     return [...((earlier as unknown[]) ?? []), parsed(text, schema.items, flag)];
   if (schema.type === "object") {
-    const at = text.indexOf("=");
-    if (at < 1) throw new ProbeError(`${flag.long} takes NAME=VALUE, not "${text}"`);
-    return { ...(earlier as object), [text.slice(0, at)]: text.slice(at + 1) };
+    if (text.indexOf("=") < 1) throw new ProbeError(`${flag.long} takes NAME=VALUE, not "${text}"`);
+    return { ...(earlier as object), ...environmentOf(text) };
   }
   const isNumber =
     (schema.type === "number" || schema.type === "integer") && /^(?:\d+\.?\d*|\.\d+)$/.test(text);

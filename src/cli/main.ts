@@ -1,8 +1,9 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from "commander";
 import manifest from "../../package.json" with { type: "json" };
+import { EXIT } from "../model/status.js";
 import { printable } from "../support/printable.js";
-import { complain, EXIT, guardOutput } from "./output.js";
+import { complain, guardOutput } from "./output.js";
 import * as probeCommand from "./probe.js";
 import { SUBCOMMANDS } from "./subcommands.js";
 

@@ -1,12 +1,14 @@
 // The builder of the Nix library's derivations that need more than `probe`. It is no public command.
 // usage: nix-build TASK JOB_FILE OUTPUT [SCRIPT]
+
 import { mkdirSync, readFileSync, realpathSync, writeFileSync } from "node:fs";
 import { stringify } from "smol-toml";
 import type { Problem } from "../model/report.js";
+import { EXIT, hasError } from "../model/status.js";
 import { resolveCommands } from "../nix/build/commands-resolved.js";
 import type { ConfigJob } from "../nix/build/config/job.js";
-import { proveConfigs } from "../nix/build/config/prove.js";
-import { Stage } from "../nix/build/config/layout.js";
+import { Layout } from "../nix/build/config/layout.js";
+import { proveJob } from "../nix/build/config/prove.js";
 import { surveyConfigs } from "../nix/build/config/survey.js";
 import { painter } from "../report/paint.js";
 import { receiptOf } from "../report/receipt.js";
@@ -14,7 +16,7 @@ import { formatProblem } from "../report/scan-text.js";
 import { formatHook, nameOf } from "../report/text.js";
 import { ProbeError } from "../support/errors.js";
 import { printable, printableJson } from "../support/printable.js";
-import { complain, EXIT } from "./output.js";
+import { complain } from "./output.js";
 
 const plain = painter(false);
 const [task, jobFile = "", output = "", script = ""] = process.argv.slice(2);
@@ -32,7 +34,7 @@ async function main(): Promise<boolean> {
 }
 
 async function proveAll(job: ConfigJob): Promise<boolean> {
-  const report = await proveConfigs(job, stageFor(job));
+  const report = await proveJob(job, layoutFor(job));
   for (const hook of report.hooks) process.stdout.write(formatHook(hook, plain));
   // Without -L, Nix may show only the last ten lines, so the errors come again at the end.
   for (const hook of report.hooks.filter(({ ok }) => !ok)) {
@@ -53,21 +55,21 @@ function survey(job: ConfigJob): boolean {
     else if (config.text !== undefined) config.text = JSON.stringify(JSON.parse(config.text), null, 2);
   }
   writeFileSync(output, `${job.configs[0]?.text?.trimEnd() ?? ""}\n`);
-  return job.isWaived || tell(surveyConfigs(job, stageFor(job)));
+  return job.isWaived || tell(surveyConfigs(job, layoutFor(job)));
 }
 
-function stageFor(job: ConfigJob): Stage {
+function layoutFor(job: ConfigJob): Layout {
   mkdirSync("stage");
-  const stage = new Stage(realpathSync("stage"), job);
+  const layout = new Layout(realpathSync("stage"), job);
   // The probe looks for a user's files through its own environment.
   for (const [name, value] of Object.entries({ ...job.env, HOME: "~", PATH: job.searchPath }))
-    process.env[name] = stage.expanded(value);
-  return stage;
+    process.env[name] = layout.expanded(value);
+  return layout;
 }
 
 function tell(problems: readonly Problem[]): boolean {
   for (const problem of problems) console.log(formatProblem(problem, plain).trimEnd());
-  return problems.every(({ severity }) => severity !== "error");
+  return !hasError(problems);
 }
 
 main().then((ok) => {

@@ -1,7 +1,6 @@
+import { EXIT } from "../model/status.js";
 import { messageOf } from "../support/errors.js";
 import { printable } from "../support/printable.js";
-
-export const EXIT = { ok: 0, failed: 1, noVerdict: 2 } as const;
 
 export function wantsColour(): boolean {
   return process.stdout.isTTY === true && !process.env.NO_COLOR && process.env.TERM !== "dumb";

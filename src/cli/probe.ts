@@ -1,14 +1,18 @@
 import type { Command } from "commander";
-import { FORMATS, type Format } from "../model/names.js";
 import { PROBE_OPTIONS } from "../model/options.js";
-import { probe } from "../prove/probe.js";
+import type { Format } from "../model/report.js";
+import { FORMATS } from "../model/report.js";
+import { exitStatusOf } from "../model/status.js";
+import { probeHook } from "../prove/hook.js";
 import { formatReport } from "../report/formats.js";
 import { receiptOf } from "../report/receipt.js";
+import { searchPathOf } from "../run/setup.js";
 import { ProbeError } from "../support/errors.js";
+import { thisHost } from "../support/host.js";
 import { addFlags, formatFlag, givenOptions } from "./flags.js";
 import { refuseGuess } from "./guesses.js";
 import { interruptible } from "./interruptible.js";
-import { EXIT, wantsColour } from "./output.js";
+import { wantsColour } from "./output.js";
 import { receiptWriter } from "./receipt-file.js";
 
 interface Flags {
@@ -34,16 +38,16 @@ async function run(words: string[], { shell, format, receipt }: Flags, command: 
   if (shell !== undefined && words.length > 0) throw new ProbeError("give a hook or --shell, not both");
   if (shell === undefined && words.length === 0)
     throw new ProbeError("name a hook to prove; see probe --help");
+  const host = thisHost();
   const options = givenOptions(command, PROBE_OPTIONS);
   const writeReceipt = receipt === undefined ? undefined : receiptWriter(receipt);
   if (words[0] !== undefined && !followsDashes(words, command))
-    refuseGuess(words[0], options.env?.PATH ?? process.env.PATH ?? "");
+    refuseGuess(words[0], searchPathOf({ env: options.env, host }));
   const report = await interruptible((signal) =>
-    probe(shell === undefined ? words : { shell }, { ...options, signal }),
+    probeHook(shell === undefined ? words : { shell }, { ...options, signal }, host),
   );
   writeReceipt?.(formatReport(receiptOf(report), "json"));
-  const failed = report.hooks.some(({ status }) => status === "failed");
-  process.exitCode = report.ok ? EXIT.ok : failed ? EXIT.failed : EXIT.noVerdict;
+  process.exitCode = exitStatusOf(report);
   process.stdout.write(formatReport(report, format, { colour: wantsColour() }));
 }
 

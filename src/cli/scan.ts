@@ -1,21 +1,21 @@
 import { createInterface } from "node:readline";
 import type { Command } from "commander";
-import { discover } from "../discover/discover.js";
+import { discover, scan } from "../library.js";
 import type { FoundHook } from "../model/discovery.js";
-import { FORMATS, type Format } from "../model/names.js";
 import { DISCOVER_OPTIONS, SCAN_OPTIONS, type ScanOptions } from "../model/options.js";
-import { scanStatus } from "../model/status.js";
-import { scan } from "../prove/scan.js";
+import type { Format } from "../model/report.js";
+import { FORMATS } from "../model/report.js";
+import { EXIT, exitStatusOf, hasError } from "../model/status.js";
 import { formatReport } from "../report/formats.js";
 import { painter } from "../report/paint.js";
-import { formatFound, formatList, isComplete } from "../report/scan-list.js";
+import { formatFound, formatList } from "../report/scan-list.js";
 import { formatScan } from "../report/scan-text.js";
 import { ProbeError } from "../support/errors.js";
 import { counted } from "../support/numbers.js";
 import { printable } from "../support/printable.js";
 import { addFlags, formatFlag, givenOptions } from "./flags.js";
 import { interruptible } from "./interruptible.js";
-import { EXIT, wantsColour } from "./output.js";
+import { wantsColour } from "./output.js";
 
 const CLEAR_LINE = "\r\u001b[K";
 
@@ -39,7 +39,7 @@ async function list(paths: string[], options: ScanOptions, format: Format): Prom
   if (format !== "text" && format !== "json")
     throw new ProbeError(`--list prints text or json, not ${format}`);
   const found = await discover(paths, options);
-  process.exitCode = isComplete(found) ? EXIT.ok : EXIT.noVerdict;
+  process.exitCode = hasError(found.problems) ? EXIT.noVerdict : EXIT.ok;
   process.stdout.write(formatList(found, format, { colour: wantsColour() }));
 }
 
@@ -55,7 +55,7 @@ async function run(paths: string[], given: ScanOptions, format: Format): Promise
       () => showsProgress && process.stderr.write(CLEAR_LINE),
     ),
   );
-  process.exitCode = scanStatus(report);
+  process.exitCode = exitStatusOf(report);
   process.stdout.write(
     format === "text" ? formatScan(report, { colour: wantsColour() }) : formatReport(report, format),
   );

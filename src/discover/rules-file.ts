@@ -1,47 +1,74 @@
 import { dirname, resolve } from "node:path";
-import type { ErrorObject, ValidateFunction } from "ajv";
-import schema from "../../schemas/config.schema.json" with { type: "json" };
-import type { Config } from "../model/rules.js";
+import type { FoundHook } from "../model/discovery.js";
+import type { Rule, Rules, RuleWaiver } from "../model/rules.js";
+import type { FileMatch, RULES_FILE } from "../model/rules-file.js";
 import { parseSize } from "../model/size.js";
+import { violationIn } from "../model/validate.js";
 import { messageOf } from "../support/errors.js";
+import { isInside } from "../support/paths.js";
+import type { ValueOf } from "../support/schema.js";
 import type { Finder } from "./find/finder.js";
-import { field, fieldsOf, itemsOf, type Node, plainOf, textOf } from "./syntax/node.js";
+import type { Node } from "./syntax/node.js";
+import { field, fieldsOf, itemsOf, plainOf } from "./syntax/node.js";
 
-export const CONFIG_NAME = "hookproof.json";
+export const RULES_FILE_NAME = "hookproof.json";
 
-let validator: Promise<ValidateFunction> | undefined;
+/** A hookproof.json. */
+export interface RulesFile extends Rules {
+  file: string;
+  /** Absolute paths. */
+  exclude: string[];
+  rules: (Rule & { line: number })[];
+  waivers: (RuleWaiver & { line: number })[];
+}
+
+type Flaw = [line: number, message: string];
 
 /** Undefined for a file that is absent, and for one that is broken, which is reported. */
-export async function readConfig(finder: Finder, file: string): Promise<Config | undefined> {
+export function readRulesFile(finder: Finder, file: string): RulesFile | undefined {
   const document = finder.read(file);
   if (document === undefined) return undefined;
   const { root, repeats } = document;
-  // ajv is slow to load, and most projects have no such file.
-  validator ??= import("ajv").then(({ default: { Ajv } }) =>
-    new Ajv({ allowUnionTypes: true, ownProperties: true, validateSchema: false }).compile(schema),
-  );
-  const validate = await validator;
-  const version = field(root, "version");
-  const flaws: [number, string][] = repeats.map(({ path, line }) => [
-    line,
-    `"${path.at(-1)}" is given twice`,
-  ]);
-  if (typeof version?.value === "number" && version.value > 1) {
-    flaws.push([version.line, `it is of version ${version.value}, and this hookproof reads version 1`]);
-  } else if (validate(plainOf(root))) flaws.push(...badSizes(root));
-  else flaws.push(...(validate.errors ?? []).slice(0, 1).map((error) => flawOf(error, root)));
+  const flaws = [
+    ...repeats.map(({ path, line }): Flaw => [line, `"${path.at(-1)}" is given twice`]),
+    ...flawsIn(root),
+  ];
   for (const [line, message] of flaws) finder.report("error", file, line, message);
   if (flaws.length > 0) return undefined;
 
-  const entries = <T>(key: string): T[] =>
-    itemsOf(field(root, key)).map((node) => ({ ...(plainOf(node) as T), line: node.line }));
-  const exclude = itemsOf(field(root, "exclude")).map((node) => resolve(dirname(file), textOf(node) ?? ""));
-  return { file, exclude, rules: entries("hooks"), waivers: entries("waivers") };
+  const { exclude = [], hooks = [], waivers = [] } = plainOf(root) as ValueOf<typeof RULES_FILE>;
+  const folder = dirname(file);
+  const placed = <T extends { match?: FileMatch }>(key: string, entries: readonly T[]) =>
+    entries.map((entry, index) => ({
+      ...entry,
+      line: nodeAt(root, [key, String(index)]).line,
+      fits: (hook: FoundHook) => fits(hook, entry.match ?? {}, folder),
+    }));
+  return {
+    file,
+    exclude: exclude.map((path) => resolve(folder, path)),
+    rules: placed("hooks", hooks),
+    waivers: placed("waivers", waivers),
+  };
 }
 
-function badSizes(root: Node): [number, string][] {
+function fits(hook: FoundHook, { command = "", file, ...exact }: FileMatch, folder: string): boolean {
+  return (
+    hook.command.includes(command) &&
+    Object.entries(exact).every(([key, value]) => (hook[key as keyof typeof exact] ?? "") === value) &&
+    (file === undefined || isInside(resolve(hook.origin.file), resolve(folder, file)))
+  );
+}
+
+function flawsIn(root: Node): Flaw[] {
+  const version = field(root, "version");
+  if (typeof version?.value === "number" && version.value > 1) {
+    return [[version.line, `it is of version ${version.value}, and this hookproof reads version 1`]];
+  }
+  const violation = violationIn("rulesFile", plainOf(root));
+  if (violation !== undefined) return [[nodeAt(root, violation.path).line, violation.text]];
   const sizes = itemsOf(field(root, "hooks")).flatMap((rule) => itemsOf(field(rule, "sizes")));
-  return sizes.flatMap(({ line, value }): [number, string][] => {
+  return sizes.flatMap(({ line, value }): Flaw[] => {
     try {
       parseSize(String(value));
       return [];
@@ -51,26 +78,6 @@ function badSizes(root: Node): [number, string][] {
   });
 }
 
-function flawOf(
-  { instancePath, keyword, params, message, propertyName }: ErrorObject,
-  root: Node,
-): [number, string] {
-  const steps = instancePath.split("/").slice(1);
-  const path = steps.map((step) => step.replaceAll("~1", "/").replaceAll("~0", "~"));
-  const key: string | undefined = params.additionalProperty ?? propertyName;
-  let node = root;
-  for (const step of key === undefined ? path : [...path, key]) {
-    node = fieldsOf(node).get(step) ?? itemsOf(node)[Number(step)] ?? node;
-  }
-  const subject = path.length === 0 ? "it" : path.join(".").replace(/\.(\d+)(?=\.|$)/g, "[$1]");
-  if (propertyName !== undefined) return [node.line, `"${propertyName}" is not the name of a variable`];
-  const clauses: Record<string, () => string> = {
-    additionalProperties: () => `has the unknown key "${key}"`,
-    required: () => `needs a "${params.missingProperty}"`,
-    enum: () => `must be one of ${params.allowedValues.join(", ")}`,
-    const: () => `must be ${params.allowedValue}`,
-    pattern: () => "must not be empty",
-    type: () => `must be of type ${[params.type].flat().join(" or ")}`,
-  };
-  return [node.line, `${subject} ${clauses[keyword]?.() ?? message}`];
+function nodeAt(root: Node, path: readonly string[]): Node {
+  return path.reduce((node, step) => fieldsOf(node).get(step) ?? itemsOf(node)[Number(step)] ?? node, root);
 }

@@ -1,5 +1,5 @@
-import type { Place } from "../callers/caller.js";
 import type { Json, JsonObject, JsonPath } from "../support/json.js";
+import type { Place } from "./event.js";
 
 /** What an agent sends, as data. */
 export interface Catalog {
@@ -40,7 +40,7 @@ export interface Tool {
 export const TOOL_CALL = { name: ["tool_name"], input: ["tool_input"] } as const;
 
 /** The words of every sample: harmless, so that no guard has a reason to refuse them. */
-export const TEXT = {
+export const WORDS = {
   command: "cat notes.txt",
   content: "First line of the notes\n",
   edited: "First line of the tidy notes\n",

@@ -1,6 +1,6 @@
-import type { JsonEvent, LinesEvent, SampleEvent } from "../callers/caller.js";
 import { valueAt, withValueAt } from "../support/json.js";
 import { randomId } from "../support/random-id.js";
+import type { JsonEvent, LinesEvent, SampleEvent } from "./event.js";
 import { fixedPayload, once, type Payload, payloadOf, repeated } from "./payload.js";
 
 // Many lines, because `grep -q` only leaves early at a line's end. Comments, because the field may

@@ -9,32 +9,32 @@ export interface Payload {
 }
 
 /** `block`, repeated and cut to `bytes`. */
-export interface Run {
+export interface Stretch {
   block: Buffer;
   bytes: number;
 }
 
 const CHUNK_BYTES = 256 * 1024;
 
-export function once(text: string | Buffer): Run {
+export function once(text: string | Buffer): Stretch {
   const block = typeof text === "string" ? Buffer.from(text) : text;
   return { block, bytes: block.length };
 }
 
-export function repeated(text: string, count: number): Run {
+export function repeated(text: string, count: number): Stretch {
   const unitBytes = Buffer.byteLength(text);
   const perBlock = Math.max(1, Math.min(count, Math.floor(CHUNK_BYTES / unitBytes)));
   return { block: Buffer.alloc(perBlock * unitBytes, text), bytes: count * unitBytes };
 }
 
-export function payloadOf(runs: readonly Run[], spareBytes: number, fieldBytes: number): Payload {
+export function payloadOf(stretches: readonly Stretch[], spareBytes: number, fieldBytes: number): Payload {
   return {
-    bytes: runs.reduce((sum, run) => sum + run.bytes, 0),
+    bytes: stretches.reduce((sum, stretch) => sum + stretch.bytes, 0),
     spareBytes,
     fieldBytes,
     *chunks(start, end) {
       let offset = 0;
-      for (const { block, bytes } of runs) {
+      for (const { block, bytes } of stretches) {
         const stop = Math.min(end - offset, bytes);
         for (let at = Math.max(start - offset, 0); at < stop; ) {
           const from = at % block.length;

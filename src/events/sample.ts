@@ -1,4 +1,3 @@
-import type { EventRequest, SampleEvent } from "../callers/caller.js";
 import {
   isJsonObject,
   type JsonObject,
@@ -9,6 +8,7 @@ import {
 } from "../support/json.js";
 import { type Catalog, type EventShape, entryOf } from "./catalog.js";
 import { completed, freeTextUnder, spareKey, stringAlong } from "./complete.js";
+import type { EventRequest, SampleEvent } from "./event.js";
 import { nameFitting } from "./matcher.js";
 import { toolNameFor, toolUse } from "./tool-use.js";
 

@@ -1,15 +1,16 @@
+import type { CallerOptions } from "../model/options.js";
 import { check } from "../model/validate.js";
-import { checkedFolder } from "../prove/choices.js";
 import { ProbeError } from "../support/errors.js";
+import { checkedFolder } from "../support/paths.js";
 import { shortened } from "../support/printable.js";
 import { shellLine } from "../support/shell-quote.js";
 import { confirmed, doubtAbout, endingOf, printsFirstOutcome, unreadOutcome } from "./behaviour.js";
 import { findingsOf } from "./findings.js";
 import { Installation } from "./install.js";
-import { type Launch, runCaller, type SeenRun } from "./run.js";
+import { type CallerCommand, runCaller, type SeenRun } from "./run.js";
 import { prepareSaving, saveEvents } from "./save.js";
 import { Spy } from "./spy.js";
-import type { Behaviour, CallerOptions, CallerReport } from "./types.js";
+import type { Behaviour, CallerReport } from "./types.js";
 
 const DEFAULT_TIMEOUT_SECONDS = 60;
 const DEFAULT_IDLE_SECONDS = 5;
@@ -43,7 +44,7 @@ export async function examineCaller(
   return { ...report, notes: [...report.notes, ...(installation?.notes ?? [])] };
 }
 
-async function examine(launch: Launch, spy: Spy, save: string | undefined): Promise<CallerReport> {
+async function examine(launch: CallerCommand, spy: Spy, save: string | undefined): Promise<CallerReport> {
   const control = await runCaller(launch, spy, "reads");
   requireVerdict(control);
   if (save !== undefined) saveEvents(save, control.calls);
@@ -105,7 +106,10 @@ function notesOn({ calls, record }: SeenRun): string[] {
   return notes;
 }
 
-function launchOf(argv: readonly string[], { input = "", cwd, timeout, signal }: CallerOptions): Launch {
+function launchOf(
+  argv: readonly string[],
+  { input = "", cwd, timeout, signal }: CallerOptions,
+): CallerCommand {
   if (!argv[0])
     throw new ProbeError("name a command that runs hooks, as a list of words; see probe caller --help");
   return {

@@ -3,12 +3,13 @@ import { once } from "node:events";
 import { closeSync, openSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { ProbeError } from "../support/errors.js";
+import { thisHost } from "../support/host.js";
 import { signalGroup } from "../support/signal-group.js";
 import { endOf, readCall, type SeenCall } from "./read-call.js";
 import { type Spy, settledCalls } from "./spy.js";
 import type { CallerRun, SpyMode } from "./types.js";
 
-export interface Launch {
+export interface CallerCommand {
   argv: readonly string[];
   input: string | Uint8Array;
   cwd: string | undefined;
@@ -29,7 +30,7 @@ const POLL_MS = 50;
 const KILL_AFTER_MS = 1000;
 
 /** Runs the command once. Its streams are files: nothing can hold them open, and the spy can recognise them. */
-export async function runCaller(launch: Launch, spy: Spy, mode: SpyMode): Promise<SeenRun> {
+export async function runCaller(launch: CallerCommand, spy: Spy, mode: SpyMode): Promise<SeenRun> {
   launch.signal?.throwIfAborted();
   const folder = spy.prepare(mode);
   writeFileSync(join(folder, "input"), launch.input);
@@ -41,14 +42,14 @@ export async function runCaller(launch: Launch, spy: Spy, mode: SpyMode): Promis
 }
 
 async function runToEnd(
-  { argv, cwd, timeoutMs, signal }: Launch,
+  { argv, cwd, timeoutMs, signal }: CallerCommand,
   hook: string,
   folder: string,
 ): Promise<Omit<CallerRun, "spy" | "calls">> {
   const [program = "", ...args] = argv.map((word) => word.replaceAll("{hook}", () => hook));
   const outputFile = join(folder, "output");
   const [input, output] = [openSync(join(folder, "input"), "r"), openSync(outputFile, "a")];
-  const env = { ...process.env, HOOKPROOF_HOOK: hook };
+  const env = { ...thisHost().env, HOOKPROOF_HOOK: hook };
   // In a group of its own, so that all of it can be ended.
   const child = spawn(program, args, { cwd, env, stdio: [input, output, output], detached: true });
   for (const descriptor of [input, output]) closeSync(descriptor);

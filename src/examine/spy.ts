@@ -3,11 +3,10 @@ import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import template from "../../shell/spy.sh";
 import { ProbeError } from "../support/errors.js";
-import { isExecutableFile } from "../support/find-program.js";
 import { readStart } from "../support/read-start.js";
 import { makeScratchFolder } from "../support/scratch.js";
 import { shellQuote } from "../support/shell-quote.js";
-import { findTool, findTools } from "../support/tools.js";
+import { findTool, posixShell } from "../support/tools.js";
 import type { SpyMode } from "./types.js";
 
 const SPY_TOOLS = ["cat", "mktemp", "sleep", "wc"];
@@ -40,9 +39,8 @@ export class Spy {
       idleTicks: String(Math.ceil(this.idleSeconds * TICKS_PER_SECOND)),
       path: [...new Set(SPY_TOOLS.map(folderOf))].join(":"),
     };
-    const shell = isExecutableFile("/bin/sh") ? "/bin/sh" : findTools().sh;
     return template
-      .replace("#!/bin/sh", () => `#!${shell}`)
+      .replace("#!/bin/sh", () => `#!${posixShell()}`)
       .replace(/'@(\w+)@'/g, (_, name: string) => shellQuote(words[name] ?? ""));
   }
 

@@ -1,5 +1,3 @@
-export type { CallerOptions } from "../model/options.js";
-
 /** `inherited` is the command's own stream, handed on. `null` is a device such as /dev/null. */
 export type StreamKind = "pipe" | "socket" | "file" | "terminal" | "null" | "closed" | "inherited";
 

@@ -5,11 +5,11 @@ import type { Target } from "./target.js";
 const NO_PROJECT = "/var/empty";
 
 /** How the hook's caller would start it. */
-export function targetOfFound(hook: FoundHook): Target {
-  const { command, argv, caller, project, cwd, pluginRoot, origin } = hook;
+export function targetOfFound(hook: FoundHook, fillsArguments = false): Target {
+  const { command, argv, project, cwd, pluginRoot, origin } = hook;
   const launch: Target["launch"] =
     argv === undefined ? { kind: "shell", line: command } : { kind: "exec", argv };
-  const placeholders = caller === "claude" && argv !== undefined;
+  const placeholders = fillsArguments && argv !== undefined;
   return {
     command,
     launch,

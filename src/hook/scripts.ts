@@ -1,5 +1,5 @@
 import { basename, extname, resolve } from "node:path";
-import type { Environment } from "../run/driver/launch.js";
+import type { Environment } from "../model/values.js";
 import { findProgram } from "../support/find-program.js";
 import { shellWords } from "../support/shell-words.js";
 import { readShebang } from "./shebang.js";

@@ -20,7 +20,7 @@ export interface Target {
         interpreterWords?: number;
       }
     | { kind: "shell"; line: string };
-  /** `${NAME}` in `argv` stands for one of the caller's variables, as in Claude Code's `args` form. */
+  /** `${NAME}` in `argv` stands for one of the caller's variables. */
   placeholders?: boolean;
   /** The folder that the command's relative paths start from. */
   base: string;

@@ -1,4 +1,4 @@
-import type { CallerName } from "../callers/caller.js";
+import type { CallerName } from "./names.generated.js";
 import type { Origin, Problem } from "./report.js";
 
 /** Where a config's hooks run. */

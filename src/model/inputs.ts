@@ -1,6 +1,7 @@
 import { choice, closed, listOf, object, STRING } from "../support/schema.js";
-import { FORMATS } from "./names.js";
 import { AUDIT_OPTIONS, CALLER_OPTIONS, FORMAT_OPTIONS, PROBE_OPTIONS, SCAN_OPTIONS } from "./options.js";
+import { FORMATS } from "./report.js";
+import { RULES_FILE } from "./rules-file.js";
 import { PATH, WORD } from "./values.js";
 
 const reportWith = (list: string) => object({ [list]: listOf(object({})) }, [list]);
@@ -13,6 +14,7 @@ export const INPUTS = {
   caller: closed(CALLER_OPTIONS),
   audit: closed(AUDIT_OPTIONS),
   formatting: closed(FORMAT_OPTIONS),
+  rulesFile: RULES_FILE,
   format: choice(...FORMATS),
   paths: listOf(PATH),
   words: listOf(WORD),

@@ -2,7 +2,7 @@
 
 import { BOOLEAN, choice, listOf, type ObjectOf, type Schema, STRING } from "../support/schema.js";
 import type { FoundHook } from "./discovery.js";
-import { CALLER_NAMES } from "./names.js";
+import { CALLER_NAMES } from "./names.generated.js";
 import {
   CODE_OR_WAIVER,
   callback,
@@ -19,7 +19,7 @@ import {
 /** `flag` is as commander takes it. An option without one is for programs alone. */
 export type Option<T = unknown> = Schema<T> & { description: string; flag?: string };
 
-function option<T>(schema: Schema<T>, description: string, flag?: string): Option<T> {
+export function option<T>(schema: Schema<T>, description: string, flag?: string): Option<T> {
   return { ...schema, description, ...(flag !== undefined && { flag }) };
 }
 

@@ -1,8 +1,9 @@
-import type { Control } from "../run/control.js";
-import type { StdinKind } from "../run/driver/launch.js";
-import type { CallerName, FindingCode } from "./names.js";
+import type { CallerName, FindingCode } from "./names.generated.js";
 
-export { FINDING_CODES, type FindingCode } from "./names.js";
+export const FORMATS = ["text", "json", "junit", "github"] as const;
+export type Format = (typeof FORMATS)[number];
+
+export type StdinKind = "pipe" | "socket";
 
 export type Severity = "error" | "warning" | "waived";
 
@@ -88,4 +89,11 @@ export interface Report {
   ok: boolean;
   hooks: HookReport[];
   problems?: Problem[];
+}
+
+/** What the probe saw of a hook that is known not to read. */
+export interface Control {
+  bytes: number;
+  writerStatus: number;
+  unreadBytes: number;
 }

@@ -1,39 +1,38 @@
-import type { CallerName } from "../callers/caller.js";
-import type { ProbeOptions } from "../prove/settings.js";
-import type { FindingCode } from "./report.js";
+// What the user says about registered hooks. hookproof.json and Nix spell it differently, and both are read into this.
 
-export type Event = NonNullable<ProbeOptions["payload"]>;
+import type { ObjectOf } from "../support/schema.js";
+import { listOf } from "../support/schema.js";
+import type { FoundHook } from "./discovery.js";
+import type { FindingCode } from "./names.generated.js";
+import { option, PROBE_OPTIONS } from "./options.js";
+import { EVENT } from "./values.js";
 
-export interface Match {
-  command?: string;
-  caller?: CallerName;
-  event?: string;
-  matcher?: string;
-  file?: string;
-}
+const { checks, sizes, timeout, env, envCases, sourceHints, payload } = PROBE_OPTIONS;
+
+export const RULE_OPTIONS = {
+  ...{ checks, sizes: { ...sizes, minItems: 1 }, timeout, env, envCases, sourceHints, payload },
+  deny: option(listOf(EVENT), "events that the hook must deny"),
+  allow: option(listOf(EVENT), "events that the hook must allow"),
+};
 
 interface Entry {
-  match?: Match;
-  line: number;
+  fits(hook: FoundHook): boolean;
 }
 
-export interface Rule
-  extends Entry,
-    Pick<ProbeOptions, "checks" | "sizes" | "timeout" | "env" | "envCases" | "sourceHints" | "payload"> {
-  deny?: Event[];
-  allow?: Event[];
-}
+export interface Rule extends Entry, ObjectOf<typeof RULE_OPTIONS> {}
 
-export interface ScanWaiver extends Entry {
-  code: FindingCode | "not-proven";
+export interface RuleWaiver extends Entry {
+  /** `not-proven` lets a hook go without a verdict, and `not-run` leaves it alone. */
+  code: FindingCode | "not-proven" | "not-run";
   reason: string;
 }
 
-/** A hookproof.json. */
-export interface Config {
-  file: string;
-  /** Absolute paths. */
-  exclude: string[];
-  rules: Rule[];
-  waivers: ScanWaiver[];
+export interface Rules {
+  rules: readonly Rule[];
+  waivers: readonly RuleWaiver[];
+}
+
+export function rulesFor<R extends Rules>(hook: FoundHook, all: R | undefined): Pick<R, "rules" | "waivers"> {
+  const fitting = (entry: Entry): boolean => entry.fits(hook);
+  return { rules: all?.rules.filter(fitting) ?? [], waivers: all?.waivers.filter(fitting) ?? [] };
 }

@@ -1,6 +1,7 @@
 // The kinds of value that options take.
 import { choice, closed, instanceOf, type Schema, STRING, type ValueOf } from "../support/schema.js";
-import { FINDING_CODES, type FindingCode } from "./names.js";
+import type { FindingCode } from "./names.generated.js";
+import { FINDING_CODES } from "./names.generated.js";
 
 export type Environment = Readonly<Record<string, string>>;
 
@@ -31,9 +32,9 @@ export const EVENT: Schema<Readonly<Record<string, unknown>> | string> = {
   type: ["object", "string"],
   title: "an event as an object, or lines of text for git",
 };
-export type GivenEvent = ValueOf<typeof EVENT>;
 
-export const DECISION = choice("deny", "allow");
+export const DECISIONS = ["deny", "allow"] as const;
+export const DECISION = choice(...DECISIONS);
 export type Expectation = ValueOf<typeof DECISION>;
 
 export const FINDING_CODE = choice(...FINDING_CODES);

@@ -1,46 +1,155 @@
-import { couldNotStart } from "../checks/cannot-start.js";
-import type { Evidence, Fault } from "../checks/check.js";
-import { CHECKS } from "../checks/index.js";
-import { climbOnSocket, type Ladder } from "../checks/shared/ladder.js";
-import { type Lab, leftUnread, type Run } from "../run/runner.js";
+import type { Fault } from "../checks/check.js";
+import { CHECK_ORDER, CHECKS } from "../checks/index.js";
+import type { Proof, Settings } from "../checks/proof.js";
+import { tolerates } from "../checks/proof.js";
+import { isStalled, ladderOf } from "../checks/shared/ladder.js";
+import { neverRan } from "../checks/shared/wording.js";
+import type { FindingCode } from "../model/names.generated.js";
+import { FINDING_CODES } from "../model/names.generated.js";
+import type { Severity } from "../model/report.js";
+import type { Scenario, ScenarioEvent } from "../model/scenario.js";
+import type { Runner } from "../run/runner.js";
+import type { Trial } from "../run/trial.js";
+import { leftUnread } from "../run/trial.js";
+import { messageOf } from "../support/errors.js";
 import { listed } from "../support/numbers.js";
+import { confirmedLoss, isSteady } from "./confirm.js";
+import { narrow } from "./narrow.js";
+import { passesScreening } from "./screening.js";
 
-/** Runs the checks in order, and keeps each cause without its consequences. */
-export async function findFaults(
-  given: Pick<Evidence, "lab" | "ladder" | "source" | "sandboxForGuesses">,
-): Promise<Fault[]> {
-  const { lab, ladder } = given;
-  const faults: Fault[] = [];
-  const isError = (fault: Fault): boolean => fault.severity === undefined && !isWaivedOrLenient(lab, fault);
-  let onSocket: Promise<Run[]> | undefined;
-  const evidence: Evidence = {
-    ...given,
-    socketRuns: () => {
-      onSocket ??= climbOnSocket(lab, ladder);
-      return onSocket;
-    },
-    found: (code) => faults.some((fault) => fault.code === code),
-    fails: (code) => faults.some((fault) => fault.code === code && isError(fault)),
-    isSpoilt: (run) => run.timedOut || (leftUnread(run) && !lab.tolerates("unread-stdin")),
-  };
-  const chosen = CHECKS.filter((check) => lab.settings.checks === "all" || check.drain);
-  const skipped = isStalled(lab, ladder) ? chosen.filter((check) => !check.always) : [];
-  for (const check of chosen) if (!skipped.includes(check)) faults.push(...(await check.run(evidence)));
-  if (skipped.length > 0) {
-    const codes = listed([...new Set(skipped.map(({ code }) => code))]);
-    lab.notes.add(`not checked, as the hook never ${ladder[0].timedOut ? "ended" : "started"}: ${codes}`);
+export type CodedFault = Fault & { code: FindingCode; severity: Severity };
+
+/** All that was seen of one hook. */
+export interface Evidence {
+  faults: CodedFault[];
+  /** Those that the report lists. */
+  trials: Trial[];
+  notes: Set<string>;
+  /** Why it has no pass, even without a fault. */
+  doubts: string[];
+}
+
+/** Runs the checks on each of the hook's events, and keeps each cause without its consequences. */
+export async function gatherEvidence(
+  settings: Settings,
+  runner: Runner,
+  source: readonly string[],
+): Promise<Evidence> {
+  const evidence: Evidence = { faults: [], trials: [], notes: runner.notes, doubts: [] };
+  const firstDenial = settings.events.find(({ expect }) => expect === "deny");
+  for (const event of settings.events) {
+    const engine = new Engine(
+      event.expect ? { ...settings, checks: "all" } : settings,
+      runner,
+      source,
+      event,
+    );
+    // A refusal is another way through the hook, so one is checked in full. For the rest a quick look may do.
+    const isScreened = !engine.isOrdinary && event !== firstDenial;
+    if (!isScreened || !(await passesScreening(engine, evidence.faults))) await engine.runChecks();
+    evidence.trials.push(...engine.trials);
+    evidence.doubts.push(...engine.doubts);
+    evidence.faults.push(...engine.causes().filter((fault) => isNews(fault, evidence.faults)));
+    // A hook that never runs or never ends decides nothing.
+    if (engine.isOrdinary && (engine.fails("cannot-start") || engine.fails("hang"))) break;
   }
-  return faults.filter(
-    (fault) =>
-      fault.env !== undefined || !faults.some((cause) => isError(cause) && cause.explains === fault.code),
+  return evidence;
+}
+
+function severityOf(code: FindingCode, { isWarning }: Fault, settings: Settings): Severity {
+  if (settings.waivers.some((waiver) => waiver.code === code)) return "waived";
+  return isWarning || tolerates(settings, code) ? "warning" : "error";
+}
+
+/** Each wrong decision is a finding of its own. Any other fault is told for the first event that shows it. */
+function isNews({ code, severity }: CodedFault, earlier: readonly CodedFault[]): boolean {
+  return (
+    code === "wrong-decision" ||
+    !earlier.some((fault) => fault.code === code && [severity, "error"].includes(fault.severity))
   );
 }
 
-export function isStalled(lab: Lab, [baseline]: Ladder): boolean {
-  return baseline.timedOut || couldNotStart(lab, baseline);
-}
+/** The proof of one event. Its functions are bound, so that checks can take them apart. */
+class Engine implements Proof {
+  readonly base: Scenario;
+  readonly isOrdinary: boolean;
+  readonly trials: Trial[] = [];
+  readonly unreadTrials: Trial[] = [];
+  readonly doubts: string[] = [];
+  readonly #faults: CodedFault[] = [];
+  readonly #listed = new Map<string, Trial>();
+  readonly #skipped = new Map<string, Set<FindingCode>>();
+  #running: FindingCode = FINDING_CODES[0];
 
-/** A patient caller's hang is a warning only where the check says so. */
-function isWaivedOrLenient(lab: Lab, { code }: Fault): boolean {
-  return code === "hang" ? lab.settings.waivers.some((waiver) => waiver.code === code) : lab.tolerates(code);
+  constructor(
+    readonly settings: Settings,
+    private readonly runner: Runner,
+    readonly source: readonly string[],
+    event: ScenarioEvent,
+  ) {
+    this.base = { event, delivery: { bytes: 0, stdin: "pipe", pacing: "ready" }, world: {} };
+    this.isOrdinary = event === settings.events[0];
+  }
+
+  async runChecks(): Promise<void> {
+    const [baseline] = await ladderOf(this);
+    const stalled = isStalled(baseline, this.settings);
+    for (const step of ["find", "lastly"] as const) {
+      for (const code of CHECK_ORDER.filter((code) => this.settings.checks === "all" || CHECKS[code].drain)) {
+        this.#running = code;
+        const check = CHECKS[code];
+        const faults = stalled && !check.always ? this.skip(neverRan(baseline)) : await check[step]?.(this);
+        this.#faults.push(
+          ...(faults ?? []).map((fault) => ({
+            ...fault,
+            code,
+            severity: severityOf(code, fault, this.settings),
+          })),
+        );
+      }
+    }
+    for (const [reason, codes] of this.#skipped)
+      this.note(`not checked, as ${reason}: ${listed([...codes])}`);
+  }
+
+  causes(): CodedFault[] {
+    const explained = this.#faults.flatMap((fault) => (fault.severity === "error" && fault.explains) || []);
+    return this.#faults.filter(
+      ({ code, trial }) => trial.scenario.world.env !== undefined || !explained.includes(code),
+    );
+  }
+
+  run: Proof["run"] = async (scenario) => {
+    const key = JSON.stringify({ ...scenario, event: undefined });
+    const trial = this.#listed.get(key) ?? (await this.repeat(scenario));
+    if (!this.#listed.has(key)) this.trials.push(trial);
+    this.#listed.set(key, trial);
+    return trial;
+  };
+
+  repeat: Proof["repeat"] = async (scenario) => {
+    const trial = await this.runner.run(scenario);
+    const { world, delivery } = scenario;
+    const isExcused = world.env || world.paths || world.sandboxed || delivery.closeReadEnd;
+    if (!isExcused && leftUnread(trial)) this.unreadTrials.push(trial);
+    return trial;
+  };
+
+  lossUnder: Proof["lossUnder"] = (variation) => confirmedLoss(this, variation);
+  isSteady: Proof["isSteady"] = (...args) => isSteady(this, ...args);
+  narrow: Proof["narrow"] = (...args) => narrow(this, ...args);
+  lackOfSandbox: Proof["lackOfSandbox"] = () => this.runner.sandbox().then(() => undefined, messageOf);
+  found: Proof["found"] = (code) => this.#faults.some((fault) => fault.code === code);
+  fails: Proof["fails"] = (code) =>
+    this.#faults.some((fault) => fault.code === code && fault.severity === "error");
+  note: Proof["note"] = (text) => void this.runner.notes.add(text);
+
+  doubt: Proof["doubt"] = (reason) => {
+    if (!tolerates(this.settings, this.#running)) this.doubts.push(reason);
+  };
+
+  skip: Proof["skip"] = (reason) => {
+    this.#skipped.set(reason, (this.#skipped.get(reason) ?? new Set<FindingCode>()).add(this.#running));
+    return [];
+  };
 }

@@ -1,53 +1,65 @@
-import { withFoundInterpreter } from "../hook/interpreter.js";
-import type { Target } from "../hook/target.js";
-import type { HookReport } from "../model/report.js";
-import { type Control, runControl } from "../run/control.js";
-import { searchPathOf } from "../run/setup.js";
-import type { Settings } from "./settings.js";
-import { judge } from "./verdict.js";
+import type { Settings } from "../checks/proof.js";
+import { readSources } from "../hook/hints/sources.js";
+import type { Hook } from "../hook/target.js";
+import { targetOf } from "../hook/target.js";
+import type { ProbeOptions } from "../model/options.js";
+import type { Control, HookReport, Report } from "../model/report.js";
+import { check } from "../model/validate.js";
+import { runControl } from "../run/control.js";
+import { Runner } from "../run/runner.js";
+import { realVariables, searchPathOf } from "../run/setup.js";
+import type { Host } from "../support/host.js";
+import { checkedFolder } from "../support/paths.js";
+import { gatherEvidence } from "./engine.js";
+import { settingsOf } from "./settings.js";
+import type { Verdict } from "./verdict.js";
+import { verdictOf } from "./verdict.js";
 
-/** The control for hooks that run with these settings. */
-export async function controlFor({ isolate, signal }: Settings): Promise<Control> {
-  const launcher = isolate ? await (await import("../run/sandbox/sandbox.js")).bareLauncher() : undefined;
-  return runControl({ launcher, signal });
+/** Proves a hook as the user names it. */
+export async function probeHook(hook: Hook, options: ProbeOptions, host: Host): Promise<Report> {
+  check("probe", options);
+  const project = options.cwd === undefined ? undefined : checkedFolder(options.cwd);
+  const target = targetOf(hook, project, searchPathOf({ env: options.env, host }));
+  const report = await proveHook(await settingsOf(target, options, host));
+  return { version: 1, ok: report.ok, hooks: [report] };
 }
 
 /** Runs every check on one hook. Many hooks may share one `control`. */
-export async function prove(
-  given: Target,
-  settings: Settings,
-  control?: Promise<Control>,
-): Promise<HookReport> {
-  const { target, interpreter } = settings.findInterpreter
-    ? withFoundInterpreter(given, searchPathOf(settings))
-    : { target: given, interpreter: undefined };
+export async function proveHook(settings: Settings, control?: Promise<Control>): Promise<HookReport> {
   // The control runs in the first pause of a trial, where it costs no time.
   let running = control;
   const startControl = (): Promise<Control> => {
-    running ??= controlFor(settings);
+    running ??= runControl(settings);
     return running;
   };
-  const [judged] = await Promise.allSettled([
-    judge(target, settings, () => void startControl().catch(() => {})),
+  const [outcome] = await Promise.allSettled([
+    runTrials(settings, () => void startControl().catch(() => {})),
   ]);
   // A failed control explains any other failure, so it is thrown first.
   const controlled = await startControl();
-  if (judged.status === "rejected") throw judged.reason;
+  if (outcome.status === "rejected") throw outcome.reason;
 
-  const { caller, event, matcher, checks, isolate } = settings;
-  const { status, reason, ...details } = judged.value;
+  const { target, caller, event, matcher, checks, isolate, interpreter } = settings;
+  const { status, reason, ...details } = outcome.value;
   return {
-    command: target.command,
-    ok: status === "passed",
-    status,
-    reason,
-    checks,
+    ...{ command: target.command, ok: status === "passed", status, reason, checks },
     ...(caller.name === "generic" ? {} : { caller: caller.name, event }),
-    matcher,
-    origin: target.origin,
-    isolated: isolate || undefined,
-    interpreter,
-    control: controlled,
+    ...{ matcher, origin: target.origin, isolated: isolate || undefined, interpreter, control: controlled },
     ...details,
   };
+}
+
+async function runTrials(settings: Settings, onPause: () => void): Promise<Verdict> {
+  const { target, sourceHints, isolate } = settings;
+  const sources = sourceHints || isolate ? readSources(target, realVariables(settings)) : [];
+  const runner = new Runner(settings, sources, onPause);
+  const sandbox = isolate ? await runner.sandbox() : undefined;
+  // Values from a file that the sandbox hides must not reach the hook as guesses.
+  const source = sources.flatMap(({ path, lines }) =>
+    path === undefined || sandbox?.shows(path) !== false ? lines : [],
+  );
+  const evidence = await gatherEvidence(settings, runner, sourceHints ? source : []).finally(() =>
+    runner.tidy(),
+  );
+  return verdictOf(evidence, settings, (trial) => sandbox?.deprivationIn(trial, source));
 }

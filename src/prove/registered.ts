@@ -1,23 +1,65 @@
+// Proves the hooks that configs register, by the user's rules. `probe scan` and Nix's proveConfig both come here.
+
+import { callerNamed } from "../callers/index.js";
+import type { Settings } from "../checks/proof.js";
 import { targetOfFound } from "../hook/registered.js";
 import type { FoundHook } from "../model/discovery.js";
-import type { HookReport } from "../model/report.js";
-import type { Event, Rule } from "../model/rules.js";
-import type { Control } from "../run/control.js";
+import type { ProbeOptions, ScanOptions } from "../model/options.js";
+import type { Control, HookReport } from "../model/report.js";
+import type { Rule, Rules } from "../model/rules.js";
+import { DECISIONS } from "../model/values.js";
+import { runControl } from "../run/control.js";
 import { ProbeError } from "../support/errors.js";
-import { shortened } from "../support/printable.js";
-import { prove } from "./hook.js";
-import type { Wishes } from "./idle-rules.js";
-import { type ProbeOptions, settingsOf } from "./settings.js";
+import type { Host } from "../support/host.js";
+import { inParallel } from "../support/pool.js";
+import { proveHook } from "./hook.js";
+import { settingsOf } from "./settings.js";
+
+/** A hook, with the rules and waivers that fit it. */
+export interface Registration extends Rules {
+  hook: FoundHook;
+  /** Last changes to how it runs. It may throw a ProbeError, and the hook is then not proven. */
+  adapt?(settings: Settings): Settings;
+}
+
+export interface Proving extends Pick<ScanOptions, "jobs" | "onProgress"> {
+  /** They win over the rules. */
+  flags: ProbeOptions;
+  host: Host;
+}
 
 /** An agent's default is ten minutes, which is too long to wait for each trial of a hook that hangs. */
 const REGISTERED_TIMEOUT_LIMIT = 60;
+const AMPLE_SECONDS = 10;
 
-/** The options for one hook. `flags` win over hookproof.json, in which a later entry wins. */
-export function optionsFor(hook: FoundHook, { rules, waivers }: Wishes, flags: ProbeOptions): ProbeOptions {
+/** One report for each, in their order. */
+export async function proveRegistered(all: readonly Registration[], proving: Proving): Promise<HookReport[]> {
+  const { flags, jobs = 1, onProgress } = proving;
+  const reports = new Map(all.map((one) => [one, reportUnlessRun(one, flags)]));
+  const runnable = all.filter((one) => reports.get(one) === undefined);
+  if (runnable.length > 0) {
+    let done = 0;
+    onProgress?.(done, runnable.length);
+    const control = await runControl(flags);
+    const lanes = lanesOf(runnable, flags);
+    await inParallel(lanes, jobs, async (lane) => {
+      for (const one of lane) {
+        reports.set(one, await proveOne(one, proving, control));
+        onProgress?.(++done, runnable.length);
+      }
+    });
+    for (const one of jobs > 1 && lanes.length > 1 ? runnable : []) {
+      if (mayHaveBeenSlowed(one, reports.get(one), flags))
+        reports.set(one, await proveOne(one, proving, control));
+    }
+  }
+  return all.map((one) => excused(reports.get(one) as HookReport, one));
+}
+
+/** The options for one hook. Of two rules, the later one's single value wins. */
+export function optionsFor({ hook, rules, waivers }: Registration, flags: ProbeOptions): ProbeOptions {
   const last = <K extends keyof Rule>(key: K): Rule[K] | undefined =>
     rules.findLast((rule) => rule[key] !== undefined)?.[key];
-  const registered =
-    hook.timeout === undefined ? undefined : Math.min(hook.timeout, REGISTERED_TIMEOUT_LIMIT);
   return {
     ...flags,
     caller: hook.caller,
@@ -25,73 +67,93 @@ export function optionsFor(hook: FoundHook, { rules, waivers }: Wishes, flags: P
     matcher: hook.matcher,
     checks: flags.checks ?? last("checks"),
     sizes: flags.sizes ?? last("sizes"),
-    timeout: flags.timeout ?? last("timeout") ?? registered,
+    timeout:
+      flags.timeout ?? last("timeout") ?? (hook.timeout && Math.min(hook.timeout, REGISTERED_TIMEOUT_LIMIT)),
     sourceHints: flags.sourceHints ?? last("sourceHints"),
     payload: last("payload"),
     env: Object.assign({}, hook.env, ...rules.map((rule) => rule.env), flags.env),
     envCases: rules.flatMap((rule) => rule.envCases ?? []),
-    ignore: waivers.flatMap(({ code, reason }) => (code === "not-proven" ? [] : { code, reason })),
+    ignore: waivers.flatMap(({ code, reason }) =>
+      code === "not-proven" || code === "not-run" ? [] : { code, reason },
+    ),
   };
 }
 
-/** Proves a hook, and then each decision that hookproof.json expects of it, into one report. */
-export async function proveFound(
-  hook: FoundHook,
-  wishes: Wishes,
-  flags: ProbeOptions,
-  control: Promise<Control>,
-): Promise<HookReport> {
-  const options = optionsFor(hook, wishes, flags);
-  const run = async (more: ProbeOptions): Promise<HookReport> => {
-    try {
-      return await prove(targetOfFound(hook), await settingsOf({ ...options, ...more }), control);
-    } catch (error) {
-      if (!(error instanceof ProbeError) || flags.signal?.aborted) throw error;
-      return unrun(hook, "not-proven", error.message);
-    }
-  };
-  const cases = (["deny", "allow"] as const).flatMap((expect) =>
-    wishes.rules.flatMap((rule) => rule[expect] ?? []).map((payload) => ({ expect, payload })),
-  );
-  let report = await run({});
-  if (cases.length > 0 && flags.checks === "drain") {
-    return { ...report, notes: [...report.notes, "the drain checks do not try its expected decisions"] };
-  }
-  for (const { expect, payload } of cases) {
-    // A hook that never runs or never ends decides nothing.
-    if (
-      report.findings.some(
-        ({ code, severity }) => severity === "error" && /^(?:cannot-start|hang)$/.test(code),
-      )
-    )
-      break;
-    report = merged(report, await run({ checks: "all", expect, payload, envCases: [] }), payload);
-  }
-  return report;
+/** The report of a hook that is not to be run. */
+export function reportUnlessRun(one: Registration, flags: ProbeOptions): HookReport | undefined {
+  const { hook, waivers } = one;
+  const waiver = waivers.find(({ code }) => code === "not-run");
+  if (waiver !== undefined) return unrun(hook, "skipped", `waived: ${waiver.reason}`);
+  const mustDecide = flags.checks !== "drain" && decisionsOf(one).length > 0;
+  if (hook.skipped !== undefined) return unrun(hook, mustDecide ? "not-proven" : "skipped", hook.skipped);
+  return hook.refused === undefined ? undefined : unrun(hook, "not-proven", hook.refused);
 }
 
 export function unrun(hook: FoundHook, status: "skipped" | "not-proven", reason: string): HookReport {
   const { command, caller, event, matcher, origin } = hook;
-  const ok = status === "skipped";
-  return { command, ok, status, reason, caller, event, matcher, origin, findings: [], trials: [], notes: [] };
-}
-
-/** Each wrong decision is a finding of its own. Any other fault is told once. */
-function merged(report: HookReport, more: HookReport, payload: Event): HookReport {
-  const event = shortened(JSON.stringify(payload), 160);
-  const known = new Set(report.findings.map(({ code, severity }) => `${code} ${severity}`));
-  const added = more.findings
-    .filter(({ code, severity }) => code === "wrong-decision" || !known.has(`${code} ${severity}`))
-    .map((finding) => ({ ...finding, message: `${finding.message} The event: ${event}` }));
-  const { ok, status, reason } =
-    [report, more].find((one) => one.status === "failed") ?? (report.status === "passed" ? more : report);
   return {
-    ...report,
-    ok,
+    command,
+    ok: status === "skipped",
     status,
     reason,
-    findings: [...report.findings, ...added],
-    trials: [...report.trials, ...more.trials],
-    notes: [...new Set([...report.notes, ...more.notes])],
+    caller,
+    event,
+    matcher,
+    origin,
+    findings: [],
+    trials: [],
+    notes: [],
   };
+}
+
+function decisionsOf({ rules }: Rules): Pick<ProbeOptions, "payload" | "expect">[] {
+  return DECISIONS.flatMap((expect) =>
+    rules.flatMap((rule) => rule[expect] ?? []).map((payload) => ({ expect, payload })),
+  );
+}
+
+async function proveOne(one: Registration, { flags, host }: Proving, control: Control): Promise<HookReport> {
+  const decisions = decisionsOf(one);
+  const leavesThemOut = flags.checks === "drain";
+  try {
+    const target = targetOfFound(one.hook, callerNamed(one.hook.caller).fillsArguments);
+    const settings = await settingsOf(target, optionsFor(one, flags), host, leavesThemOut ? [] : decisions);
+    const report = await proveHook(one.adapt?.(settings) ?? settings, Promise.resolve(control));
+    if (leavesThemOut && decisions.length > 0)
+      report.notes.push("the drain checks do not try its expected decisions");
+    return report;
+  } catch (error) {
+    if (!(error instanceof ProbeError) || flags.signal?.aborted) throw error;
+    return unrun(one.hook, "not-proven", error.message);
+  }
+}
+
+/** Without isolation, two runs of one command could meet in a lock or a fixed path. */
+function lanesOf(all: readonly Registration[], { isolate }: ProbeOptions): Registration[][] {
+  const lanes = new Map<unknown, Registration[]>();
+  for (const one of all) {
+    const key = isolate ? one : one.hook.command;
+    lanes.set(key, [...(lanes.get(key) ?? []), one]);
+  }
+  return [...lanes.values()];
+}
+
+/** It ran out of time, and other hooks could be why: its timeout is tight, or it ends on other trials. */
+function mayHaveBeenSlowed(one: Registration, report: HookReport | undefined, flags: ProbeOptions): boolean {
+  const ended = report?.trials.map(({ exitStatus }) => exitStatus !== null) ?? [];
+  if (report?.ok || !ended.includes(false)) return false;
+  return (optionsFor(one, flags).timeout ?? AMPLE_SECONDS) < AMPLE_SECONDS || ended.includes(true);
+}
+
+/** A hook that a waiver lets go unproven is no pass, and counts as skipped. */
+function excused(report: HookReport, { waivers }: Rules): HookReport {
+  const waiver = report.status === "not-proven" && waivers.find(({ code }) => code === "not-proven");
+  return waiver
+    ? {
+        ...report,
+        ok: true,
+        status: "skipped",
+        reason: `waived: ${waiver.reason} (not proven: ${report.reason})`,
+      }
+    : report;
 }

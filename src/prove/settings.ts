@@ -1,68 +1,63 @@
+import { generic } from "../callers/generic/index.js";
+import { callerNamed } from "../callers/index.js";
+import type { Settings } from "../checks/proof.js";
+import { withFoundInterpreter } from "../hook/interpreter.js";
+import type { Target } from "../hook/target.js";
 import type { ProbeOptions } from "../model/options.js";
+import type { ScenarioEvent } from "../model/scenario.js";
 import { DEFAULT_SIZES, parseSize } from "../model/size.js";
-import { check } from "../model/validate.js";
-import type { Environment, Waiver } from "../model/values.js";
+import { searchPathOf } from "../run/setup.js";
 import { ProbeError } from "../support/errors.js";
-import { checkedFolder } from "./choices.js";
-import { chooseEvent, type EventChoice } from "./event-choice.js";
-
-export type { ProbeOptions, Waiver };
-
-/** Options, checked and with their defaults. */
-export interface Settings extends EventChoice {
-  checks: "drain" | "all";
-  /** Ascending. */
-  sizes: readonly number[];
-  /** The user named the sizes, so no larger one is sent. */
-  sizesChosen: boolean;
-  timeoutMs: number;
-  timeoutChosen: boolean;
-  expect: "deny" | "allow" | undefined;
-  env: Environment;
-  envCases: readonly Environment[];
-  sourceHints: boolean;
-  waivers: readonly Waiver[];
-  cwd: string | undefined;
-  realHome: boolean;
-  realEnv: boolean;
-  isolate: boolean;
-  findInterpreter: boolean;
-  signal: AbortSignal | undefined;
-}
+import type { Host } from "../support/host.js";
+import { requireHome } from "../support/host.js";
+import { chooseEvent } from "./event-choice.js";
 
 const DEFAULT_TIMEOUT_SECONDS = 10;
 
-export async function settingsOf(options: ProbeOptions): Promise<Settings> {
-  check("probe", options);
-  const { checks = "all", expect } = options;
-  if (expect !== undefined && checks === "drain") {
+/** `decisions` are further events, each with the decision that it must get. */
+export async function settingsOf(
+  given: Target,
+  options: ProbeOptions,
+  host: Host,
+  decisions: readonly Pick<ProbeOptions, "payload" | "expect">[] = [],
+): Promise<Settings> {
+  const {
+    checks = "all",
+    env = {},
+    realHome = false,
+    realEnv = false,
+    isolate = false,
+    matcher,
+    signal,
+  } = options;
+  if (options.expect !== undefined && checks === "drain") {
     throw new ProbeError("an expected decision needs all checks: the drain checks do not judge decisions");
   }
-  if (options.isolate && (options.realHome || options.realEnv)) {
+  if (isolate && (realHome || realEnv)) {
     throw new ProbeError(
       "an isolated hook cannot have the real home or environment; name variables one by one",
     );
   }
-  const chosenSizes = (options.sizes ?? []).map(parseSize);
+  if (realHome) requireHome(host, "--real-home");
+  const caller = options.caller === undefined ? generic : callerNamed(options.caller);
+  const sizes = [...new Set(options.sizes?.map(parseSize))].sort((a, b) => a - b);
+  const { ordinary, ...choice } = await chooseEvent(caller, options);
+  const events: [ScenarioEvent, ...ScenarioEvent[]] = [ordinary];
+  for (const decision of decisions)
+    events.push((await chooseEvent(caller, { ...options, ...decision })).ordinary);
   return {
-    checks,
-    sizes: chosenSizes.length > 0 ? [...new Set(chosenSizes)].sort((a, b) => a - b) : DEFAULT_SIZES,
-    sizesChosen: chosenSizes.length > 0,
+    ...(options.findInterpreter
+      ? withFoundInterpreter(given, searchPathOf({ env, host }))
+      : { target: given }),
+    ...{ caller, ...choice, events, matcher, checks, env, realHome, realEnv, isolate, host, signal },
+    sizes: sizes.length > 0 ? sizes : DEFAULT_SIZES,
+    sizesChosen: sizes.length > 0,
     timeoutMs: (options.timeout ?? DEFAULT_TIMEOUT_SECONDS) * 1000,
     timeoutChosen: options.timeout !== undefined,
-    expect,
-    env: options.env ?? {},
     envCases: options.envCases ?? [],
     sourceHints: options.sourceHints ?? true,
     waivers: (options.ignore ?? []).map((code) =>
       typeof code === "string" ? { code, reason: "ignored on request" } : code,
     ),
-    cwd: options.cwd === undefined ? undefined : checkedFolder(options.cwd),
-    realHome: options.realHome ?? false,
-    realEnv: options.realEnv ?? false,
-    isolate: options.isolate ?? false,
-    findInterpreter: options.findInterpreter ?? false,
-    signal: options.signal,
-    ...(await chooseEvent(options)),
   };
 }

@@ -1,4 +1,5 @@
 import type { HookReport, TrialRecord } from "../model/report.js";
+import { assignmentsOf } from "../support/assignments.js";
 import { counted, grouped, listed } from "../support/numbers.js";
 
 /** What a hook's trials cover, a line for each aspect: a pass says no more than this. */
@@ -14,10 +15,4 @@ export function coverageOf(hook: HookReport): string[] {
     ...(cases.length > 0 ? [`also with ${cases.join(", ")}`] : []),
     ...(hook.interpreter === undefined ? [] : [`run with ${hook.interpreter}`]),
   ];
-}
-
-export function assignmentsOf(env: Readonly<Record<string, string>> = {}): string {
-  return Object.entries(env)
-    .map(([name, value]) => `${name}=${value}`)
-    .join(" ");
 }

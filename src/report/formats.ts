@@ -1,14 +1,11 @@
-import type { Format } from "../model/names.js";
 import type { FormatOptions } from "../model/options.js";
-import type { Report } from "../model/report.js";
+import type { Format, Report } from "../model/report.js";
 import { check } from "../model/validate.js";
 import { printableJson } from "../support/printable.js";
 import { formatGithub } from "./github.js";
 import { formatJunit } from "./junit.js";
 import { formatScanInFull } from "./scan-text.js";
 import { formatText } from "./text.js";
-
-export type { Format, FormatOptions };
 
 const FORMATTERS = {
   // Only a report on config files has problems.

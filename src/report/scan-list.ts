@@ -1,18 +1,15 @@
 import type { Discovery, FoundHook } from "../model/discovery.js";
+import type { FormatOptions } from "../model/options.js";
+import { hasError } from "../model/status.js";
+import { assignmentsOf } from "../support/assignments.js";
 import { counted } from "../support/numbers.js";
 import { printable, printableJson } from "../support/printable.js";
-import { assignmentsOf } from "./coverage.js";
-import type { FormatOptions } from "./formats.js";
 import { type Paint, painter } from "./paint.js";
 import { formatProblem } from "./scan-text.js";
 
-export function isComplete({ problems }: Discovery): boolean {
-  return problems.every(({ severity }) => severity !== "error");
-}
-
 /** What `probe scan --list` prints. */
 export function formatList(found: Discovery, format: "text" | "json", options: FormatOptions = {}): string {
-  if (format === "json") return printableJson({ version: 1, ok: isComplete(found), ...found });
+  if (format === "json") return printableJson({ version: 1, ok: !hasError(found.problems), ...found });
   const paint = painter(options.colour);
   const skipped = found.hooks.filter((hook) => hook.skipped !== undefined).length;
   const lines = [

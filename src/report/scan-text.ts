@@ -1,7 +1,7 @@
+import type { FormatOptions } from "../model/options.js";
 import type { HookReport, Problem, Report } from "../model/report.js";
 import { counted, grouped, listed } from "../support/numbers.js";
 import { printable, shortened } from "../support/printable.js";
-import type { FormatOptions } from "./formats.js";
 import { type Colour, type Paint, painter } from "./paint.js";
 import { formatFinding, formatHook } from "./text.js";
 

@@ -1,7 +1,7 @@
+import type { FormatOptions } from "../model/options.js";
 import type { Finding, HookReport, Report, Severity } from "../model/report.js";
 import { printable, shortened } from "../support/printable.js";
 import { coverageOf } from "./coverage.js";
-import type { FormatOptions } from "./formats.js";
 import { type Colour, type Paint, painter } from "./paint.js";
 
 const SEVERITY_COLOURS: Readonly<Record<Severity, Colour>> = {

@@ -1,24 +1,25 @@
 import { fixedPayload } from "../events/payload.js";
+import type { Control } from "../model/report.js";
 import { ProbeError } from "../support/errors.js";
 import { findTools } from "../support/tools.js";
-import { runTrial } from "./driver/observe.js";
-import type { Trial } from "./driver/launch.js";
-
-/** What the probe saw of a hook that is known not to read. */
-export interface Control {
-  bytes: number;
-  writerStatus: number;
-  unreadBytes: number;
-}
+import type { Launch } from "./driver/launch.js";
+import { observe } from "./driver/observe.js";
 
 const BYTES = 1000;
 const RETRIES = 5;
 const PATIENCE_MS = 20_000;
 
 /** Shows that both instruments work here, the counter and the writer, or refuses to give a verdict. */
-export async function runControl(setting: Pick<Trial, "launcher" | "signal">): Promise<Control> {
-  const trial: Trial = {
-    ...setting,
+export async function runControl({
+  isolate,
+  signal,
+}: {
+  isolate?: boolean;
+  signal?: AbortSignal;
+}): Promise<Control> {
+  const launch: Launch = {
+    launcher: isolate ? await (await import("../run/sandbox/sandbox.js")).bareLauncher() : undefined,
+    signal,
     argv: [findTools().sh, "-c", ":"],
     cwd: "/",
     inheritedEnv: {},
@@ -31,8 +32,8 @@ export async function runControl(setting: Pick<Trial, "launcher" | "signal">): P
   };
   // Writing only after the hook has gone breaks the pipe whatever its capacity.
   const afterExit = [{ afterBytes: 0, milliseconds: PATIENCE_MS }];
-  const write = () => runTrial({ ...trial, pauses: afterExit, closeReadEnd: true });
-  let [{ unreadBytes }, { writerStatus }] = await Promise.all([runTrial(trial), write()]);
+  const write = () => observe({ ...launch, pauses: afterExit, closeReadEnd: true });
+  let [{ unreadBytes }, { writerStatus }] = await Promise.all([observe(launch), write()]);
   // On a busy machine, the shell that made the pipe may not yet have closed its own copy of the read end.
   for (let again = 0; again < RETRIES && writerStatus === 0; again++) ({ writerStatus } = await write());
   if (writerStatus !== 141 || unreadBytes !== BYTES) {

@@ -1,28 +1,62 @@
-import type { Settings } from "../prove/settings.js";
-import type { Environment } from "./driver/launch.js";
+import type { Caller } from "../callers/caller.js";
+import { NOWHERE } from "../events/event.js";
+import type { Target } from "../hook/target.js";
+import type { Environment } from "../model/values.js";
+import type { Host } from "../support/host.js";
+
+/** What all trials of one hook share. */
+export interface Setup {
+  target: Target;
+  caller: Caller;
+  event: string;
+  matcher: string | undefined;
+  env: Environment;
+  timeoutMs: number;
+  realHome: boolean;
+  realEnv: boolean;
+  isolate: boolean;
+  host: Host;
+  /** Each trial's home gets the files of the host's, as in a Nix build, where that holds only what the user listed. */
+  furnishesHome?: boolean;
+  signal: AbortSignal | undefined;
+}
 
 const FALLBACK_PATH = "/usr/local/bin:/usr/bin:/bin";
 /** They would make the probe's own shells run a file, or behave differently. */
 const SHELL_STEERING = /^(?:BASH_ENV|ENV|SHELLOPTS|BASHOPTS|BASH_FUNC_.*|IFS|TMOUT|HOOKPROOF_TOOLS_PATH)$/;
 
 /** The PATH that the hook gets. */
-export function searchPathOf(settings: Settings): string {
-  return settings.env.PATH ?? process.env.PATH ?? FALLBACK_PATH;
+export function searchPathOf({ env, host }: { env?: Environment; host: Host }): string {
+  return env?.PATH ?? host.env.PATH ?? FALLBACK_PATH;
 }
 
 /** What every process of a trial starts with. docs/probe.md lists it. */
-export function baseEnvironment(settings: Settings): Environment {
-  const user = process.env.USER ?? process.env.LOGNAME ?? "user";
-  const small = {
-    PATH: process.env.PATH ?? FALLBACK_PATH,
+export function baseEnvironment({ host, realEnv }: Setup): Environment {
+  const user = host.env.USER ?? host.env.LOGNAME ?? "user";
+  const real = Object.entries(realEnv ? host.env : {}).filter(([name]) => !SHELL_STEERING.test(name));
+  return {
+    PATH: searchPathOf({ host }),
     LANG: process.platform === "darwin" ? "en_US.UTF-8" : "C.UTF-8",
     USER: user,
     LOGNAME: user,
     SHELL: "/bin/sh",
     // Without it, bash takes a socket on stdin for a remote login and sources ~/.bashrc.
     SHLVL: "1",
+    ...Object.fromEntries(real),
   };
-  if (!settings.realEnv) return small;
-  const real = Object.entries(process.env).filter(([name]) => !SHELL_STEERING.test(name));
-  return { ...small, ...(Object.fromEntries(real) as Environment) };
+}
+
+/** The caller's variables as they would be outside a trial. */
+export function callerVariables({
+  target: { base: project, pluginRoot: root },
+  caller,
+  host,
+}: Setup): Environment {
+  const plugin = root === undefined ? undefined : { root, data: root };
+  return caller.variables({ ...NOWHERE, project, home: host.home, plugin });
+}
+
+/** Those and the user's, for finding the files that a command names. */
+export function realVariables(setup: Setup): Environment {
+  return { HOME: setup.host.home, PATH: searchPathOf(setup), ...callerVariables(setup), ...setup.env };
 }

@@ -15,29 +15,19 @@ import { inScratch, makeScratchFolder } from "../support/scratch.js";
 
 /** The scratch folders of one trial. Each trial gets new ones, so that none sees another's state. */
 export class Workspace {
-  readonly root: string;
-  readonly project: string;
-  readonly home: string;
-  readonly tmp: string;
+  readonly root: string = makeScratchFolder("hookproof");
+  readonly project: string = join(this.root, "project");
+  readonly home: string = join(this.root, "home");
+  readonly tmp: string = join(this.root, "tmp");
   /** For a sandbox's copies of real folders. */
-  readonly standIns: string;
+  readonly standIns: string = join(this.root, "stand-ins");
   /** Hooks key their state by session, often outside any scratch folder. */
   readonly sessionId: string = randomId();
   #seeded = new Set<string>();
 
-  static async create(): Promise<Workspace> {
-    const root = makeScratchFolder("hookproof");
-    return inScratch(() => new Workspace(root));
-  }
-
-  private constructor(root: string) {
-    this.root = root;
-    this.project = join(this.root, "project");
-    this.home = join(this.root, "home");
-    this.tmp = join(this.root, "tmp");
-    this.standIns = join(this.root, "stand-ins");
+  constructor() {
     try {
-      for (const folder of [this.project, this.home, this.tmp]) mkdirSync(folder);
+      for (const folder of [this.project, this.home, this.tmp]) inScratch(() => mkdirSync(folder));
     } catch (error) {
       this.remove();
       throw error;

@@ -1,7 +1,6 @@
 import { lstatSync, realpathSync, statSync } from "node:fs";
-import { dirname, join, relative } from "node:path";
-import { homeFolder } from "../callers/home.js";
-import { isInside } from "./is-inside.js";
+import { dirname, join, relative, resolve } from "node:path";
+import { ProbeError } from "./errors.js";
 
 /** Also true for a link to nothing, and for a path that we may not look at: reading it says why. */
 export function exists(path: string): boolean {
@@ -35,6 +34,13 @@ export function shown(path: string): string {
   return isInside(path, process.cwd()) ? relative(process.cwd(), path) || "." : path;
 }
 
-export function holdsHome(folder: string): boolean {
-  return isInside(realPath(homeFolder()), realPath(folder));
+/** Whether `path` is `folder` or lies below it. Both are absolute and normal. */
+export function isInside(path: string, folder: string): boolean {
+  return path === folder || path.startsWith(folder.endsWith("/") ? folder : `${folder}/`);
+}
+
+/** The absolute path of a `cwd` option. */
+export function checkedFolder(folder: string): string {
+  if (isFolder(folder)) return resolve(folder);
+  throw new ProbeError(`cwd ${folder} is not a folder`);
 }

@@ -1,10 +1,9 @@
 import type { Json } from "./json.js";
 
-declare const VALUE: unique symbol;
-
 /** A JSON schema that knows the type of its values. Its `title` says in words what it takes. */
 export interface Schema<T = unknown> {
-  readonly [VALUE]?: T;
+  /** Never set: it only carries the type. */
+  readonly "~value"?: T;
   title?: string;
   description?: string;
   type?: string | readonly string[];
@@ -16,7 +15,7 @@ export interface Schema<T = unknown> {
 }
 
 export type Properties = Readonly<Record<string, Schema>>;
-export type ValueOf<S> = S extends { readonly [VALUE]?: infer T } ? T : never;
+export type ValueOf<S> = S extends { readonly "~value"?: infer T } ? T : never;
 /** An object with these properties, of which only `Needed` must be there. */
 export type ObjectOf<P, Needed extends keyof P = never> = { -readonly [K in keyof P]?: ValueOf<P[K]> } & {
   [K in Needed]: ValueOf<P[K]>;

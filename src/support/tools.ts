@@ -1,5 +1,6 @@
 import { ProbeError } from "./errors.js";
-import { findProgram } from "./find-program.js";
+import { findProgram, isExecutableFile } from "./find-program.js";
+import { thisHost } from "./host.js";
 
 /** The programs that the probe itself runs, by absolute path: a hook's PATH has no say in them. */
 export interface Tools {
@@ -11,12 +12,17 @@ export interface Tools {
 }
 
 export function findTool(name: string): string | undefined {
-  const { HOOKPROOF_TOOLS_PATH = "", PATH = "" } = process.env;
+  const { HOOKPROOF_TOOLS_PATH = "", PATH = "" } = thisHost().env;
   return findProgram(name, `${HOOKPROOF_TOOLS_PATH}:/bin:/usr/bin:${PATH}`);
 }
 
 export function findTools(): Tools {
   return { sh: required("sh"), cat: required("cat"), env: required("env"), setsid: findTool("setsid") };
+}
+
+/** As a `#!/bin/sh` line or a caller would have it, where the system has that. */
+export function posixShell(): string {
+  return isExecutableFile("/bin/sh") ? "/bin/sh" : required("sh");
 }
 
 function required(name: string): string {

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { CALLER_NAMES } from "../../src/callers/index.js";
+import { CALLER_NAMES } from "../../src/model/names.generated.js";
 import { valueAt } from "../../src/support/json.js";
 import { place, profile, sample, sent } from "./support.js";
 

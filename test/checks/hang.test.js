@@ -1,8 +1,9 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { targetOf } from "../../src/hook/target.js";
-import { prove } from "../../src/prove/hook.js";
+import { proveHook } from "../../src/prove/hook.js";
 import { settingsOf } from "../../src/prove/settings.js";
+import { thisHost } from "../../src/support/host.js";
 import { folderWith, nodeHook, shHook } from "../helpers/files.js";
 import { examine, findingsOf } from "../helpers/probe.js";
 import { isRunning } from "../helpers/processes.js";
@@ -31,8 +32,9 @@ test("a timeout ends the hook's whole process group", async () => {
 
 test("under the default timeout a slow hook is not proven, and a stuck one fails", async () => {
   const examineWith = async (body) => {
-    const settings = await settingsOf({ checks: "drain", sizes: ["1K", "500K"] });
-    return prove(targetOf(shHook(body), undefined, ""), { ...settings, timeoutMs: 4000 });
+    const options = { checks: "drain", sizes: ["1K", "500K"] };
+    const settings = await settingsOf(targetOf(shHook(body), undefined, ""), options, thisHost());
+    return proveHook({ ...settings, timeoutMs: 4000 });
   };
   const [slow, stuck] = await Promise.all([
     examineWith("sleep $(($(wc -c) / 50000))"),

@@ -1,5 +1,5 @@
 import { afterEach, beforeEach, vi } from "vitest";
-import { discover } from "../../src/discover/discover.js";
+import { discover } from "../../src/library.js";
 import { folderWith } from "../helpers/files.js";
 import { linesOf, rowOf } from "./support.js";
 

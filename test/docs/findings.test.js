@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { FINDING_CODES } from "../../src/model/report.js";
+import { FINDING_CODES } from "../../src/model/names.generated.js";
 import { runProbeJson } from "../helpers/cli.js";
 import { folderWith } from "../helpers/files.js";
 import { findingsOf } from "../helpers/probe.js";

@@ -4,7 +4,7 @@ import { guessEnvironments } from "../../src/hook/hints/gates.js";
 import { capsIn, numbersIn, shortDeadlineIn } from "../../src/hook/hints/numbers.js";
 import { codeLines } from "../../src/hook/hints/sources.js";
 
-const guesses = (source, fixed = {}) => guessEnvironments(codeLines(source), fixed);
+const guesses = (source, fixed = {}) => guessEnvironments(codeLines(source), Object.keys(fixed));
 
 test.each([
   ['[ "${MODE:-on}" = off ] && exit 0', "MODE", "off"],

@@ -1,7 +1,6 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { CALLER_NAMES } from "../../src/callers/index.js";
-import { FINDING_CODES } from "../../src/model/report.js";
+import { CALLER_NAMES, FINDING_CODES } from "../../src/model/names.generated.js";
 import { optionsFor } from "../../src/prove/registered.js";
 import { found } from "../discover/found.js";
 import { grouped, json, linesOf, scanJson } from "../discover/support.js";
@@ -12,8 +11,8 @@ const QUICK = ["--trust", "--checks", "drain", "--size", "1K"];
 const schema = JSON.parse(readFileSync("schemas/config.schema.json", "utf8"));
 
 test("the schema names every code and caller", () => {
-  expect(schema.definitions.waiver.properties.code.enum).toEqual([...FINDING_CODES, "not-proven"]);
-  expect(schema.definitions.match.properties.caller.enum).toEqual(CALLER_NAMES);
+  expect(schema.properties.waivers.items.properties.code.enum).toEqual([...FINDING_CODES, "not-proven"]);
+  expect(schema.properties.hooks.items.properties.match.properties.caller.enum).toEqual(CALLER_NAMES);
 });
 
 test("the example in the docs is valid", async () => {
@@ -45,7 +44,7 @@ test.each([
 
 test("the timeout is the flag's, else hookproof.json's, else the config's up to 60 s", () => {
   const timeoutOf = (own, rules, flags) =>
-    optionsFor({ caller: "claude", timeout: own }, { rules, waivers: [] }, flags).timeout;
+    optionsFor({ hook: { caller: "claude", timeout: own }, rules, waivers: [] }, flags).timeout;
   expect(timeoutOf(5, [{ timeout: 90 }], { timeout: 2 })).toBe(2);
   expect(timeoutOf(5, [{ timeout: 80 }, { timeout: 90 }, {}], {})).toBe(90);
   expect([5, 600, undefined].map((own) => timeoutOf(own, [], {}))).toEqual([5, 60, undefined]);

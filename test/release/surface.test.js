@@ -3,7 +3,7 @@ import { Ajv } from "ajv";
 import { expect, test } from "vitest";
 import manifest from "../../package.json" with { type: "json" };
 import * as library from "../../src/index.js";
-import { FINDING_CODES } from "../../src/model/report.js";
+import { FINDING_CODES } from "../../src/model/names.generated.js";
 import { runProbe } from "../helpers/cli.js";
 import { shHook } from "../helpers/files.js";
 

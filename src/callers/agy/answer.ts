@@ -1,4 +1,5 @@
-import { choice, object, violationOf } from "../../support/mismatch.js";
+import { mismatchOf } from "../../support/mismatch.js";
+import { choice, object } from "../../support/schema.js";
 import { ALLOW, DENY, decisionOf, ignored, NOT_JSON, objectIn } from "../answers.js";
 import type { Answer, Reply } from "../caller.js";
 
@@ -15,7 +16,7 @@ export async function readAgyAnswer(event: string, { exitStatus, stdout }: Reply
   }
   // Its users report that an answer without a decision refuses the tool.
   if (answer === undefined) return { ...DENY, rejection: NOT_JSON };
-  const violation = await violationOf(TOOL_ANSWER, answer);
+  const violation = await mismatchOf(TOOL_ANSWER, answer);
   if (violation !== undefined) return { ...DENY, rejection: `in its answer, ${violation}` };
   return answer.decision === "deny_unless_prior_grant" ? DENY : { decision: decisionOf(answer.decision) };
 }

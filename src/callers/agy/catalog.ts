@@ -1,8 +1,8 @@
-import { type Catalog, TEXT, type Tool } from "../../events/catalog.js";
+import { type Catalog, type Tool, WORDS } from "../../events/catalog.js";
 
 const TOOL_CALL = { name: ["toolCall", "name"], input: ["toolCall", "args"] };
 const INVOCATION = { fields: { invocationNum: 1, initialNumSteps: 2 } };
-const MCP_TOOL: Tool = { input: { content: TEXT.content }, inputGrows: ["content"] };
+const MCP_TOOL: Tool = { input: { content: WORDS.content }, inputGrows: ["content"] };
 
 export const agyCatalog: Catalog = {
   title: "Antigravity",
@@ -14,19 +14,19 @@ export const agyCatalog: Catalog = {
     modelName: "gemini-flash",
   }),
   tools: ({ file, project }) => ({
-    run_command: { input: { CommandLine: TEXT.command, Cwd: project }, inputGrows: ["CommandLine"] },
+    run_command: { input: { CommandLine: WORDS.command, Cwd: project }, inputGrows: ["CommandLine"] },
     write_to_file: {
-      input: { TargetFile: file, CodeContent: TEXT.content, Overwrite: true },
+      input: { TargetFile: file, CodeContent: WORDS.content, Overwrite: true },
       inputGrows: ["CodeContent"],
     },
     replace_file_content: {
-      input: { TargetFile: file, TargetContent: TEXT.content, ReplacementContent: TEXT.edited },
+      input: { TargetFile: file, TargetContent: WORDS.content, ReplacementContent: WORDS.edited },
       inputGrows: ["ReplacementContent"],
     },
     view_file: { input: { AbsolutePath: file } },
     list_dir: { input: { DirectoryPath: project } },
     grep_search: { input: { SearchPath: project, Query: "notes" } },
-    read_url_content: { input: { Url: TEXT.url } },
+    read_url_content: { input: { Url: WORDS.url } },
   }),
   otherTool: MCP_TOOL,
   events: {

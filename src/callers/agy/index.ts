@@ -1,5 +1,4 @@
 import type { Caller } from "../caller.js";
-import { documentedEffects } from "../documented-effects.js";
 import { eventsOf } from "../from-catalog.js";
 import { readAgyAnswer } from "./answer.js";
 import { agyCatalog } from "./catalog.js";
@@ -14,10 +13,6 @@ export const agy: Caller = {
   variables: () => ({}),
   readAnswer: readAgyAnswer,
   warnings: ["blocked-writer"],
-  effects: {
-    ...documentedEffects("Antigravity"),
-    "cannot-start": "Antigravity gets no answer from the hook.",
-    "bad-output":
-      "By its documentation Antigravity needs one JSON object, which on PreToolUse holds a decision.",
-  },
+  isMeasured: false,
+  timeoutSeconds: 30,
 };

@@ -1,11 +1,11 @@
-import { type Catalog, type EventShape, TEXT, TOOL_CALL } from "../../events/catalog.js";
+import { type Catalog, type EventShape, TOOL_CALL, WORDS } from "../../events/catalog.js";
 import { claudeTools, MCP_TOOL } from "./tools.js";
 
 const MODE = { prompt_id: "00000000-0000-4000-8000-000000000001", permission_mode: "default" };
 const TOOL_USE = { ...MODE, tool_use_id: "toolu_01" };
-const STOP = { ...MODE, stop_hook_active: false, last_assistant_message: TEXT.reply };
+const STOP = { ...MODE, stop_hook_active: false, last_assistant_message: WORDS.reply };
 const TASK: EventShape = {
-  fields: { task_id: "1", task_subject: "Tidy", task_description: TEXT.prompt },
+  fields: { task_id: "1", task_subject: "Tidy", task_description: WORDS.prompt },
   grows: ["task_description"],
 };
 
@@ -29,7 +29,7 @@ export const claudeCatalog: Catalog = {
     PreToolUse: { fields: TOOL_USE, tool: TOOL_CALL },
     PostToolUse: { fields: TOOL_USE, tool: { ...TOOL_CALL, result: ["tool_response"] } },
     PostToolUseFailure: {
-      fields: { ...TOOL_USE, error: TEXT.error, is_interrupt: false },
+      fields: { ...TOOL_USE, error: WORDS.error, is_interrupt: false },
       tool: TOOL_CALL,
       grows: ["error"],
     },
@@ -39,9 +39,9 @@ export const claudeCatalog: Catalog = {
         tool_calls: [
           {
             tool_name: "Bash",
-            tool_input: { command: TEXT.command },
+            tool_input: { command: WORDS.command },
             tool_use_id: "toolu_01",
-            tool_response: TEXT.content,
+            tool_response: WORDS.content,
           },
         ],
       },
@@ -49,7 +49,7 @@ export const claudeCatalog: Catalog = {
     },
     PermissionRequest: { fields: { ...MODE, permission_suggestions: [] }, tool: TOOL_CALL },
     PermissionDenied: { fields: { ...TOOL_USE, reason: "Not allowed" }, tool: TOOL_CALL },
-    UserPromptSubmit: { fields: { ...MODE, prompt: TEXT.prompt }, grows: ["prompt"] },
+    UserPromptSubmit: { fields: { ...MODE, prompt: WORDS.prompt }, grows: ["prompt"] },
     UserPromptExpansion: {
       fields: { ...MODE, expansion_type: "slash_command", command_args: "", prompt: "/tidy" },
       matches: on("command_name", "tidy"),
@@ -57,7 +57,7 @@ export const claudeCatalog: Catalog = {
     },
     Stop: { fields: STOP, grows: ["last_assistant_message"] },
     StopFailure: {
-      fields: { last_assistant_message: TEXT.error },
+      fields: { last_assistant_message: WORDS.error },
       matches: on("error", "rate_limit", "server_error", "authentication_failed", "unknown"),
     },
     SubagentStart: { fields: { agent_id: "a1" }, matches: AGENT_TYPE },
@@ -79,10 +79,14 @@ export const claudeCatalog: Catalog = {
         "elicitation_dialog",
       ),
     },
-    PreCompact: { fields: { custom_instructions: TEXT.prompt }, matches: COMPACTION },
-    PostCompact: { fields: { compact_summary: TEXT.reply }, matches: COMPACTION, grows: ["compact_summary"] },
+    PreCompact: { fields: { custom_instructions: WORDS.prompt }, matches: COMPACTION },
+    PostCompact: {
+      fields: { compact_summary: WORDS.reply },
+      matches: COMPACTION,
+      grows: ["compact_summary"],
+    },
     MessageDisplay: {
-      fields: { turn_id: "1", message_id: "1", index: 0, final: true, delta: TEXT.reply },
+      fields: { turn_id: "1", message_id: "1", index: 0, final: true, delta: WORDS.reply },
       grows: ["delta"],
     },
     TaskCreated: TASK,

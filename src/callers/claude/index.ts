@@ -17,22 +17,8 @@ export const claude: Caller = {
   }),
   readAnswer: readClaudeAnswer,
   warnings: ["blocked-writer"],
-  effects: {
-    "unread-stdin":
-      "Claude Code bears with the broken write, but the hook acts without the rest of its event.",
-    "cannot-start": "Claude Code notes a hook error and carries on, so a guard guards nothing.",
-    hang: "Claude Code waits for the hook's timeout, 600 seconds by default, and then carries on without its answer.",
-    "held-output":
-      "Claude Code waits about half a second for the output to close. Codex and Gemini CLI wait for the child.",
-    "socket-stdin": "Claude Code's stdin is a socket, so this happens on every event.",
-    "late-input":
-      "Claude Code writes after it has started the hook, so on a busy machine the hook can miss its event.",
-    "size-sensitive": "Claude Code sends prompts and written files whole, so a large one takes this path.",
-    "blocked-writer":
-      "Claude Code reads while it writes, so it is not held up. A caller that writes first would hang.",
-    "bad-output": "Claude Code drops the answer, and any decision in it.",
-    "wrong-decision": "Claude Code acts on the decision that the hook gave, not the expected one.",
-    "unquoted-path":
-      "In a folder whose path holds a space, the shell splits the path and the hook does not run.",
-  },
+  isMeasured: true,
+  fillsArguments: true,
+  timeoutSeconds: 600,
+  outputWaitSeconds: 0.5,
 };

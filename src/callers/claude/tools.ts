@@ -1,33 +1,33 @@
-import { TEXT, type Tool } from "../../events/catalog.js";
-import type { Place } from "../caller.js";
+import { type Tool, WORDS } from "../../events/catalog.js";
+import type { Place } from "../../events/event.js";
 
 export const MCP_TOOL: Tool = {
-  input: { content: TEXT.content },
+  input: { content: WORDS.content },
   inputGrows: ["content"],
-  result: [{ type: "text", text: TEXT.reply }],
+  result: [{ type: "text", text: WORDS.reply }],
   resultGrows: [0, "text"],
 };
 
 export function claudeTools({ file, project }: Place): Record<string, Tool> {
-  const edit = { old_string: TEXT.content, new_string: TEXT.edited };
-  const edited = { filePath: file, originalFile: TEXT.content, structuredPatch: [], userModified: false };
+  const edit = { old_string: WORDS.content, new_string: WORDS.edited };
+  const edited = { filePath: file, originalFile: WORDS.content, structuredPatch: [], userModified: false };
   const agent: Tool = {
-    input: { description: "Tidy the notes", prompt: TEXT.prompt, subagent_type: "general-purpose" },
+    input: { description: "Tidy the notes", prompt: WORDS.prompt, subagent_type: "general-purpose" },
     inputGrows: ["prompt"],
-    result: { status: "completed", content: [{ type: "text", text: TEXT.reply }] },
+    result: { status: "completed", content: [{ type: "text", text: WORDS.reply }] },
     resultGrows: ["content", 0, "text"],
   };
   return {
     Bash: {
-      input: { command: TEXT.command, description: "Show the notes" },
+      input: { command: WORDS.command, description: "Show the notes" },
       inputGrows: ["command"],
-      result: { stdout: TEXT.content, stderr: "", interrupted: false, isImage: false },
+      result: { stdout: WORDS.content, stderr: "", interrupted: false, isImage: false },
       resultGrows: ["stdout"],
     },
     Write: {
-      input: { file_path: file, content: TEXT.content },
+      input: { file_path: file, content: WORDS.content },
       inputGrows: ["content"],
-      result: { type: "create", filePath: file, content: TEXT.content, structuredPatch: [] },
+      result: { type: "create", filePath: file, content: WORDS.content, structuredPatch: [] },
       resultGrows: ["content"],
     },
     Edit: {
@@ -42,31 +42,31 @@ export function claudeTools({ file, project }: Place): Record<string, Tool> {
       result: edited,
       resultGrows: ["originalFile"],
     },
-    NotebookEdit: { input: { notebook_path: file, new_source: TEXT.edited }, inputGrows: ["new_source"] },
+    NotebookEdit: { input: { notebook_path: file, new_source: WORDS.edited }, inputGrows: ["new_source"] },
     Agent: agent,
     Task: agent,
-    ExitPlanMode: { input: { plan: TEXT.prompt }, inputGrows: ["plan"] },
-    TodoWrite: { input: { todos: [{ content: TEXT.prompt, status: "pending", activeForm: "Tidying" }] } },
+    ExitPlanMode: { input: { plan: WORDS.prompt }, inputGrows: ["plan"] },
+    TodoWrite: { input: { todos: [{ content: WORDS.prompt, status: "pending", activeForm: "Tidying" }] } },
     mcp__notes__save_note: MCP_TOOL,
     Read: {
       input: { file_path: file },
-      result: { type: "text", file: { filePath: file, content: TEXT.content, numLines: 1 } },
+      result: { type: "text", file: { filePath: file, content: WORDS.content, numLines: 1 } },
       resultGrows: ["file", "content"],
     },
     Grep: {
       input: { pattern: "notes", path: project },
-      result: { mode: "content", numFiles: 1, filenames: [], content: TEXT.content },
+      result: { mode: "content", numFiles: 1, filenames: [], content: WORDS.content },
       resultGrows: ["content"],
     },
     Glob: { input: { pattern: "*.txt" }, result: { filenames: [file], numFiles: 1, truncated: false } },
     WebFetch: {
-      input: { url: TEXT.url, prompt: TEXT.prompt },
-      result: { code: 200, url: TEXT.url, result: TEXT.content },
+      input: { url: WORDS.url, prompt: WORDS.prompt },
+      result: { code: 200, url: WORDS.url, result: WORDS.content },
       resultGrows: ["result"],
     },
     WebSearch: {
       input: { query: "tidy notes" },
-      result: { query: "tidy notes", results: [TEXT.content] },
+      result: { query: "tidy notes", results: [WORDS.content] },
       resultGrows: ["results", 0],
     },
     Skill: { input: { skill: "tidy" }, result: { success: true, commandName: "tidy" } },

@@ -1,21 +1,21 @@
-import { type Catalog, type EventShape, TEXT, TOOL_CALL, type Tool } from "../../events/catalog.js";
+import { type Catalog, type EventShape, TOOL_CALL, type Tool, WORDS } from "../../events/catalog.js";
 
 const MODEL = { model: "gpt-5-codex" };
 const SESSION = { ...MODEL, permission_mode: "default" };
 const TURN = { ...SESSION, turn_id: "1" };
 const TOOL_USE = { ...TURN, tool_use_id: "call_01" };
-const STOP = { ...TURN, stop_hook_active: false, last_assistant_message: TEXT.reply };
+const STOP = { ...TURN, stop_hook_active: false, last_assistant_message: WORDS.reply };
 const AGENT_TYPE = { key: "agent_type", values: ["default", "explorer", "worker"] };
 const COMPACTION: EventShape = {
   fields: { ...MODEL, turn_id: "1" },
   matches: { key: "trigger", values: ["manual", "auto"] },
 };
 
-const PATCH = `*** Begin Patch\n*** Update File: notes.txt\n@@\n-${TEXT.content}+${TEXT.edited}*** End Patch`;
+const PATCH = `*** Begin Patch\n*** Update File: notes.txt\n@@\n-${WORDS.content}+${WORDS.edited}*** End Patch`;
 const MCP_TOOL: Tool = {
-  input: { content: TEXT.content },
+  input: { content: WORDS.content },
   inputGrows: ["content"],
-  result: { content: [{ type: "text", text: TEXT.reply }] },
+  result: { content: [{ type: "text", text: WORDS.reply }] },
   resultGrows: ["content", 0, "text"],
 };
 
@@ -29,9 +29,9 @@ export const codexCatalog: Catalog = {
   }),
   tools: () => ({
     Bash: {
-      input: { command: TEXT.command },
+      input: { command: WORDS.command },
       inputGrows: ["command"],
-      result: TEXT.content,
+      result: WORDS.content,
       resultGrows: [],
     },
     apply_patch: {
@@ -47,7 +47,7 @@ export const codexCatalog: Catalog = {
     PreToolUse: { fields: TOOL_USE, tool: TOOL_CALL },
     PermissionRequest: { fields: TURN, tool: TOOL_CALL },
     PostToolUse: { fields: TOOL_USE, tool: { ...TOOL_CALL, result: ["tool_response"] } },
-    UserPromptSubmit: { fields: { ...TURN, prompt: TEXT.prompt }, grows: ["prompt"] },
+    UserPromptSubmit: { fields: { ...TURN, prompt: WORDS.prompt }, grows: ["prompt"] },
     Stop: { fields: STOP, grows: ["last_assistant_message"] },
     SubagentStart: { fields: { ...TURN, agent_id: "a1" }, matches: AGENT_TYPE },
     SubagentStop: {

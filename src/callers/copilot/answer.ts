@@ -1,5 +1,5 @@
-import { choice, object } from "../../support/mismatch.js";
 import { valueAt } from "../../support/json.js";
+import { choice, object } from "../../support/schema.js";
 import { ALLOW, buriesAnswer, DENY, decisionOf, ignored, misfitOf, NOT_JSON, objectIn } from "../answers.js";
 import type { Answer, Reply } from "../caller.js";
 

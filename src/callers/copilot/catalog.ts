@@ -1,23 +1,23 @@
 import {
   type Catalog,
   type EventShape,
-  TEXT,
   TIMESTAMP,
   TOOL_CALL,
   type Tool,
+  WORDS,
 } from "../../events/catalog.js";
+import type { Place } from "../../events/event.js";
 import type { JsonObject } from "../../support/json.js";
-import type { Place } from "../caller.js";
 
 const CAMEL_RESULT = {
-  result: { resultType: "success", textResultForLlm: TEXT.content },
+  result: { resultType: "success", textResultForLlm: WORDS.content },
   resultGrows: ["textResultForLlm"],
 };
-const SNAKE_RESULT = { result_type: "success", text_result_for_llm: TEXT.content };
-const MCP_TOOL: Tool = { input: { content: TEXT.content }, inputGrows: ["content"], ...CAMEL_RESULT };
+const SNAKE_RESULT = { result_type: "success", text_result_for_llm: WORDS.content };
+const MCP_TOOL: Tool = { input: { content: WORDS.content }, inputGrows: ["content"], ...CAMEL_RESULT };
 const CAMEL_CALL = { name: ["toolName"], input: ["toolArgs"] };
 const CALL: EventShape = { tool: CAMEL_CALL, nestedJson: ["toolArgs"] };
-const ERROR = { error: { message: TEXT.error, name: "Error" }, recoverable: true };
+const ERROR = { error: { message: WORDS.error, name: "Error" }, recoverable: true };
 const AGENT = { key: "agentName", values: ["explore", "task"] };
 const COMPACTION = { key: "trigger", values: ["auto", "manual"] };
 
@@ -27,19 +27,19 @@ function toolTable({ file }: Place): [own: string, pascal: string, Tool][] {
     [
       "bash",
       "Bash",
-      { input: { command: TEXT.command, description: "Show the notes" }, inputGrows: ["command"] },
+      { input: { command: WORDS.command, description: "Show the notes" }, inputGrows: ["command"] },
     ],
-    ["create", "Write", { input: { path: file, file_text: TEXT.content }, inputGrows: ["file_text"] }],
+    ["create", "Write", { input: { path: file, file_text: WORDS.content }, inputGrows: ["file_text"] }],
     [
       "edit",
       "Edit",
-      { input: { path: file, old_str: TEXT.content, new_str: TEXT.edited }, inputGrows: ["new_str"] },
+      { input: { path: file, old_str: WORDS.content, new_str: WORDS.edited }, inputGrows: ["new_str"] },
     ],
-    ["task", "Agent", { input: { prompt: TEXT.prompt }, inputGrows: ["prompt"] }],
+    ["task", "Agent", { input: { prompt: WORDS.prompt }, inputGrows: ["prompt"] }],
     ["view", "Read", { input: { path: file } }],
     ["grep", "Grep", { input: { pattern: "notes" } }],
     ["glob", "Glob", { input: { pattern: "*.txt" } }],
-    ["web_fetch", "WebFetch", { input: { url: TEXT.url } }],
+    ["web_fetch", "WebFetch", { input: { url: WORDS.url } }],
   ];
 }
 
@@ -70,21 +70,21 @@ export const copilotCatalog: Catalog = {
   events: {
     preToolUse: CALL,
     postToolUse: { ...CALL, tool: { ...CAMEL_CALL, result: ["toolResult"] } },
-    postToolUseFailure: { ...CALL, fields: { error: TEXT.error }, grows: ["error"] },
+    postToolUseFailure: { ...CALL, fields: { error: WORDS.error }, grows: ["error"] },
     permissionRequest: { tool: { name: ["toolName"], input: ["toolInput"] } },
-    userPromptSubmitted: { fields: { prompt: TEXT.prompt }, grows: ["prompt"] },
+    userPromptSubmitted: { fields: { prompt: WORDS.prompt }, grows: ["prompt"] },
     userPromptTransformed: {
-      fields: { prompt: TEXT.prompt, transformedPrompt: TEXT.prompt },
+      fields: { prompt: WORDS.prompt, transformedPrompt: WORDS.prompt },
       grows: ["transformedPrompt"],
     },
-    sessionStart: { fields: { source: "startup", initialPrompt: TEXT.prompt }, grows: ["initialPrompt"] },
+    sessionStart: { fields: { source: "startup", initialPrompt: WORDS.prompt }, grows: ["initialPrompt"] },
     sessionEnd: { fields: { reason: "complete" } },
     agentStop: {
       fields: withTranscript("transcriptPath", { stopReason: "end_turn", stop_hook_active: false }),
     },
     subagentStart: { fields: withTranscript("transcriptPath", {}), matches: AGENT },
     subagentStop: {
-      fields: withTranscript("transcriptPath", { stopReason: "end_turn", response: TEXT.reply }),
+      fields: withTranscript("transcriptPath", { stopReason: "end_turn", response: WORDS.reply }),
       grows: ["response"],
       matches: AGENT,
     },
@@ -103,11 +103,11 @@ export const copilotCatalog: Catalog = {
       fields: { tool_result: SNAKE_RESULT },
       grows: ["tool_result", "text_result_for_llm"],
     }),
-    PostToolUseFailure: pascal({ tool: TOOL_CALL, fields: { error: TEXT.error }, grows: ["error"] }),
+    PostToolUseFailure: pascal({ tool: TOOL_CALL, fields: { error: WORDS.error }, grows: ["error"] }),
     PermissionRequest: pascal({ tool: TOOL_CALL }),
-    UserPromptSubmit: pascal({ fields: { prompt: TEXT.prompt }, grows: ["prompt"] }),
+    UserPromptSubmit: pascal({ fields: { prompt: WORDS.prompt }, grows: ["prompt"] }),
     SessionStart: pascal({
-      fields: { source: "startup", initial_prompt: TEXT.prompt },
+      fields: { source: "startup", initial_prompt: WORDS.prompt },
       grows: ["initial_prompt"],
     }),
     SessionEnd: pascal({ fields: { reason: "complete" } }),
@@ -118,7 +118,7 @@ export const copilotCatalog: Catalog = {
       fields: withTranscript("transcript_path", {
         agent_name: "explore",
         stop_reason: "end_turn",
-        last_assistant_message: TEXT.reply,
+        last_assistant_message: WORDS.reply,
       }),
       grows: ["last_assistant_message"],
     }),

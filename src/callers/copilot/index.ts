@@ -1,5 +1,4 @@
 import type { Caller } from "../caller.js";
-import { documentedEffects } from "../documented-effects.js";
 import { eventsOf } from "../from-catalog.js";
 import { readCopilotAnswer } from "./answer.js";
 import { copilotCatalog } from "./catalog.js";
@@ -22,10 +21,6 @@ export const copilot: Caller = {
   }),
   readAnswer: readCopilotAnswer,
   warnings: ["blocked-writer"],
-  effects: {
-    ...documentedEffects("Copilot CLI"),
-    "cannot-start":
-      "By its documentation Copilot CLI denies the tool on preToolUse, and carries on after other events.",
-    "bad-output": "By its documentation Copilot CLI carries on as though the hook had printed nothing.",
-  },
+  isMeasured: false,
+  timeoutSeconds: 30,
 };

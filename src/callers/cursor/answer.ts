@@ -1,4 +1,4 @@
-import { choice, object } from "../../support/mismatch.js";
+import { choice, object } from "../../support/schema.js";
 import { ALLOW, DENY, decisionOf, ignored, misfitOf, NOT_JSON, objectIn } from "../answers.js";
 import type { Answer, Reply } from "../caller.js";
 

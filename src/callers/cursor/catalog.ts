@@ -1,17 +1,20 @@
-import { type Catalog, type EventShape, TEXT, TOOL_CALL, type Tool } from "../../events/catalog.js";
+import { type Catalog, type EventShape, TOOL_CALL, type Tool, WORDS } from "../../events/catalog.js";
 
-const OUTPUT = { result: { exitCode: 0, stdout: TEXT.content }, resultGrows: ["stdout"] };
-const MCP_TOOL: Tool = { input: { content: TEXT.content }, inputGrows: ["content"], ...OUTPUT };
-const COMMAND = { key: "command", values: [TEXT.command] };
+const OUTPUT = { result: { exitCode: 0, stdout: WORDS.content }, resultGrows: ["stdout"] };
+const MCP_TOOL: Tool = { input: { content: WORDS.content }, inputGrows: ["content"], ...OUTPUT };
+const COMMAND = { key: "command", values: [WORDS.command] };
 const SUBAGENT = { key: "subagent_type", values: ["generalPurpose", "explore", "shell"] };
 const MCP_CALL = { tools: () => ({ save_note: MCP_TOOL }), tool: TOOL_CALL, nestedJson: ["tool_input"] };
 
 const FILE_READ: EventShape = {
-  fields: ({ file }) => ({ file_path: file, content: TEXT.content }),
+  fields: ({ file }) => ({ file_path: file, content: WORDS.content }),
   grows: ["content"],
 };
 const FILE_EDIT: EventShape = {
-  fields: ({ file }) => ({ file_path: file, edits: [{ old_string: TEXT.content, new_string: TEXT.edited }] }),
+  fields: ({ file }) => ({
+    file_path: file,
+    edits: [{ old_string: WORDS.content, new_string: WORDS.edited }],
+  }),
   grows: ["edits", 0, "new_string"],
 };
 
@@ -28,9 +31,9 @@ export const cursorCatalog: Catalog = {
     transcript_path: transcript,
   }),
   tools: ({ file }) => ({
-    Shell: { input: { command: TEXT.command }, inputGrows: ["command"], ...OUTPUT },
-    Write: { input: { file_path: file, content: TEXT.content }, inputGrows: ["content"], ...OUTPUT },
-    Task: { input: { prompt: TEXT.prompt }, inputGrows: ["prompt"], ...OUTPUT },
+    Shell: { input: { command: WORDS.command }, inputGrows: ["command"], ...OUTPUT },
+    Write: { input: { file_path: file, content: WORDS.content }, inputGrows: ["content"], ...OUTPUT },
+    Task: { input: { prompt: WORDS.prompt }, inputGrows: ["prompt"], ...OUTPUT },
     "MCP:save_note": MCP_TOOL,
     Read: { input: { file_path: file }, ...OUTPUT },
     Grep: { input: { pattern: "notes" }, ...OUTPUT },
@@ -48,7 +51,7 @@ export const cursorCatalog: Catalog = {
       fields: ({ project }) => ({
         tool_use_id: "1",
         cwd: project,
-        error_message: TEXT.error,
+        error_message: WORDS.error,
         failure_type: "error",
         duration: 12,
         is_interrupt: false,
@@ -61,7 +64,7 @@ export const cursorCatalog: Catalog = {
       grows: ["command"],
     },
     afterShellExecution: {
-      fields: { output: TEXT.content, duration: 12, sandbox: false },
+      fields: { output: WORDS.content, duration: 12, sandbox: false },
       matches: COMMAND,
       grows: ["output"],
     },
@@ -71,12 +74,12 @@ export const cursorCatalog: Catalog = {
     afterFileEdit: FILE_EDIT,
     beforeTabFileRead: FILE_READ,
     afterTabFileEdit: FILE_EDIT,
-    beforeSubmitPrompt: { fields: { prompt: TEXT.prompt, attachments: [] }, grows: ["prompt"] },
-    afterAgentResponse: { fields: { text: TEXT.reply }, grows: ["text"] },
-    afterAgentThought: { fields: { text: TEXT.reply, duration_ms: 12 }, grows: ["text"] },
-    subagentStart: { fields: { subagent_id: "a1", task: TEXT.prompt }, matches: SUBAGENT, grows: ["task"] },
+    beforeSubmitPrompt: { fields: { prompt: WORDS.prompt, attachments: [] }, grows: ["prompt"] },
+    afterAgentResponse: { fields: { text: WORDS.reply }, grows: ["text"] },
+    afterAgentThought: { fields: { text: WORDS.reply, duration_ms: 12 }, grows: ["text"] },
+    subagentStart: { fields: { subagent_id: "a1", task: WORDS.prompt }, matches: SUBAGENT, grows: ["task"] },
     subagentStop: {
-      fields: { status: "completed", task: TEXT.prompt, summary: TEXT.reply, loop_count: 0 },
+      fields: { status: "completed", task: WORDS.prompt, summary: WORDS.reply, loop_count: 0 },
       matches: SUBAGENT,
       grows: ["summary"],
     },

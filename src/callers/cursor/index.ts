@@ -1,5 +1,4 @@
 import type { Caller } from "../caller.js";
-import { documentedEffects } from "../documented-effects.js";
 import { eventsOf } from "../from-catalog.js";
 import { readCursorAnswer } from "./answer.js";
 import { cursorCatalog } from "./catalog.js";
@@ -18,10 +17,5 @@ export const cursor: Caller = {
   }),
   readAnswer: readCursorAnswer,
   warnings: ["blocked-writer"],
-  effects: {
-    ...documentedEffects("Cursor"),
-    "cannot-start": "By its documentation Cursor lets the action through, unless the hook sets failClosed.",
-    "bad-output":
-      "By its documentation Cursor blocks the action on a permission event. Elsewhere the answer is lost.",
-  },
+  isMeasured: false,
 };

@@ -1,17 +1,17 @@
-import { type Catalog, TEXT, TIMESTAMP, TOOL_CALL, type Tool } from "../../events/catalog.js";
+import { type Catalog, TIMESTAMP, TOOL_CALL, type Tool, WORDS } from "../../events/catalog.js";
 import type { JsonObject } from "../../support/json.js";
 
 const REQUEST = {
-  llm_request: { model: "gemini-2.5-flash", messages: [{ role: "user", content: TEXT.prompt }], config: {} },
+  llm_request: { model: "gemini-2.5-flash", messages: [{ role: "user", content: WORDS.prompt }], config: {} },
 };
 const REQUEST_TEXT = ["llm_request", "messages", 0, "content"];
 const RESPONSE = {
-  text: TEXT.reply,
-  candidates: [{ content: { role: "model", parts: [TEXT.reply] }, finishReason: "STOP" }],
+  text: WORDS.reply,
+  candidates: [{ content: { role: "model", parts: [WORDS.reply] }, finishReason: "STOP" }],
 };
 
 function tool(input: JsonObject, growingKey?: string): Tool {
-  const result = { llmContent: TEXT.content, returnDisplay: TEXT.content };
+  const result = { llmContent: WORDS.content, returnDisplay: WORDS.content };
   return {
     input,
     inputGrows: growingKey === undefined ? undefined : [growingKey],
@@ -20,7 +20,7 @@ function tool(input: JsonObject, growingKey?: string): Tool {
   };
 }
 
-const MCP_TOOL = tool({ content: TEXT.content }, "content");
+const MCP_TOOL = tool({ content: WORDS.content }, "content");
 
 export const geminiCatalog: Catalog = {
   title: "Gemini CLI",
@@ -32,10 +32,10 @@ export const geminiCatalog: Catalog = {
     timestamp: TIMESTAMP,
   }),
   tools: ({ file, project }) => ({
-    run_shell_command: tool({ command: TEXT.command }, "command"),
-    write_file: tool({ file_path: file, content: TEXT.content }, "content"),
+    run_shell_command: tool({ command: WORDS.command }, "command"),
+    write_file: tool({ file_path: file, content: WORDS.content }, "content"),
     replace: tool(
-      { file_path: file, instruction: TEXT.prompt, old_string: TEXT.content, new_string: TEXT.edited },
+      { file_path: file, instruction: WORDS.prompt, old_string: WORDS.content, new_string: WORDS.edited },
       "new_string",
     ),
     mcp_notes_save_note: MCP_TOOL,
@@ -44,16 +44,16 @@ export const geminiCatalog: Catalog = {
     list_directory: tool({ dir_path: project }),
     glob: tool({ pattern: "*.txt" }),
     grep_search: tool({ pattern: "notes" }),
-    web_fetch: tool({ prompt: `Summarise ${TEXT.url}` }),
+    web_fetch: tool({ prompt: `Summarise ${WORDS.url}` }),
     google_web_search: tool({ query: "tidy notes" }),
   }),
   otherTool: MCP_TOOL,
   events: {
     BeforeTool: { tool: TOOL_CALL },
     AfterTool: { tool: { ...TOOL_CALL, result: ["tool_response"] } },
-    BeforeAgent: { fields: { prompt: TEXT.prompt }, grows: ["prompt"] },
+    BeforeAgent: { fields: { prompt: WORDS.prompt }, grows: ["prompt"] },
     AfterAgent: {
-      fields: { prompt: TEXT.prompt, prompt_response: TEXT.reply, stop_hook_active: false },
+      fields: { prompt: WORDS.prompt, prompt_response: WORDS.reply, stop_hook_active: false },
       grows: ["prompt_response"],
     },
     BeforeModel: { fields: REQUEST, grows: REQUEST_TEXT },

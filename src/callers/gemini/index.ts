@@ -30,24 +30,8 @@ export const gemini: Caller = {
     }),
   readAnswer: readGeminiAnswer,
   warnings: ["blocked-writer"],
-  effects: {
-    "unread-stdin":
-      "Gemini CLI bears with the broken write, but the hook acts without the rest of its event.",
-    "cannot-start":
-      "Gemini CLI takes the shell's error for a denial, so it blocks whatever this event can block.",
-    hang: "Gemini CLI waits for the hook's timeout, 60 seconds by default, and then carries on without its answer.",
-    "held-output": "Gemini CLI waits until the child closes the output, although the hook has exited.",
-    "socket-stdin": "Gemini CLI's stdin is a socket, so this happens on every event.",
-    "late-input":
-      "Gemini CLI writes after it has started the hook, so on a busy machine the hook can miss its event.",
-    "size-sensitive": "Gemini CLI sends prompts and written files whole, so a large one takes this path.",
-    "blocked-writer":
-      "Gemini CLI reads while it writes, so it is not held up. A caller that writes first would hang.",
-    "bad-output": "Gemini CLI carries on without the decision.",
-    "wrong-decision": "Gemini CLI acts on the decision that the hook gave, not the expected one.",
-    "unquoted-path":
-      "In a folder whose path holds a space, the hook does not run. Gemini CLI quotes a bare $GEMINI_PROJECT_DIR itself, even inside quotes.",
-  },
+  isMeasured: true,
+  timeoutSeconds: 60,
 };
 
 /** Filled in unquoted as an extension is loaded. A path that a shell would read as code stays a variable. */

@@ -1,24 +1,19 @@
 import { type Catalog, entryOf } from "../../events/catalog.js";
+import type { EventRequest, SampleEvent } from "../../events/event.js";
 import { sampleFrom } from "../../events/sample.js";
 import { isJsonObject, type JsonObject, valueAt } from "../../support/json.js";
 import { agyCatalog } from "../agy/catalog.js";
 import { ALLOW, DENY, decisionOf, NOT_JSON, objectIn, objectLinesOf, rejected } from "../answers.js";
-import type { Answer, Caller, EventRequest, Reply, SampleEvent } from "../caller.js";
+import type { Answer, Caller, Reply } from "../caller.js";
 import { claudeCatalog } from "../claude/catalog.js";
 import { copilotCatalog } from "../copilot/catalog.js";
 import { cursorCatalog } from "../cursor/catalog.js";
-import { geminiCatalog } from "../gemini/catalog.js";
+import { CALLERS } from "../index.js";
 
 const DEFAULT_EVENT = "PostToolUse";
 /** The names that an event gets when nobody has named it. */
 const STAND_IN_EVENTS = [DEFAULT_EVENT, "PreToolUse"];
-const CATALOGS: readonly Catalog[] = [
-  claudeCatalog,
-  geminiCatalog,
-  cursorCatalog,
-  copilotCatalog,
-  agyCatalog,
-];
+const CATALOGS = CALLERS.flatMap(({ catalog }) => catalog ?? []);
 /** A key that gives away the event, where the user's payload does not name it. */
 const TELLING_KEYS: readonly [key: string, catalog: Catalog, event: string][] = [
   ["tool_response", claudeCatalog, "PostToolUse"],
@@ -54,25 +49,9 @@ export const generic: Caller = {
   variables: (place) => ({ CLAUDE_PROJECT_DIR: place.project }),
   readAnswer: async (event, reply) => answerOf(event, reply),
   warnings: ["blocked-writer", "bad-output"],
-  effects: {
-    "unread-stdin":
-      "The caller's write breaks once the event outgrows the pipe. Some callers then mark the hook failed and drop its decision.",
-    "cannot-start": "Most callers note the failure and carry on, so a guard guards nothing.",
-    hang: "The caller waits for the hook's timeout, if it has one.",
-    "held-output":
-      "Codex and Gemini CLI wait until the child closes the output, although the hook has exited.",
-    "socket-stdin":
-      "Claude Code and Gemini CLI give hooks a socket, so under them this happens on every event.",
-    "late-input":
-      "Callers write after they have started the hook, so on a busy machine the hook can miss its event.",
-    "size-sensitive": "Agents send prompts and written files whole, so a large one takes this path.",
-    "blocked-writer":
-      "A caller that writes the whole event before it reads, as Codex does up to 0.154.0, hangs for good.",
-    "bad-output": "Agents drop an answer that they cannot parse, and any decision in it.",
-    "wrong-decision": "The caller acts on the decision that the hook gave, not the expected one.",
-    "unquoted-path":
-      "In a folder whose path holds a space, the shell splits the path and the hook does not run.",
-  },
+  isMeasured: false,
+  standsFor: CALLERS.filter(({ isMeasured, sendsLines }) => isMeasured && !sendsLines),
+  guardEvent: "PreToolUse",
 };
 
 /** The event of the first agent that has one like it. */

@@ -1,4 +1,4 @@
-import type { LinesEvent, Place } from "../caller.js";
+import type { LinesEvent, Place } from "../../events/event.js";
 
 export interface GitHook {
   args?(place: Place): string[];

@@ -1,5 +1,6 @@
 import { entryOf } from "../../events/catalog.js";
-import type { Caller, EventRequest, SampleEvent } from "../caller.js";
+import type { EventRequest, SampleEvent } from "../../events/event.js";
+import type { Caller } from "../caller.js";
 import { GIT_HOOKS } from "./hooks.js";
 
 export const git: Caller = {
@@ -25,23 +26,9 @@ export const git: Caller = {
     decision: exitStatus === 0 || entryOf(GIT_HOOKS, event)?.advisory ? "allow" : "deny",
   }),
   warnings: ["unread-stdin", "blocked-writer"],
-  patient: true,
-  effects: {
-    "unread-stdin": "git bears with an unread list, but the hook does not see the refs that it left.",
-    "cannot-start":
-      "git skips a hook that lacks the run bit. Any other that cannot start stops the command, if it can be stopped.",
-    hang: "git has no timeout, so the command waits for good.",
-    "held-output":
-      "Whatever reads git's output, such as an editor or a pushing client, waits until the child ends.",
-    "socket-stdin": "git's stdin is a pipe, so this shows only under other callers.",
-    "late-input":
-      "git writes after it has started the hook, so on a busy machine the hook can miss its list.",
-    "size-sensitive": "A command that touches many refs takes this path.",
-    "blocked-writer": "git passes the hook's output on as it comes, so it is not held up.",
-    "wrong-decision": "git acts on the exit status that the hook gave, not the expected one.",
-    "unquoted-path":
-      "In a folder whose path holds a space, the shell splits the path and the hook does not run.",
-  },
+  isMeasured: true,
+  sendsLines: true,
+  timeoutSeconds: null,
 };
 
 function sample({ name, given, place }: EventRequest): SampleEvent {

@@ -1,8 +1,10 @@
-import type { Answer } from "../../callers/caller.js";
-import type { Lab, Run } from "../../run/runner.js";
+import type { Setup } from "../../run/setup.js";
+import type { Trial } from "../../run/trial.js";
+import { answerIn, leftUnread, takenBy } from "../../run/trial.js";
 import { isJsonObject, type Json, tryParseJson } from "../../support/json.js";
+import { grouped } from "../../support/numbers.js";
 
-/** How a run went wrong beside another. */
+/** How a trial went wrong beside another. */
 export interface Difference {
   /** The same for the same fault, whatever the words. */
   kind: string;
@@ -12,7 +14,7 @@ export interface Difference {
   broken: boolean;
 }
 
-/** What failing programs say. Each only counts when the run that it is held against lacks it. */
+/** What failing programs say. Each only counts when the trial that it is held against lacks it. */
 const SYMPTOMS: readonly [RegExp, string][] = [
   [/argument list too long|\bE2BIG\b/i, "a command fails with E2BIG (argument list too long)"],
   [/no such device or address|\bENXIO\b/i, "it cannot open a stream by its name under /dev (ENXIO)"],
@@ -30,16 +32,11 @@ const CRASHES: readonly [RegExp, string][] = [
 const REFUSES = /too (?:large|big|long|many)|exceed|oversize/i;
 const SEARCHED_CHARACTERS = 20_000;
 
-export function answerOf({ settings }: Lab, run: Run): Promise<Answer> {
-  const reply = { exitStatus: run.exitStatus ?? 0, stdout: run.stdout.text, stderr: run.stderr.text };
-  return settings.caller.readAnswer(settings.event, reply);
-}
-
 /**
- * Compares what two runs did, never what they printed: output may hold a time, an id or a size.
+ * Compares what two trials did, never what they printed: output may hold a time, an id or a size.
  * Only a loss counts, so a hook may say more on `other`.
  */
-export async function differenceOf(lab: Lab, base: Run, other: Run): Promise<Difference | undefined> {
+export async function differenceOf(base: Trial, other: Trial, setup: Setup): Promise<Difference | undefined> {
   const broken = (kind: string, text: string): Difference => ({ kind, text, broken: true });
   const changed = (kind: string, text: string): Difference => ({ kind, text, broken: false });
   if (other.timedOut) return broken("timeout", "it does not end");
@@ -59,7 +56,7 @@ export async function differenceOf(lab: Lab, base: Run, other: Run): Promise<Dif
   }
   if (isCut(base.stdout.text, other)) return broken("cut", "its answer is cut short");
 
-  const [baseAnswer, answer] = [await answerOf(lab, base), await answerOf(lab, other)];
+  const [baseAnswer, answer] = [await answerIn(base, setup), await answerIn(other, setup)];
   if (answer.decision !== baseAnswer.decision) {
     const text = `it gives ${answer.decision} instead of ${baseAnswer.decision}`;
     return { kind: "decision", text, broken: answer.decision === "allow" };
@@ -82,18 +79,30 @@ export async function differenceOf(lab: Lab, base: Run, other: Run): Promise<Dif
   return undefined;
 }
 
+/** As `differenceOf`, with unread bytes as the first difference. */
+export async function lossBetween(base: Trial, other: Trial, setup: Setup): Promise<Difference | undefined> {
+  const difference = await differenceOf(base, other, setup);
+  if (!leftUnread(other) || leftUnread(base)) return difference;
+  const taken = `it takes ${grouped(takenBy(other))} of ${grouped(other.bytes)} bytes`;
+  return {
+    kind: "unread",
+    text: difference?.broken ? `${difference.text}, and ${taken}` : taken,
+    broken: true,
+  };
+}
+
 /** The start of stdout without its numbers, ids and paths. */
-export function wordingOf({ stdout }: Run): string {
+export function wordingOf({ stdout }: Trial): string {
   return stdout.text
     .slice(0, SEARCHED_CHARACTERS)
     .replace(/[\w./-]+/g, (word) => (/[\d/]/.test(word) ? "#" : word));
 }
 
-function saidIn({ stdout, stderr }: Run): string {
+function saidIn({ stdout, stderr }: Trial): string {
   return `${stderr.text}\n${stdout.text.slice(0, SEARCHED_CHARACTERS)}`;
 }
 
-function isCut(baseText: string, { stdout }: Run): boolean {
+function isCut(baseText: string, { stdout }: Trial): boolean {
   if (isJsonObject(tryParseJson(baseText))) {
     return stdout.text.trimStart().startsWith("{") && tryParseJson(stdout.text) === undefined;
   }

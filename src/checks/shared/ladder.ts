@@ -1,41 +1,97 @@
-import { FITS_ANY_PIPE, pausedPlan, plainPlan } from "../../run/pacing.js";
-import { type Lab, leftUnread, type Run } from "../../run/runner.js";
-import { couldNotStart } from "../cannot-start.js";
+// The trials that most checks start from. Each is run once, however many ask for it.
+import { FITS_ANY_PIPE, inWorld, sized } from "../../model/scenario.js";
+import { paused } from "../../run/pacing.js";
+import type { Setup } from "../../run/setup.js";
+import type { Trial } from "../../run/trial.js";
+import { leftUnread } from "../../run/trial.js";
+import type { Proof, Settings } from "../proof.js";
+import { isSpoilt, tolerates } from "../proof.js";
+import { couldNotStart } from "./start.js";
 
-/** Runs on a pipe, smallest first. The first is the baseline that other runs are held against. */
-export type Ladder = readonly [baseline: Run, ...larger: Run[]];
+/** Trials on a pipe, smallest first. The first is the baseline that others are held against. */
+export type Ladder = readonly [baseline: Trial, ...larger: Trial[]];
 
 const BASELINE_BYTES = 1000;
+const SLOW_TRIAL_MS = 1500;
 
-/** Runs each size. The last trial pauses, so that a hook that races its writer always loses. */
-export async function climb(lab: Lab): Promise<Ladder> {
-  const { sizes, checks } = lab.settings;
+/** Each size. The last trial pauses, so that a hook that races its writer always loses. */
+export async function ladderOf({ settings, base, run }: Proof): Promise<Ladder> {
+  const { sizes, checks } = settings;
   const needsBaseline = checks === "all" && !sizes.some((bytes) => bytes <= FITS_ANY_PIPE);
   const [smallest = 0, ...larger] = needsBaseline ? [BASELINE_BYTES, ...sizes] : sizes;
-  const baseline = await lab.run(plainPlan(smallest));
-  const runs: [Run, ...Run[]] = [baseline];
+  const baseline = await run(sized(base, smallest));
+  const trials: [Trial, ...Trial[]] = [baseline];
   const hasNoStdin = baseline.bytes === 0;
-  if (hasNoStdin || couldNotStart(lab, baseline) || (larger.length === 0 && leftUnread(baseline)))
-    return runs;
+  if (hasNoStdin || isStalled(baseline, settings) || (larger.length === 0 && leftUnread(baseline)))
+    return trials;
 
   const rest = larger.length > 0 ? larger : [smallest];
   for (const bytes of rest) {
-    if (baseline.timedOut || (runs.at(-1)?.timedOut && !lab.tolerates("hang"))) break;
-    const quickest = runs.reduce((best, run) => (run.durationMs < best.durationMs ? run : best));
-    runs.push(await lab.run(bytes === rest.at(-1) ? pausedPlan(bytes, quickest) : plainPlan(bytes)));
+    const quickest = trials.reduce((best, trial) => (trial.durationMs < best.durationMs ? trial : best));
+    const trial = await run(
+      bytes === rest.at(-1) ? paused(sized(base, bytes), quickest) : sized(base, bytes),
+    );
+    trials.push(trial);
+    if (trial.timedOut && !tolerates(settings, "hang") && !isPatient(settings)) break;
   }
-  return runs;
+  return trials;
 }
 
-/** The same sizes on a socket, as far as the hook ends on both. */
-export async function climbOnSocket(lab: Lab, ladder: Ladder): Promise<Run[]> {
-  const runs: Run[] = [];
-  if (lab.settings.caller.stdin === "pipe") return runs;
+/** The same sizes on a socket, as far as the hook ends on both. None for a caller that uses pipes. */
+export async function socketLadderOf(proof: Proof): Promise<Trial[]> {
+  const { settings } = proof;
+  const ladder = await ladderOf(proof);
+  const trials: Trial[] = [];
+  if (settings.caller.stdin === "pipe" || settings.checks === "drain" || isStalled(ladder[0], settings))
+    return trials;
   for (const onPipe of ladder) {
-    if (onPipe.timedOut || onPipe.bytes === runs.at(-1)?.bytes) break;
-    const run = await lab.run(plainPlan(onPipe.bytes, "socket"));
-    runs.push(run);
-    if (run.timedOut) break;
+    if (onPipe.timedOut || trials.at(-1)?.timedOut || onPipe.bytes === trials.at(-1)?.bytes) break;
+    trials.push(await proof.run(sized(proof.base, onPipe.bytes, "socket")));
   }
-  return runs;
+  return trials;
+}
+
+/** The trials on the kind of stdin that the caller uses, if the hook works there. */
+export async function nativeLadderOf(proof: Proof): Promise<Ladder> {
+  const usesSocket = proof.settings.caller.stdin === "socket" && !proof.found("socket-stdin");
+  const [first, ...larger] = usesSocket ? await socketLadderOf(proof) : [];
+  return first === undefined ? ladderOf(proof) : [first, ...larger];
+}
+
+/** A small and a large trial in each environment that the user gave. */
+export async function caseLaddersOf(proof: Proof): Promise<Ladder[]> {
+  const { settings, base, run } = proof;
+  const ladder = await ladderOf(proof);
+  const ended = ladder.filter((trial) => !trial.timedOut);
+  const largest = ended.at(-1);
+  if (!proof.isOrdinary || largest === undefined || isStalled(ladder[0], settings)) return [];
+  if (ended.some((trial) => isSpoilt(trial, settings))) return [];
+  const ladders: Ladder[] = [];
+  for (const env of settings.envCases) {
+    const small = await run(sized(inWorld(base, { env }), ladder[0].bytes));
+    ladders.push(
+      small.timedOut ? [small] : [small, await run(paused(sized(small.scenario, largest.bytes), small))],
+    );
+  }
+  return ladders;
+}
+
+/** The hook never started or never ended, so no further trial can say anything about it. */
+export function isStalled(trial: Trial, setup: Setup): boolean {
+  return trial.timedOut || couldNotStart(trial, setup);
+}
+
+/** The caller waits for good, so a hook that is slow on a large event is slow and not hung. */
+export function isPatient({ caller, checks }: Settings): boolean {
+  return caller.timeoutSeconds === null && checks === "all";
+}
+
+/** Narrowing takes some twenty trials, which is long to wait for a slow hook. */
+export function isSlow(trial: Trial): boolean {
+  return trial.ownMs - (trial.scenario.delivery.waitMs ?? 0) > SLOW_TRIAL_MS;
+}
+
+/** A socket costs more for each read, so a hook that needs a fifth of its time on a pipe may just be slow there. */
+export function isSlowOnSocket(onPipe: Trial | undefined, onSocket: Trial, { timeoutMs }: Setup): boolean {
+  return onSocket.timedOut && (onPipe?.ownMs ?? 0) > timeoutMs / 5;
 }

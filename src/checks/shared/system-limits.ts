@@ -1,5 +1,5 @@
 import { numbersIn } from "../../hook/hints/numbers.js";
-import type { Threshold } from "../../prove/narrow.js";
+import type { Threshold } from "../proof.js";
 
 /** Linux's limit on one argument or variable. */
 const ARGUMENT_LIMIT = 131_072;

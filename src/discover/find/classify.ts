@@ -2,13 +2,13 @@ import { tmpdir } from "node:os";
 import { basename, dirname, join } from "node:path";
 import { homeFolder, userFolders } from "../../callers/home.js";
 import type { Site } from "../../model/discovery.js";
-import { isInside } from "../../support/is-inside.js";
-import { exists, holdsHome, isFolder, realPath } from "../../support/paths.js";
+import { exists, isFolder, isInside, realPath } from "../../support/paths.js";
 import type { Agent } from "../layouts/dialects.js";
 import { isGitHookName } from "../layouts/git.js";
 import { userSite } from "../layouts/home.js";
 import { CONFIG_FOLDERS, pluginCallersOf } from "../layouts/project.js";
 import { Finder } from "./finder.js";
+import { holdsHome } from "./home-bounds.js";
 
 /** What the way to a named file or folder says about it. */
 export interface Named {

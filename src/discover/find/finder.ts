@@ -1,11 +1,10 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import type { CallerName } from "../../callers/caller.js";
 import { homeFolder } from "../../callers/home.js";
 import type { Discovery, FoundHook } from "../../model/discovery.js";
+import type { CallerName } from "../../model/names.generated.js";
 import type { Problem } from "../../model/report.js";
-import { isInside } from "../../support/is-inside.js";
-import { exists, isFolder, realPath, shown } from "../../support/paths.js";
+import { exists, isFolder, isInside, realPath, shown } from "../../support/paths.js";
 import { BrokenFile, type Document } from "../syntax/node.js";
 import { causeOf, readDocument, syntaxOf } from "../syntax/read.js";
 

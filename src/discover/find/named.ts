@@ -1,5 +1,5 @@
 import { basename, join } from "node:path";
-import type { CallerName } from "../../callers/caller.js";
+import type { CallerName } from "../../model/names.generated.js";
 import { exists, isFolder, realPath } from "../../support/paths.js";
 import type { Agent } from "../layouts/dialects.js";
 import { findInFile } from "../layouts/file.js";

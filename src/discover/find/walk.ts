@@ -1,12 +1,12 @@
 import { type Dirent, readdirSync } from "node:fs";
 import { join, relative } from "node:path";
 import { homeFolder } from "../../callers/home.js";
-import { isInside } from "../../support/is-inside.js";
 import { grouped } from "../../support/numbers.js";
-import { holdsHome, realPath } from "../../support/paths.js";
+import { isInside, realPath } from "../../support/paths.js";
 import { findInProject } from "../layouts/project.js";
 import { causeOf } from "../syntax/read.js";
 import type { Finder } from "./finder.js";
+import { holdsHome } from "./home-bounds.js";
 
 export const FOLDER_LIMIT = 50_000;
 /** Other people's packages, and build output. Hidden folders are left out too. */

@@ -1,4 +1,4 @@
-import type { CallerName } from "../../callers/caller.js";
+import type { CallerName } from "../../model/names.generated.js";
 import type { Liberty } from "../syntax/node.js";
 
 export type Agent = Exclude<CallerName, "git">;

@@ -9,7 +9,7 @@ import { readHandler } from "./handler.js";
 import { reportMisspelt } from "./misspelt.js";
 
 /** A config file, and what holds for all its hooks. */
-export interface Source {
+export interface ConfigFile {
   file: string;
   caller: Agent;
   site: Site;
@@ -19,7 +19,7 @@ export interface Source {
 }
 
 /** The hooks in an object that maps events to lists of handlers, or of groups of them. */
-export function hooksOfEvents(finder: Finder, source: Source, events: Node): FoundHook[] {
+export function hooksOfEvents(finder: Finder, source: ConfigFile, events: Node): FoundHook[] {
   const broken = (node: Node, message: string): [] => {
     finder.report("error", source.file, node.line, message);
     return [];
@@ -67,7 +67,7 @@ export function hooksOfEvents(finder: Finder, source: Source, events: Node): Fou
 }
 
 /** The hook of one handler. A broken handler is reported. */
-export function hookOf(finder: Finder, source: Source, event: string, node: Node): FoundHook | undefined {
+export function hookOf(finder: Finder, source: ConfigFile, event: string, node: Node): FoundHook | undefined {
   const { file, caller, site, disabled = [] } = source;
   const handler = readHandler(node, DIALECTS[caller]);
   if (typeof handler === "string") return void finder.report("error", file, node.line, handler);

@@ -7,16 +7,16 @@ import type { Finder } from "../find/finder.js";
 import { type Document, field, fieldsOf, isObject, itemsOf, type Node, textOf } from "../syntax/node.js";
 import { syntaxOf } from "../syntax/read.js";
 import { DIALECTS } from "./dialects.js";
-import { hookOf, hooksOfEvents, type Source } from "./events.js";
+import { type ConfigFile, hookOf, hooksOfEvents } from "./events.js";
 import { reportMisspelt } from "./misspelt.js";
 import { settingsVariables } from "./variables.js";
 
 /** Adds the hooks of one config file, if it is there. */
-export function findInFile(finder: Finder, source: Source): void {
+export function findInFile(finder: Finder, source: ConfigFile): void {
   for (const hook of hooksOfFile(finder, source)) finder.add(hook);
 }
 
-export function hooksOfFile(finder: Finder, source: Source): FoundHook[] {
+export function hooksOfFile(finder: Finder, source: ConfigFile): FoundHook[] {
   const { file, caller, site } = source;
   const isNew = finder.wants(caller) && finder.isNew(realPath(file), caller, site.project, site.pluginRoot);
   const document = isNew ? finder.read(file) : undefined;
@@ -31,9 +31,9 @@ export function hooksOfFile(finder: Finder, source: Source): FoundHook[] {
   return hooks.sort((a, b) => a.origin.line - b.origin.line);
 }
 
-type Reader = (finder: Finder, source: Source, root: Node) => FoundHook[];
+type Reader = (finder: Finder, source: ConfigFile, root: Node) => FoundHook[];
 
-const READERS: Readonly<Record<Source["caller"], Reader>> = {
+const READERS: Readonly<Record<ConfigFile["caller"], Reader>> = {
   claude: (finder, given, root) => {
     const source = { ...given, env: settingsVariables(finder, given, root) };
     reportMisspelt(finder, source.file, root, "statusLine");
@@ -68,7 +68,7 @@ const READERS: Readonly<Record<Source["caller"], Reader>> = {
     }),
 };
 
-function underHooks(finder: Finder, source: Source, root: Node): FoundHook[] {
+function underHooks(finder: Finder, source: ConfigFile, root: Node): FoundHook[] {
   reportMisspelt(finder, source.file, root);
   const events = field(root, "hooks");
   if (events !== undefined) return hooksOfEvents(finder, source, events);
@@ -82,7 +82,7 @@ function underHooks(finder: Finder, source: Source, root: Node): FoundHook[] {
   return hooksOfEvents(finder, source, { line: first.line, value: strays });
 }
 
-function notifier({ file, site }: Source, node: Node | undefined): FoundHook[] {
+function notifier({ file, site }: ConfigFile, node: Node | undefined): FoundHook[] {
   const words = itemsOf(node).flatMap((word) => textOf(word) ?? []);
   if (node === undefined || words.length === 0) return [];
   const origin = { file: shown(file), line: node.line };
@@ -90,7 +90,7 @@ function notifier({ file, site }: Source, node: Node | undefined): FoundHook[] {
   return [{ command: shellLine(words), caller: "codex", event: "notify", origin, ...site, skipped }];
 }
 
-export function warnOfRefusal(finder: Finder, { file, caller }: Source, document: Document): void {
+export function warnOfRefusal(finder: Finder, { file, caller }: ConfigFile, document: Document): void {
   const refuses = syntaxOf(file) === "toml" ? [] : (DIALECTS[caller].refuses ?? []);
   for (const [liberty, line] of document.liberties) {
     const message = `${callerNamed(caller).title} refuses a file with ${liberty}, and runs none of its hooks`;

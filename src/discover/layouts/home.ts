@@ -1,8 +1,9 @@
 import { isAbsolute, join, resolve } from "node:path";
 import { homeFolder, userFolders } from "../../callers/home.js";
 import type { Site } from "../../model/discovery.js";
-import { exists, holdsHome, isFolder, realPath } from "../../support/paths.js";
+import { exists, isFolder, realPath } from "../../support/paths.js";
 import { ANYWHERE, type Finder } from "../find/finder.js";
+import { holdsHome } from "../find/home-bounds.js";
 import { field, fieldsOf, itemsOf, textOf } from "../syntax/node.js";
 import type { Agent } from "./dialects.js";
 import { findInHooksFolder, findInRepository } from "./git.js";

@@ -5,7 +5,7 @@ import { exists, isFolder, realPath } from "../../support/paths.js";
 import { type Finder, LEADS_OUTSIDE } from "../find/finder.js";
 import { field, isObject, itemsOf, type Node, textOf } from "../syntax/node.js";
 import type { Agent } from "./dialects.js";
-import { hooksOfEvents, type Source } from "./events.js";
+import { type ConfigFile, hooksOfEvents } from "./events.js";
 import { hooksOfFile, warnOfRefusal } from "./file.js";
 import { findInFrontMatter, findInMarkdown, findUnder } from "./markdown.js";
 import { reportMisspelt } from "./misspelt.js";
@@ -61,12 +61,12 @@ export function findInMarketplace(finder: Finder, root: string): void {
   }
 }
 
-export function siteOf(caller: Agent, pluginRoot: string): Source["site"] {
+export function siteOf(caller: Agent, pluginRoot: string): ConfigFile["site"] {
   return caller === "cursor" ? { pluginRoot, cwd: pluginRoot } : { pluginRoot };
 }
 
 /** What a manifest holds or points at: hooks, and for Claude Code also skills, commands and agents. */
-function findDeclared(finder: Finder, source: Source, root: string, manifest: Node | undefined): void {
+function findDeclared(finder: Finder, source: ConfigFile, root: string, manifest: Node | undefined): void {
   const declared = (key: string): Node[] => {
     const node = field(manifest, key);
     return node === undefined || Array.isArray(node.value) ? itemsOf(node) : [node];
@@ -83,7 +83,7 @@ function findDeclared(finder: Finder, source: Source, root: string, manifest: No
   }
 }
 
-function declaredHooks(finder: Finder, source: Source, root: string, node: Node): FoundHook[] {
+function declaredHooks(finder: Finder, source: ConfigFile, root: string, node: Node): FoundHook[] {
   if (isObject(node)) return hooksOfEvents(finder, source, field(node, "hooks") ?? node);
   const path = textOf(node)?.replace(/^\$\{\w*PLUGIN_ROOT\}/, ".");
   const file = path === undefined ? undefined : resolve(root, path);
@@ -95,7 +95,7 @@ function declaredHooks(finder: Finder, source: Source, root: string, node: Node)
 
 /** Several callers may read the one default file, whose hooks are then each written for some of them. */
 function findInDefaultFile(finder: Finder, root: string, callers: readonly Agent[]): void {
-  const sourceFor = (caller: Agent): Source => ({
+  const sourceFor = (caller: Agent): ConfigFile => ({
     file: join(root, DEFAULT_HOOKS),
     caller,
     site: siteOf(caller, root),

@@ -3,7 +3,7 @@ import { homeFolder } from "../../callers/home.js";
 import type { Finder } from "../find/finder.js";
 import { field, fieldsOf, type Node } from "../syntax/node.js";
 import { syntaxOf } from "../syntax/read.js";
-import type { Source } from "./events.js";
+import type { ConfigFile } from "./events.js";
 
 const SECRET_NAME =
   /SECRET|PASSW|CREDENTIAL|WEBHOOK|(?:KEY|TOKEN|AUTH|HEADERS|COOKIE|PROXY|_PASS|_URL|_URI|_DSN|_PAT)(?:_|$)/i;
@@ -35,7 +35,7 @@ export function variablesOf(node: Node | undefined, expands = false): Record<str
 /** Claude Code gives every hook the `env` of its settings, which is also where people keep API keys. */
 export function settingsVariables(
   finder: Finder,
-  { file, site }: Source,
+  { file, site }: ConfigFile,
   root: Node,
 ): Record<string, string> {
   if (site.pluginRoot !== undefined || syntaxOf(file) === "markdown") return {};

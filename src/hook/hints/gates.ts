@@ -1,4 +1,4 @@
-import type { Environment } from "../../run/driver/launch.js";
+import type { Environment } from "../../model/values.js";
 import { onlyOptsOut } from "./opt-outs.js";
 import { valuesFor } from "./values.js";
 import { type Reading, readingsIn } from "./variables.js";
@@ -11,9 +11,9 @@ const VALUES_PER_NAME = 8;
  * Environments that may send a hook down a path that leaves early, likeliest first: one value for
  * every variable before a second for any, so that a limit on trials cuts the least.
  */
-export function guessEnvironments(lines: readonly string[], fixed: Environment): Environment[] {
+export function guessEnvironments(lines: readonly string[], fixed: readonly string[]): Environment[] {
   const gates = readingsIn(lines)
-    .filter(({ name }) => !Object.hasOwn(fixed, name))
+    .filter(({ name }) => !fixed.includes(name))
     .map((reading) => ({ name: reading.name, values: valuesToTry(reading, lines) }))
     .sort((a, b) => Number(SWITCH_NAME.test(b.name)) - Number(SWITCH_NAME.test(a.name)));
 

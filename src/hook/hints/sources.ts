@@ -1,6 +1,6 @@
 import { realpathSync } from "node:fs";
 import { dirname, resolve } from "node:path";
-import type { Environment } from "../../run/driver/launch.js";
+import type { Environment } from "../../model/values.js";
 import { isFile } from "../../support/find-program.js";
 import { readStart } from "../../support/read-start.js";
 import { scriptsOf, wordsOf } from "../scripts.js";

@@ -1,3 +1,4 @@
+import type { AuditOptions } from "../../model/options.js";
 import { check } from "../../model/validate.js";
 import { ProbeError } from "../../support/errors.js";
 import { answersFor, auditClosure, owes } from "./closure.js";
@@ -6,7 +7,7 @@ import { PROMISES } from "./judge/proof.js";
 import { nixFor } from "./nix/run.js";
 import { Store } from "./nix/store.js";
 import { resolveTarget, type Target } from "./targets.js";
-import type { AuditedTarget, AuditOptions, AuditReport } from "./types.js";
+import type { AuditedTarget, AuditReport } from "./types.js";
 
 /**
  * Shows which proofs are build inputs, and builds nothing. A target is a flake installable, a .drv file,

@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
+import type { AuditOptions } from "../../model/options.js";
 import { messageOf, ProbeError } from "../../support/errors.js";
 import { readStart } from "../../support/read-start.js";
 import { type Derivation, outputPath } from "./drv/derivation.js";
@@ -9,7 +10,6 @@ import type { Description } from "./nix/describe.js";
 import { evaluate } from "./nix/evaluate.js";
 import type { Nix } from "./nix/run.js";
 import type { Store } from "./nix/store.js";
-import type { AuditOptions } from "./types.js";
 
 /** A derivation to audit, with what is known of it beyond its .drv file. */
 export interface Subject {

@@ -1,5 +1,3 @@
-export type { AuditOptions } from "../../model/options.js";
-
 /** Only `input` meets a requirement. */
 export type ProofStatus = "input" | "evaluation-only" | "waived" | "unverified" | "invalid";
 

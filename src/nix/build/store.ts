@@ -1,5 +1,4 @@
-import { isInside } from "../../support/is-inside.js";
-import { realPath } from "../../support/paths.js";
+import { isInside, realPath } from "../../support/paths.js";
 
 export const STORE = process.env.NIX_STORE || "/nix/store";
 

@@ -7,9 +7,9 @@ import { signalGroup } from "../../support/signal-group.js";
 import { findTools } from "../../support/tools.js";
 import { within } from "../../support/within.js";
 import { Capture } from "./capture.js";
+import type { Launch } from "./launch.js";
 import { Reports } from "./reports.js";
 import { Stopwatch } from "./stopwatch.js";
-import type { Trial } from "./launch.js";
 
 /** Room for an answer that quotes the largest default event. */
 const STDOUT_LIMIT = 6_000_000;
@@ -46,19 +46,19 @@ export class Driver {
   #sandboxed: boolean;
   #stopped: Promise<void> | undefined;
 
-  static async start(trial: Trial): Promise<Driver> {
-    const [program = "", ...args] = commandLine(trial);
+  static async start(launch: Launch): Promise<Driver> {
+    const [program = "", ...args] = commandLine(launch);
     try {
       const child = spawn(program, args, {
-        cwd: trial.cwd,
-        env: trial.inheritedEnv,
+        cwd: launch.cwd,
+        env: launch.inheritedEnv,
         detached: true,
         stdio: ["ignore", "ignore", "pipe", "pipe", "pipe", "pipe", "pipe", "pipe"],
       });
       if (child.pid === undefined) await once(child, "spawn");
-      return new Driver(child, trial.launcher !== undefined);
+      return new Driver(child, launch.launcher !== undefined);
     } catch (error) {
-      throw new ProbeError(`cannot start a trial in ${trial.cwd}: ${messageOf(error)}`);
+      throw new ProbeError(`cannot start a trial in ${launch.cwd}: ${messageOf(error)}`);
     }
   }
 
@@ -116,15 +116,15 @@ export class Driver {
   }
 }
 
-function commandLine(trial: Trial): string[] {
+function commandLine(launch: Launch): string[] {
   const { sh, cat, env, setsid } = findTools();
-  const gate = trial.startWhenWritten ? "hook" : trial.holdOutputMs === undefined ? "none" : "output";
-  const assignments = Object.entries(trial.env).map(([name, value]) => `${name}=${value}`);
+  const gate = launch.startWhenWritten ? "hook" : launch.holdOutputMs === undefined ? "none" : "output";
+  const assignments = Object.entries(launch.env).map(([name, value]) => `${name}=${value}`);
   return [
-    ...(trial.launcher ?? []),
-    ...[sh, "-c", driverScript, "hookproof", cat, trial.stdin, trial.closeReadEnd ? "close" : "keep", gate],
+    ...(launch.launcher ?? []),
+    ...[sh, "-c", driverScript, "hookproof", cat, launch.stdin, launch.closeReadEnd ? "close" : "keep", gate],
     ...[env, "--", ...assignments, sh, "-c", ANNOUNCE_PID, "sh"],
     ...(setsid === undefined ? [] : [setsid]),
-    ...trial.argv,
+    ...launch.argv,
   ];
 }

@@ -1,7 +1,7 @@
 import type { Writable } from "node:stream";
 import { within } from "../../support/within.js";
 import type { Handover } from "./handover.js";
-import type { Trial } from "./launch.js";
+import type { Launch } from "./launch.js";
 
 /** A small stretch goes in one write, so that a hook sees pieces only where a trial means it to. */
 const ONE_WRITE_BYTES = 65_536;
@@ -16,7 +16,7 @@ export interface Feeding {
 /** Sends the payload a chunk at a time, so that memory does not grow with it, and then EOF. */
 export async function feed(
   stream: Writable,
-  { payload, pauses, onPause }: Trial,
+  { payload, pauses, onPause }: Launch,
   hookExit: Promise<boolean>,
   handover: Handover,
 ): Promise<Feeding> {

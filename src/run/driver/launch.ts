@@ -1,7 +1,7 @@
 import type { Payload } from "../../events/payload.js";
+import type { StdinKind } from "../../model/report.js";
+import type { Environment } from "../../model/values.js";
 
-export type Environment = Readonly<Record<string, string>>;
-export type StdinKind = "pipe" | "socket";
 export type OutputStream = "stdout" | "stderr";
 
 /** The writer waits this long once it has sent `afterBytes`, or until the hook exits. */
@@ -10,8 +10,8 @@ export interface Pause {
   milliseconds: number;
 }
 
-/** One run of one hook, with nothing left to decide. */
-export interface Trial {
+/** How the driver starts and feeds a hook, with nothing left to decide. */
+export interface Launch {
   argv: readonly string[];
   cwd: string;
   /** Handed down as an environment, so that its values never show in a process list. */

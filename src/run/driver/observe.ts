@@ -3,7 +3,7 @@ import { within } from "../../support/within.js";
 import { Driver } from "./driver.js";
 import { type Feeding, feed } from "./feed.js";
 import { Handover } from "./handover.js";
-import type { Observation, OutputStream, Trial } from "./launch.js";
+import type { Launch, Observation, OutputStream } from "./launch.js";
 
 /** Counting what is left is the probe's own work, so it is not held to the hook's timeout. */
 const COUNT_WAIT_MS = 20_000;
@@ -11,47 +11,47 @@ const COUNT_WAIT_MS = 20_000;
 const WRITER_WAIT_MS = 2000;
 
 /** Runs one trial and says what happened. The only code that starts a hook. */
-export async function runTrial(trial: Trial): Promise<Observation> {
-  trial.signal?.throwIfAborted();
-  const driver = await Driver.start(trial);
+export async function observe(launch: Launch): Promise<Observation> {
+  launch.signal?.throwIfAborted();
+  const driver = await Driver.start(launch);
   const stop = (): void => void driver.stop();
-  trial.signal?.addEventListener("abort", stop);
+  launch.signal?.addEventListener("abort", stop);
   try {
-    trial.signal?.throwIfAborted();
-    return await observe(driver, trial);
+    launch.signal?.throwIfAborted();
+    return await watch(driver, launch);
   } finally {
-    trial.signal?.removeEventListener("abort", stop);
+    launch.signal?.removeEventListener("abort", stop);
     await driver.stop();
     // Whatever an interrupted trial saw is no evidence.
-    trial.signal?.throwIfAborted();
+    launch.signal?.throwIfAborted();
   }
 }
 
-async function observe(driver: Driver, trial: Trial): Promise<Observation> {
+async function watch(driver: Driver, launch: Launch): Promise<Observation> {
   const { reports } = driver;
   const exit = reports.arrival("exit");
   const handover = new Handover();
-  const feeding = feed(driver.event, trial, exit, handover);
-  const written = trial.stdin === "pipe" ? reports.arrival("writer") : feeding.then(() => true);
+  const feeding = feed(driver.event, launch, exit, handover);
+  const written = launch.stdin === "pipe" ? reports.arrival("writer") : feeding.then(() => true);
 
-  const writerBlocked = await holdGate(driver, trial, written);
+  const writerBlocked = await holdGate(driver, launch, written);
   handover.start(written);
-  const pausedMs = trial.pauses.reduce((sum, pause) => sum + pause.milliseconds, 0);
+  const pausedMs = launch.pauses.reduce((sum, pause) => sum + pause.milliseconds, 0);
   const {
     value: exited,
     wallMs: durationMs,
     ownMs,
-  } = await driver.stopwatch.within(trial.timeoutMs + pausedMs, exit, handover);
+  } = await driver.stopwatch.within(launch.timeoutMs + pausedMs, exit, handover);
   const handedOverLate = handover.wasLate(durationMs, ownMs, pausedMs);
   if (exited === false) throw lostDriver(driver);
 
   let heldStream: OutputStream | null = null;
   if (exited) {
-    if (trial.closeReadEnd) await within(WRITER_WAIT_MS, written);
+    if (launch.closeReadEnd) await within(WRITER_WAIT_MS, written);
     else if (!(await within(COUNT_WAIT_MS, Promise.all([reports.arrival("counted"), written])))?.[0]) {
       throw lostDriver(driver);
     }
-    heldStream = await findHeldStream(driver, trial.outputGraceMs);
+    heldStream = await findHeldStream(driver, launch.outputGraceMs);
   }
   const pipeWriterStatus = reports.number("writer");
   await driver.stop();
@@ -59,11 +59,11 @@ async function observe(driver: Driver, trial: Trial): Promise<Observation> {
 
   const socketWriterStatus = !exited ? null : fed.refusedBytes > 0 ? 141 : 0;
   return {
-    bytes: trial.payload.bytes,
+    bytes: launch.payload.bytes,
     timedOut: !exited,
     exitStatus: exited ? reports.number("exit") : null,
-    writerStatus: trial.stdin === "pipe" ? pipeWriterStatus : socketWriterStatus,
-    unreadBytes: exited && !trial.closeReadEnd ? countUnread(driver, fed) : null,
+    writerStatus: launch.stdin === "pipe" ? pipeWriterStatus : socketWriterStatus,
+    unreadBytes: exited && !launch.closeReadEnd ? countUnread(driver, fed) : null,
     exitedDuringPause: fed.withheldBytes > 0,
     writerBlocked,
     heldStream,
@@ -76,11 +76,11 @@ async function observe(driver: Driver, trial: Trial): Promise<Observation> {
 }
 
 /** Keeps the trial's gate shut until the event is written, and says whether that never happened. */
-async function holdGate(driver: Driver, trial: Trial, written: Promise<boolean>): Promise<boolean> {
-  const holdMs = trial.startWhenWritten ? COUNT_WAIT_MS : trial.holdOutputMs;
+async function holdGate(driver: Driver, launch: Launch, written: Promise<boolean>): Promise<boolean> {
+  const holdMs = launch.startWhenWritten ? COUNT_WAIT_MS : launch.holdOutputMs;
   if (holdMs === undefined) return false;
   const blocked = (await driver.stopwatch.within(holdMs, written)).value === undefined;
-  driver.openGate(trial.startWhenWritten ? 1 : 2);
+  driver.openGate(launch.startWhenWritten ? 1 : 2);
   return blocked;
 }
 

@@ -1,10 +1,10 @@
 import { existsSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
-import { homeFolder } from "../../callers/home.js";
 import { findProgram } from "../../support/find-program.js";
-import { isInside } from "../../support/is-inside.js";
-import type { Run } from "../runner.js";
+import type { Host } from "../../support/host.js";
+import { isInside } from "../../support/paths.js";
+import type { Trial } from "../trial.js";
 import { type Exposure, isExposed } from "./exposure.js";
 
 export interface Deprivation {
@@ -29,34 +29,35 @@ const MISSING_MODULE = /(?:No module named|Cannot find (?:module|package)) '([^'
 
 /** What the sandbox took away that this run tried to use, by the run's own account. */
 export function deprivationOf(
-  run: Run,
+  trial: Trial,
   exposure: Exposure,
   source: readonly string[],
+  host: Host,
 ): Deprivation | undefined {
-  const said = run.stderr.text;
+  const said = trial.stderr.text;
   const lacking =
     hiddenFile(said, exposure) ??
-    hiddenProgram(said, exposure) ??
-    hiddenModule(said, exposure) ??
+    hiddenProgram(said, exposure, host) ??
+    hiddenModule(said, exposure, host) ??
     hiddenRepository(said, exposure);
   if (lacking !== undefined)
     return { reason: `it needs ${lacking}, which the sandbox hides`, crippling: true };
-  const reason = reasonIn(said) ?? silentReason(run, source);
+  const reason = reasonIn(said, host) ?? silentReason(trial, source);
   return reason === undefined ? undefined : { reason, crippling: false };
 }
 
-function reasonIn(said: string): string | undefined {
+function reasonIn(said: string, host: Host): string | undefined {
   if (SOCKETS.test(said)) return "it needs one of your sockets";
   if (NETWORK.test(said)) return "it needs the network";
   if (READ_ONLY.test(said)) return "it writes to a folder that the sandbox shows read-only";
   const names = [...said.matchAll(UNSET)].map(([, inShell, inPython]) => inShell ?? inPython ?? "");
-  const name = names.find((candidate) => process.env[candidate] !== undefined);
+  const name = names.find((candidate) => host.env[candidate] !== undefined);
   return name === undefined ? undefined : `it needs ${name} from your environment`;
 }
 
 /** `curl -s` says nothing, and package runners retry until the timeout. */
-function silentReason(run: Run, source: readonly string[]): string | undefined {
-  const stuck = run.timedOut || (run.stderr.bytes === 0 && [4, 6, 7].includes(run.exitStatus ?? 0));
+function silentReason(trial: Trial, source: readonly string[]): string | undefined {
+  const stuck = trial.timedOut || (trial.stderr.bytes === 0 && [4, 6, 7].includes(trial.exitStatus ?? 0));
   return stuck && source.some((line) => GOES_ONLINE.test(line)) ? "it seems to need the network" : undefined;
 }
 
@@ -69,16 +70,16 @@ function hiddenFile(said: string, exposure: Exposure): string | undefined {
     .find((path) => !isScratch(path) && existsSync(path) && !isExposed(exposure, path));
 }
 
-function hiddenProgram(said: string, exposure: Exposure): string | undefined {
+function hiddenProgram(said: string, exposure: Exposure, host: Host): string | undefined {
   return [...said.matchAll(MISSING_COMMAND)]
-    .flatMap(([, name = ""]) => findProgram(name, process.env.PATH ?? "") ?? [])
+    .flatMap(([, name = ""]) => findProgram(name, host.env.PATH ?? "") ?? [])
     .find((program) => !isExposed(exposure, program));
 }
 
 /** Python keeps a user's packages in the home, and a script that came alone lacks those beside it. */
-function hiddenModule(said: string, { files }: Exposure): string | undefined {
+function hiddenModule(said: string, { files }: Exposure, host: Host): string | undefined {
   const name = MISSING_MODULE.exec(said)?.[1];
-  const inHome = said.includes("No module named") && existsSync(join(homeFolder(), ".local/lib"));
+  const inHome = said.includes("No module named") && existsSync(join(host.home, ".local/lib"));
   return name !== undefined && (inHome || files.length > 0) ? `the module ${name}` : undefined;
 }
 

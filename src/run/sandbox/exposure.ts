@@ -4,9 +4,10 @@ import type { Source } from "../../hook/hints/sources.js";
 import { scriptsOf, wordsOf } from "../../hook/scripts.js";
 import { readShebang } from "../../hook/shebang.js";
 import { isScript, type Target } from "../../hook/target.js";
+import type { Environment } from "../../model/values.js";
 import { findProgram, isExecutableFile } from "../../support/find-program.js";
-import { isInside } from "../../support/is-inside.js";
-import type { Environment } from "../driver/launch.js";
+import { isInside } from "../../support/paths.js";
+import type { Setup } from "../setup.js";
 import { follow, guardFor, type Link, realPathOf } from "./paths.js";
 import { systemPaths } from "./system.js";
 
@@ -21,9 +22,13 @@ export interface Exposure {
 const INTERPRETERS = /\b(?:node|npx|npm|tsx|bun|deno|python[\d.]*|uvx?|ruby|perl|bash|zsh|jq)\b/g;
 
 /** The project, the hook's own files, the programs on PATH and the interpreters that it names. */
-export function exposureFor(target: Target, variables: Environment, sources: readonly Source[]): Exposure {
+export function exposureFor(
+  { target, host }: Setup,
+  variables: Environment,
+  sources: readonly Source[],
+): Exposure {
   // A config may set PATH to anything, so only the probe's own opens folders.
-  const searchPath = `${process.env.HOOKPROOF_TOOLS_PATH ?? ""}:${process.env.PATH ?? ""}`;
+  const searchPath = `${host.env.HOOKPROOF_TOOLS_PATH ?? ""}:${host.env.PATH ?? ""}`;
   const scripts = scriptsOf(target, variables).filter((script) => isRun(script, target, variables));
   // A project's config may name any script of the user's, and must not get its neighbours by that.
   const opensFolders = target.origin === undefined || (target.project ?? target.pluginRoot) === undefined;
@@ -37,6 +42,7 @@ export function exposureFor(target: Target, variables: Environment, sources: rea
   ].flatMap((path) => follow(path) ?? []);
 
   const isGuarded = guardFor(
+    host,
     variables,
     projects.flatMap((folder) => realPathOf(folder) ?? []),
   );

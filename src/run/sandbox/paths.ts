@@ -1,9 +1,10 @@
 import { lstatSync, readlinkSync, realpathSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, isAbsolute, join, resolve } from "node:path";
-import { homeFolder, privateFolders } from "../../callers/home.js";
-import { isInside } from "../../support/is-inside.js";
-import type { Environment } from "../driver/launch.js";
+import { privateFolders } from "../../callers/home.js";
+import type { Environment } from "../../model/values.js";
+import type { Host } from "../../support/host.js";
+import { isInside, realPath } from "../../support/paths.js";
 
 export interface Link {
   path: string;
@@ -13,34 +14,27 @@ export interface Link {
 const LINK_LIMIT = 40;
 const SHARED = ["/tmp", "/var/tmp", "/var", "/var/lib", "/run", "/etc", "/home", "/root", "/mnt", "/media"];
 
-export function realHome(): string {
-  return follow(homeFolder())?.real ?? resolve(homeFolder());
-}
-
 /**
  * Tells the folders that are never shown whole, because more than a hook's files live there.
  * `projects` are shown even where a variable puts a private folder inside one.
  */
-export function guardFor(variables: Environment, projects: readonly string[]): (folder: string) => boolean {
-  const home = realHome();
-  const real = (folder: string): string => realPathOf(folder) ?? folder;
-  const usual = privateFolders({});
-  const moved = [process.env, variables]
-    .flatMap((env) => privateFolders(withHome(env)))
+export function guardFor(
+  host: Host,
+  variables: Environment,
+  projects: readonly string[],
+): (folder: string) => boolean {
+  const home = realPath(host.home);
+  const usual = privateFolders({ ...host, env: {} });
+  const moved = [host.env, variables]
+    .flatMap((env) => privateFolders({ ...host, env }))
     .filter((folder) => !usual.includes(folder))
-    .map(real);
-  const guarded = [...usual, ...moved, ...SHARED, tmpdir()].map(real);
+    .map(realPath);
+  const guarded = [...usual, ...moved, ...SHARED, tmpdir()].map(realPath);
   return (folder) =>
     isInside(home, folder) ||
     /^\/(?:proc|sys|dev|run\/user)(?:\/|$)/.test(folder) ||
     guarded.includes(folder) ||
     (!projects.includes(folder) && moved.some((inner) => isInside(inner, folder)));
-}
-
-/** No shell has expanded a value from a config, nor a quoted one from --env. */
-function withHome(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
-  const expanded = (value = ""): string => value.replace(/^(?:~|\$HOME|\$\{HOME\})(?=\/|$)/, homeFolder);
-  return Object.fromEntries(Object.entries(env).map(([name, value]) => [name, expanded(value)]));
 }
 
 export function realPathOf(path: string): string | undefined {

@@ -1,24 +1,26 @@
 import { cpSync, existsSync } from "node:fs";
 import { join, relative } from "node:path";
 import type { Source } from "../../hook/hints/sources.js";
-import type { Target } from "../../hook/target.js";
 import { ProbeError } from "../../support/errors.js";
-import { isInside } from "../../support/is-inside.js";
+import { isInside, realPath } from "../../support/paths.js";
 import { findTool } from "../../support/tools.js";
-import type { Environment } from "../driver/launch.js";
+import type { Setup } from "../setup.js";
+import { realVariables } from "../setup.js";
+import type { Trial } from "../trial.js";
 import type { Workspace } from "../workspace.js";
 import { canOverlay, isolationProblem, overlayOf } from "./available.js";
-import { type Exposure, exposureFor } from "./exposure.js";
-import { follow, realHome, realPathOf } from "./paths.js";
+import type { Deprivation } from "./deprivation.js";
+import { deprivationOf } from "./deprivation.js";
+import { exposureFor, isExposed } from "./exposure.js";
+import { follow, realPathOf } from "./paths.js";
 import { survey } from "./survey.js";
 import { bareSandbox } from "./system.js";
 
-export { deprivationOf } from "./deprivation.js";
-export { isExposed } from "./exposure.js";
-
 /** One hook's sandbox. */
 export interface Sandbox {
-  exposure: Exposure;
+  shows(path: string): boolean;
+  /** What it took away that a trial tried to use. */
+  deprivationIn(trial: Trial, source: readonly string[]): Deprivation | undefined;
   /** The command that runs one trial's driver inside it. */
   launcher(workspace: Workspace, cwd: string): string[];
 }
@@ -30,18 +32,16 @@ export async function bareLauncher(): Promise<string[]> {
   return [findTool("bwrap") ?? "bwrap", ...bareSandbox()];
 }
 
-export async function sandboxFor(
-  target: Target,
-  variables: Environment,
-  sources: readonly Source[],
-): Promise<Sandbox> {
+export async function sandboxFor(setup: Setup, sources: readonly Source[]): Promise<Sandbox> {
   const bare = await bareLauncher();
-  const exposure = exposureFor(target, variables, sources);
+  const { target, host } = setup;
+  const variables = realVariables(setup);
+  const exposure = exposureFor(setup, variables, sources);
   const overlaid = await Promise.all(exposure.folders.map(canOverlay));
   const written = [target.project, target.pluginRoot].flatMap(
     (folder) => (folder && realPathOf(folder)) || [],
   );
-  const home = realHome();
+  const home = realPath(host.home);
   if (home === "/") throw new ProbeError("cannot isolate the hook: HOME is the root folder");
   const links = [...exposure.links, ...(follow(variables.HOME ?? home)?.links ?? [])];
 
@@ -76,7 +76,11 @@ export async function sandboxFor(
       ...["--chdir", realCwd],
     ];
   };
-  return { exposure, launcher };
+  return {
+    launcher,
+    shows: (path) => isExposed(exposure, path),
+    deprivationIn: (trial, source) => deprivationOf(trial, exposure, source, host),
+  };
 }
 
 /** Stands in for an overlay, so that a hook can write in a small project. */

@@ -1,6 +1,6 @@
+import type { AuditOptions } from "../../../model/options.js";
 import { ProbeError } from "../../../support/errors.js";
 import { parseJson } from "../drv/marker.js";
-import type { AuditOptions } from "../types.js";
 import { type Description, describeFunction, nixString } from "./describe.js";
 import type { Nix } from "./run.js";
 

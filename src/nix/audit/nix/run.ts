@@ -1,8 +1,8 @@
 import { stripVTControlCharacters } from "node:util";
 import { execa } from "execa";
+import type { AuditOptions } from "../../../model/options.js";
 import { ProbeError } from "../../../support/errors.js";
 import { shortened } from "../../../support/printable.js";
-import type { AuditOptions } from "../types.js";
 import { type NixFlag, readFlags } from "./flags.js";
 
 export type NixResult = { ok: true; stdout: string } | { ok: false; log: string };

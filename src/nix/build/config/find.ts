@@ -1,6 +1,5 @@
 import { existsSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
-import type { CallerName } from "../../../callers/caller.js";
 import { userFolders } from "../../../callers/home.js";
 import { Finder } from "../../../discover/find/finder.js";
 import { findInFile } from "../../../discover/layouts/file.js";
@@ -10,18 +9,19 @@ import { findInMarkdown } from "../../../discover/layouts/markdown.js";
 import { findInPlugin } from "../../../discover/layouts/plugin.js";
 import { field, fieldsOf, HANDLER_KEYS, itemsOf, type Node, textOf } from "../../../discover/syntax/node.js";
 import type { Discovery, FoundHook, Site } from "../../../model/discovery.js";
+import type { CallerName } from "../../../model/names.generated.js";
 import type { Problem } from "../../../model/report.js";
 import { isNearMiss } from "../../../support/nearest-name.js";
 import { isFolder } from "../../../support/paths.js";
 import type { ConfigSource } from "./job.js";
-import type { Stage } from "./layout.js";
+import type { Layout } from "./layout.js";
 
 /** The hooks of one config. It expects HOME, and the agents' own variables, to lead to the staged home. */
-export function findHooks(config: ConfigSource, stage: Stage): Discovery {
+export function findHooks(config: ConfigSource, layout: Layout): Discovery {
   const finder = new Finder(["/"]);
-  if (config.caller === null) findInHome(finder, config, stage);
-  else findInConfig(finder, config.caller, stage.place(config), stage);
-  const shown = (file: string): string => stage.unstaged(resolve(file));
+  if (config.caller === null) findInHome(finder, config, layout);
+  else findInConfig(finder, config.caller, layout.place(config), layout);
+  const shown = (file: string): string => layout.unstaged(resolve(file));
   return {
     hooks: finder.found.hooks.map((hook) => ({
       ...asRegistered(hook),
@@ -39,8 +39,8 @@ function asRegistered(hook: FoundHook): FoundHook {
   return { ...hook, command: hook.event, skipped: hook.event === "proc-receive" ? hook.skipped : undefined };
 }
 
-function findInConfig(finder: Finder, caller: CallerName, path: string, stage: Stage): void {
-  const site = stage.project === undefined ? {} : { project: stage.project };
+function findInConfig(finder: Finder, caller: CallerName, path: string, layout: Layout): void {
+  const site = layout.project === undefined ? {} : { project: layout.project };
   if (!existsSync(path))
     finder.report("error", path, undefined, "it does not exist, or leads out of the store");
   else if (caller === "git") {
@@ -48,9 +48,9 @@ function findInConfig(finder: Finder, caller: CallerName, path: string, stage: S
     else finder.report("error", path, undefined, "git's hooks are a folder, or an attribute set of files");
   } else if (isFolder(path)) findInPluginFolder(finder, caller, path);
   else {
-    const own = join(stage.home, `.${caller}`);
+    const own = join(layout.home, `.${caller}`);
     const userSide = isFolder(own) ? userSite(caller, own) : {};
-    findInFile(finder, { file: path, caller, site: stage.project === undefined ? userSide : site });
+    findInFile(finder, { file: path, caller, site: layout.project === undefined ? userSide : site });
     reportPassedOver(finder, caller, path);
   }
 }
@@ -76,16 +76,16 @@ function findInPluginFolder(finder: Finder, caller: Exclude<CallerName, "git">, 
   if (caller === "claude") findInMarkdown(finder, root, { pluginRoot: root });
 }
 
-function findInHome(finder: Finder, { gitHooks, mustRead = [] }: ConfigSource, stage: Stage): void {
-  for (const path of mustRead.map((target) => join(stage.home, target))) {
+function findInHome(finder: Finder, { gitHooks, mustRead = [] }: ConfigSource, layout: Layout): void {
+  for (const path of mustRead.map((target) => join(layout.home, target))) {
     if (!existsSync(path))
       finder.report("error", path, undefined, "it leads out of the store, so its hooks cannot be proven");
   }
   // An agent that no login shell started has no session variables, and reads its usual folder.
   for (const [caller, folder] of [...userFolders(), ...userFolders({})])
     findInUserFolder(finder, folder, caller, true);
-  const folder = stage.expanded(gitHooks ?? "");
-  if (folder.startsWith("/") && stage.holds(folder)) findInGitFolder(finder, folder, {});
+  const folder = layout.expanded(gitHooks ?? "");
+  if (folder.startsWith("/") && layout.holds(folder)) findInGitFolder(finder, folder, {});
 }
 
 /** A scan takes what it does not know for a setting. Here, a command that would go unproven is an error. */

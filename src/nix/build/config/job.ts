@@ -1,6 +1,5 @@
 // What nix/internal/config/job.nix hands to a builder. Both sides ship together, so it has no version.
-import type { CallerName } from "../../../callers/caller.js";
-import type { FindingCode } from "../../../model/report.js";
+import type { CallerName, FindingCode } from "../../../model/names.generated.js";
 import type { Rule } from "../../../model/rules.js";
 
 export interface FileEntry {
@@ -27,18 +26,18 @@ export interface ConfigSource {
   mustRead?: string[];
 }
 
-export type Match = Partial<Record<"command" | "caller" | "event" | "matcher" | "config", string>>;
+export type JobMatch = Partial<Record<"command" | "caller" | "event" | "matcher" | "config", string>>;
 
-export interface HookRule extends Omit<Rule, "match" | "line" | "envCases"> {
-  match: Match;
+export interface JobRule extends Omit<Rule, "fits" | "envCases"> {
+  match: JobMatch;
   envCases: string[];
   /** Folders for PATH. */
   path: string[];
   allowedCommands: string[];
 }
 
-export interface HookWaiver {
-  match: Match;
+export interface JobWaiver {
+  match: JobMatch;
   /** Null: the hook is not run. */
   code: FindingCode | null;
   reason: string;
@@ -55,8 +54,8 @@ export interface Surroundings {
 
 export interface ConfigJob extends Surroundings {
   configs: ConfigSource[];
-  hooks: HookRule[];
-  waivers: HookWaiver[];
+  hooks: JobRule[];
+  waivers: JobWaiver[];
   /** The config is one registration, cut out of a larger one. */
   isPart: boolean;
   mayBeEmpty: boolean;

@@ -1,6 +1,7 @@
 import { mkdirSync, mkdtempSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
-import { isInside } from "../../../support/is-inside.js";
+import type { Host } from "../../../support/host.js";
+import { isInside } from "../../../support/paths.js";
 import { isInStore, STORE } from "../store.js";
 import type { ConfigJob, ConfigSource, FileEntry } from "./job.js";
 import { plant } from "./mirror.js";
@@ -8,8 +9,10 @@ import { plant } from "./mirror.js";
 const escaped = (text: string): string => text.replace(/[^\w/]/g, "\\$&");
 
 /** The home, the project and the configs of one job, laid out in a folder of the build. */
-export class Stage {
+export class Layout {
   readonly home: string;
+  /** The user whose home this is. */
+  readonly host: Host;
   readonly project: string | undefined;
   /** In which any interpreter that one of the job's hooks may have is found. */
   readonly #searchPath: string;
@@ -24,6 +27,11 @@ export class Stage {
     this.home = join(root, "home");
     this.#originals.set(this.home, job.homeDirectory ?? "~");
     this.#plantAll(job.homeFiles, this.home);
+    const env = Object.entries({ ...job.env, HOME: "~", PATH: job.searchPath }).map(([name, value]) => [
+      name,
+      this.expanded(value),
+    ]);
+    this.host = { home: this.home, env: Object.fromEntries(env) };
     this.project = job.project === null ? undefined : this.mirror(job.project);
   }
 

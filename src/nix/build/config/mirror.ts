@@ -1,14 +1,6 @@
 // Folders of links to the store, as a home has them. A sandbox has no /usr/bin/env or /bin/bash, and a
 // shell cannot be told to start a script otherwise, so such a script is copied with another #! line.
-import {
-  mkdirSync,
-  readdirSync,
-  readFileSync,
-  statSync,
-  symlinkSync,
-  unlinkSync,
-  writeFileSync,
-} from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, statSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { standInFor } from "../../../hook/interpreter.js";
 import { readShebang } from "../../../hook/shebang.js";
@@ -66,17 +58,4 @@ function interpreterChange(script: string, searchPath: string): { from: string; 
 
 function hasRunBit(path: string): boolean {
   return (statSync(path).mode & 0o100) !== 0;
-}
-
-/** Gives a trial's own home the files of the staged one. */
-export function furnish(home: string, staged: string): void {
-  for (const entry of readdirSync(staged, { withFileTypes: true })) {
-    const [source, target] = [join(staged, entry.name), join(home, entry.name)];
-    if (entry.isDirectory()) {
-      // The probe links a script's folder, through which one trial would see what another wrote.
-      if (realPath(target) === source) unlinkSync(target);
-      mkdirSync(target, { recursive: true });
-      furnish(target, source);
-    } else if (!exists(target)) symlinkSync(source, target);
-  }
 }

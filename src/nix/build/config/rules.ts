@@ -1,14 +1,39 @@
 import type { FoundHook } from "../../../model/discovery.js";
-import type { Match } from "./job.js";
+import type { Rule, RuleWaiver } from "../../../model/rules.js";
+import { environmentOf } from "../../../support/assignments.js";
+import type { ConfigJob, JobMatch, JobRule } from "./job.js";
+
+/** Reads Nix's spelling of the rules for one of a job's configs. */
+export function rulesOfJob(
+  { hooks, waivers }: ConfigJob,
+  config: string,
+): { rules: (Rule & Pick<JobRule, "path" | "allowedCommands">)[]; waivers: RuleWaiver[] } {
+  const fitting = (match: JobMatch) => (hook: FoundHook) => fitsJobMatch(match, hook, config);
+  return {
+    rules: hooks.map((rule) => ({
+      ...rule,
+      envCases: rule.envCases.map(environmentOf),
+      fits: fitting(rule.match),
+    })),
+    waivers: waivers.map(({ match, code, reason }) => ({
+      code: code ?? "not-run",
+      reason,
+      fits: fitting(match),
+    })),
+  };
+}
 
 /** nix/internal/config/entries.nix matches in the same way, where the config is known before the build. */
-export function fits(match: Match, hook: FoundHook, config: string): boolean {
-  const { caller, event, matcher = "" } = hook;
-  const { command = "", ...exact } = match;
-  const facts: Match = { caller, event, matcher, config };
+export function fitsJobMatch(
+  match: JobMatch,
+  { caller, event, matcher = "", command }: FoundHook,
+  config: string,
+): boolean {
+  const { command: words = "", ...exact } = match;
+  const facts: JobMatch = { caller, event, matcher, config };
   return (
-    Object.entries(exact).every(([key, value]) => facts[key as keyof Match] === value) &&
-    (command === "" || spelt(hook.command).includes(spelt(command)))
+    Object.entries(exact).every(([key, value]) => facts[key as keyof JobMatch] === value) &&
+    (words === "" || spelt(command).includes(spelt(words)))
   );
 }
 

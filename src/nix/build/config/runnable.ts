@@ -1,18 +1,18 @@
 import { existsSync } from "node:fs";
 import { isAbsolute, resolve } from "node:path";
+import type { Settings } from "../../../checks/proof.js";
 import { standInFor } from "../../../hook/interpreter.js";
 import { fillPlaceholders } from "../../../hook/scripts.js";
 import { explainStartFailure } from "../../../hook/start-failure.js";
 import type { Target } from "../../../hook/target.js";
-import type { Settings } from "../../../prove/settings.js";
-import { callerVariables } from "../../../run/stage.js";
+import { callerVariables } from "../../../run/setup.js";
 import { ProbeError } from "../../../support/errors.js";
 import { shellLine } from "../../../support/shell-quote.js";
 import { type Name, namesIn } from "../shell/names.js";
 import { isBuiltin, pathOf } from "../shell/resolve.js";
 import { STORE, storeRootOf } from "../store.js";
+import type { Layout } from "./layout.js";
 import { needsMirror } from "./mirror.js";
-import type { Stage } from "./layout.js";
 
 const PROFILE = /^(?:.*\/\.nix-profile|\/etc\/profiles\/per-user\/[^/]+|.*\/state\/nix\/profile)(?=\/bin\/)/;
 
@@ -20,33 +20,32 @@ const PROFILE = /^(?:.*\/\.nix-profile|\/etc\/profiles\/per-user\/[^/]+|.*\/stat
  * The hook as it can run in this build, with every program that its command names.
  * Throws where one is not among the build's inputs, since a run without it would prove something else.
  */
-export function locate(
-  given: Target,
+export function runnableHere(
   settings: Settings,
-  stage: Stage,
+  layout: Layout,
   allowedCommands: readonly string[],
-): { target: Target; searchPath: string } {
-  let target = rewritten(given, (text) => stage.rehomed(text));
+): Settings {
+  let target = rewritten(settings.target, (text) => layout.rehomed(text));
   let searchPath = settings.env.PATH ?? "";
   const mirrors = new Map<string, string>();
-  for (const name of namesOf(target, settings, stage.home).filter((name) => !isBuiltin(name))) {
+  for (const name of namesOf(target, settings, layout.home).filter((name) => !isBuiltin(name))) {
     const { text, source } = name;
-    if ([source, stage.unstaged(text ?? source)].some((word) => allowedCommands.includes(word))) continue;
+    if ([source, layout.unstaged(text ?? source)].some((word) => allowedCommands.includes(word))) continue;
     if (text === undefined)
-      throw unresolved(`only a run can tell what \`${stage.unstaged(source)}\` stands for`);
+      throw unresolved(`only a run can tell what \`${layout.unstaged(source)}\` stands for`);
 
     const standIn = standInFor(text.replace(PROFILE, "/usr"), searchPath);
     const path = standIn ?? pathOf(text, name, searchPath);
     const file = path === undefined ? undefined : resolve(target.cwd ?? target.base, path);
     // A system folder is in reach only where there is no sandbox, and then it is the real one.
-    if (file === undefined || !existsSync(file) || !(stage.holds(file) || /^(?:\/usr)?\/s?bin\//.test(file)))
-      throw unresolved(stage.unstaged(whyMissing(text, file, target, stage)));
+    if (file === undefined || !existsSync(file) || !(layout.holds(file) || /^(?:\/usr)?\/s?bin\//.test(file)))
+      throw unresolved(layout.unstaged(whyMissing(text, file, target, layout)));
     if (standIn !== undefined) target = rewritten(target, (line) => withWord(line, name, standIn));
 
     const root = storeRootOf(file) ?? file;
     const isOpenToMirror = root.startsWith(STORE) && !mirrors.has(root);
     if (isOpenToMirror && needsMirror(name.use === "file" ? root : file, searchPath)) {
-      const mirror = stage.mirror(root);
+      const mirror = layout.mirror(root);
       mirrors.set(root, mirror);
       target = rewritten(target, (line) => line.replaceAll(root, () => mirror));
       searchPath = searchPath.replaceAll(root, () => mirror);
@@ -55,13 +54,13 @@ export function locate(
     // A run would not show this behind `|| true`, or once something else has read the event.
     const started = (mirrors.get(root) ?? root) + file.slice(root.length);
     const failure = name.use === "file" ? undefined : explainStartFailure(started, searchPath);
-    if (failure !== undefined) throw unresolved(stage.unstaged(failure.cause));
+    if (failure !== undefined) throw unresolved(layout.unstaged(failure.cause));
   }
-  return { target, searchPath };
+  return { ...settings, target, env: { ...settings.env, PATH: searchPath } };
 }
 
 function namesOf(target: Target, settings: Settings, home: string): Name[] {
-  const own = callerVariables(target, settings);
+  const own = callerVariables({ ...settings, target });
   const variables = { HOME: home, PWD: target.cwd ?? target.base, ...own, ...settings.env };
   const { launch, placeholders } = target;
   if (launch.kind === "shell")
@@ -88,15 +87,15 @@ function withWord(line: string, { source }: Name, replacement: string): string {
   return line.replace(word, () => replacement);
 }
 
-function whyMissing(text: string, file: string | undefined, { project }: Target, stage: Stage): string {
+function whyMissing(text: string, file: string | undefined, { project }: Target, layout: Layout): string {
   if (file === undefined || PROFILE.test(file)) return `\`${text}\` is in none of the packages in \`path\``;
-  if (file.startsWith(`${stage.home}/`))
+  if (file.startsWith(`${layout.home}/`))
     return `${text} is not among \`homeFiles\`, or leads out of the store`;
   if (project === undefined && (!isAbsolute(text) || text.startsWith("/var/empty/")))
     return `${text.replace("/var/empty/", "")} lies in the project that the agent has open, and no \`project\` is given`;
   if (file.startsWith(`${STORE}/`))
     return `${text} does not exist, or is plain text and so no input of the build`;
-  return stage.holds(file) ? `${text} does not exist` : `${text} is outside the store and the home's files`;
+  return layout.holds(file) ? `${text} does not exist` : `${text} is outside the store and the home's files`;
 }
 
 function unresolved(cause: string): ProbeError {

@@ -1,17 +1,18 @@
-import { FINDING_CODES, type Problem } from "../../../model/report.js";
+import { FINDING_CODES } from "../../../model/names.generated.js";
+import type { Problem } from "../../../model/report.js";
 import { counted } from "../../../support/numbers.js";
 import { findHooks } from "./find.js";
 import type { ConfigJob } from "./job.js";
-import { fits } from "./rules.js";
-import type { Stage } from "./layout.js";
+import type { Layout } from "./layout.js";
+import { fitsJobMatch } from "./rules.js";
 
 /** Reads whole configs, and runs nothing. Gives what would let a hook, or a wish about one, slip by. */
-export function surveyConfigs(job: ConfigJob, stage: Stage): Problem[] {
+export function surveyConfigs(job: ConfigJob, layout: Layout): Problem[] {
   const problems: Problem[] = [];
   const fail = (message: string, file?: string): void =>
     void problems.push({ severity: "error", file, message });
   const found = job.configs.flatMap((config) => {
-    const { hooks, problems: own } = findHooks(config, stage);
+    const { hooks, problems: own } = findHooks(config, layout);
     problems.push(...own);
     if (own.some(({ severity }) => severity === "error")) return [];
     if (hooks.length === 0 && !job.mayBeEmpty) fail(`it registers no hook of ${config.caller}`, config.name);
@@ -25,7 +26,10 @@ export function surveyConfigs(job: ConfigJob, stage: Stage): Problem[] {
 
   for (const list of ["hooks", "waivers"] as const) {
     for (const { match } of job[list]) {
-      if (Object.keys(match).length > 0 && !found.some(({ hook, config }) => fits(match, hook, config)))
+      if (
+        Object.keys(match).length > 0 &&
+        !found.some(({ hook, config }) => fitsJobMatch(match, hook, config))
+      )
         fail(`the entry of \`${list}\` with the match ${JSON.stringify(match)} fits no hook`);
     }
   }

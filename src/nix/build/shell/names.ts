@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { isAbsolute } from "node:path";
 import { isFile } from "../../../support/find-program.js";
-import { handoversOf, type Lookup, type Word } from "./runners.js";
-import { type Node, parseShell, textOf } from "./tree.js";
+import { type Lookup, type Word, whatIsRunBy } from "./runners.js";
+import { expansionOf, parseShell, type ShellNode } from "./tree.js";
 
 /** A command, a file that is run or sourced, or code that is only known at run time. */
 export interface Name extends Word {
@@ -22,8 +22,8 @@ export function namesIn(code: string, variables?: Readonly<Record<string, string
   // What is found in a string or a sourced file is told at the line that brings it in.
   const read = (text: string, outerLine?: number, functionsOnly = false): void => {
     const tree = parseShell(text);
-    const wordOf = (node: Node): Word => ({
-      text: textOf(node, tree, known),
+    const wordOf = (node: ShellNode): Word => ({
+      text: expansionOf(node, tree, known),
       source: tree.sourceOf(node),
       line: outerLine ?? node.Pos.Line,
     });
@@ -32,7 +32,7 @@ export function namesIn(code: string, variables?: Readonly<Record<string, string
       if (functionsOnly) continue;
       if (Type === "CallExpr") call(Args.map(wordOf), "anywhere");
       for (const { Name, Value } of Type === "DeclClause" ? Args : Args.length === 0 ? Assigns : []) {
-        if (typeof Value === "object") known?.set(String(Name?.Value), textOf(Value, tree, known));
+        if (typeof Value === "object") known?.set(String(Name?.Value), expansionOf(Value, tree, known));
       }
     }
   };
@@ -40,7 +40,7 @@ export function namesIn(code: string, variables?: Readonly<Record<string, string
   const call = ([first, ...args]: Word[], use: Lookup): void => {
     if (first === undefined) return;
     names.push({ ...first, use });
-    for (const next of first.text === undefined ? [] : handoversOf(first.text, args)) {
+    for (const next of first.text === undefined ? [] : whatIsRunBy(first.text, args)) {
       if (next.kind === "command") call(next.words, next.lookup);
       else if (next.kind !== "code") bringIn(next.word, next.kind === "sourced");
       else if (next.word.text === undefined) names.push({ ...next.word, use: "code" });

@@ -11,7 +11,7 @@ export interface Word {
 export type Lookup = "anywhere" | "no-function" | "program";
 
 /** What a command goes on to run. */
-export type Handover =
+export type RunTarget =
   { kind: "command"; words: Word[]; lookup: Lookup } | { kind: "code" | "sourced" | "script"; word: Word };
 
 interface Runner {
@@ -39,7 +39,7 @@ const RUNNERS = new Map<string, Runner>([
 const SHELL = /^(?:ba|da)?sh$/;
 const INTERPRETER = /^(?:zsh|fish|node|python[\d.]*|ruby|perl)$/;
 
-export function handoversOf(program: string, args: Word[]): Handover[] {
+export function whatIsRunBy(program: string, args: Word[]): RunTarget[] {
   const name = basename(program);
   const runner = RUNNERS.get(name);
   if (runner !== undefined) return commandAfter(runner, args);
@@ -64,7 +64,10 @@ export function handoversOf(program: string, args: Word[]): Handover[] {
   return script === undefined ? [] : [{ kind: "script", word: script }];
 }
 
-function commandAfter({ valued, inert, operands = 0, lookup = "program" }: Runner, args: Word[]): Handover[] {
+function commandAfter(
+  { valued, inert, operands = 0, lookup = "program" }: Runner,
+  args: Word[],
+): RunTarget[] {
   let index = 0;
   for (let word = args[0]; word !== undefined; word = args[index]) {
     const text = word.text ?? word.source.replace(/^"/, "");
@@ -75,7 +78,7 @@ function commandAfter({ valued, inert, operands = 0, lookup = "program" }: Runne
   return [{ kind: "command", words: args.slice(index + operands), lookup }];
 }
 
-function shellOperand(args: Word[]): Handover[] {
+function shellOperand(args: Word[]): RunTarget[] {
   const isOption = (word: Word | undefined, pattern: RegExp): boolean => pattern.test(word?.text ?? "");
   const at = args.findIndex(
     (word, index) => !isOption(word, /^[-+]/) && !isOption(args[index - 1], /^[-+]\w*o$/i),

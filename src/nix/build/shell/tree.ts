@@ -3,24 +3,24 @@ import { ProbeError } from "../../../support/errors.js";
 import { findTool } from "../../../support/tools.js";
 
 /** A node of shfmt's syntax tree. Its operators are numbers that change between releases, so none is read. */
-export interface Node {
+export interface ShellNode {
   Type?: string;
   Pos: { Offset: number; Line: number };
   End: { Offset: number };
-  Value?: string | Node;
-  Name?: Node;
-  Names?: Node[];
+  Value?: string | ShellNode;
+  Name?: ShellNode;
+  Names?: ShellNode[];
   Dollar?: unknown;
-  Parts?: Node[];
-  Args?: Node[];
-  Assigns?: Node[];
-  Exp?: { Word?: Node };
+  Parts?: ShellNode[];
+  Args?: ShellNode[];
+  Assigns?: ShellNode[];
+  Exp?: { Word?: ShellNode };
 }
 
 export interface Tree {
   /** Each node before those within it, in the order of the source. */
-  nodes: Node[];
-  sourceOf(node: Node): string;
+  nodes: ShellNode[];
+  sourceOf(node: ShellNode): string;
 }
 
 export class ShellSyntaxError extends ProbeError {}
@@ -31,7 +31,7 @@ export function parseShell(text: string): Tree {
   const options = { input: text, reject: false, maxBuffer: 500_000_000 };
   const result = execaSync(shfmt, ["--language-dialect=bash", "--to-json"], options);
   if (result.failed) throw new ShellSyntaxError(`shfmt cannot parse it: ${result.stderr || result.message}`);
-  const root: Node = JSON.parse(result.stdout);
+  const root: ShellNode = JSON.parse(result.stdout);
   // A tree of another shape would name no command, and so pass every script.
   if (root.Type !== "File") throw new ProbeError(`${shfmt} gave a syntax tree of an unknown shape`);
   const bytes = Buffer.from(text);
@@ -41,23 +41,23 @@ export function parseShell(text: string): Tree {
   };
 }
 
-function* typedNodes(value: unknown): Generator<Node> {
+function* typedNodes(value: unknown): Generator<ShellNode> {
   if (typeof value !== "object" || value === null) return;
-  if ("Type" in value) yield value as Node;
+  if ("Type" in value) yield value as ShellNode;
   for (const child of Object.values(value)) yield* typedNodes(child);
 }
 
 /** What a word expands to, or undefined where only a run could tell. Without `variables`, none is known. */
-export function textOf(
-  word: Node,
+export function expansionOf(
+  word: ShellNode,
   tree: Tree,
   variables?: Map<string, string | undefined>,
 ): string | undefined {
-  const joined = (parts: Node[] = [], quoted = false): string | undefined => {
+  const joined = (parts: ShellNode[] = [], quoted = false): string | undefined => {
     const texts = parts.map((part) => partOf(part, quoted));
     return texts.includes(undefined) ? undefined : texts.join("");
   };
-  const partOf = (part: Node, quoted: boolean): string | undefined => {
+  const partOf = (part: ShellNode, quoted: boolean): string | undefined => {
     const value = typeof part.Value === "string" ? part.Value : "";
     if (part.Type === "DblQuoted") return joined(part.Parts, true);
     if (part.Type === "SglQuoted") return part.Dollar && value.includes("\\") ? undefined : value;
@@ -69,7 +69,7 @@ export function textOf(
     if (!quoted && /(?<!\\)(?:[*?]|\{.*,.*\})/.test(value)) return undefined;
     return value.replaceAll("\\\n", "").replace(quoted ? /\\([$`"\\])/g : /\\(.)/g, "$1");
   };
-  const parameterOf = (part: Node): string | undefined => {
+  const parameterOf = (part: ShellNode): string | undefined => {
     const [, bare, braced, operator] = /^\$(?:(\w+)$|\{(\w+)(\}$|:?[-=?]))/.exec(tree.sourceOf(part)) ?? [];
     const name = bare ?? braced;
     if (name === undefined || variables === undefined) return undefined;

@@ -1,0 +1,102 @@
+import type { FindingCode } from "../model/names.generated.js";
+import type { Scenario, ScenarioEvent } from "../model/scenario.js";
+import type { Environment, Waiver } from "../model/values.js";
+import type { Setup } from "../run/setup.js";
+import type { Trial } from "../run/trial.js";
+import { leftUnread } from "../run/trial.js";
+import type { Difference } from "./shared/difference.js";
+
+/** The options for one hook, checked and with their defaults. */
+export interface Settings extends Setup {
+  checks: "drain" | "all";
+  /** Ascending. */
+  sizes: readonly number[];
+  /** The user named the sizes, so no larger one is sent. */
+  sizesChosen: boolean;
+  timeoutChosen: boolean;
+  /** Nobody named the event, so the hook may be meant for another. */
+  eventAssumed: boolean;
+  /** The first is the hook's ordinary one. */
+  events: readonly [ScenarioEvent, ...ScenarioEvent[]];
+  envCases: readonly Environment[];
+  sourceHints: boolean;
+  waivers: readonly Waiver[];
+  /** The program that stands in for the script's own interpreter. */
+  interpreter?: string;
+}
+
+/** A change to a scenario that must make no difference to the hook. */
+export interface Variation {
+  /** The trial that it is held against, which differs from it in nothing but what is varied. */
+  control: Trial;
+  varied: Trial;
+  /** What is repeated for `varied`, where a quicker scenario shows the same. */
+  again?: Scenario;
+}
+
+export interface Threshold {
+  bytes: number;
+  /** The decoded size of the field that grows, in that event. */
+  fieldBytes: number;
+  /** False where a race decides near it. */
+  exact: boolean;
+}
+
+/** What a check has to work with, for one event of one hook. */
+export interface Proof {
+  settings: Settings;
+  /** The event on a pipe, unpadded. */
+  base: Scenario;
+  /** It is the hook's ordinary event, on which what does not depend on the event is tried. */
+  isOrdinary: boolean;
+  /** The lines of the hook's source. They may suggest a trial, and never a finding. */
+  source: readonly string[];
+  /** Those that the report lists. */
+  trials: readonly Trial[];
+  /** All that left bytes with no guess or odd path to blame, listed or not. */
+  unreadTrials: readonly Trial[];
+
+  /** Runs a scenario, once however often it is asked for, and lists it in the report. */
+  run(scenario: Scenario): Promise<Trial>;
+  /** Runs it anew, and does not list it: it only confirms or narrows down. */
+  repeat(scenario: Scenario): Promise<Trial>;
+  /** How the hook does worse under a variation, if repeats show the same. */
+  lossUnder(variation: Variation): Promise<Difference | undefined>;
+  /** Whether trials of two scenarios, in an order with no period, are each what `isRight` expects. */
+  isSteady(
+    control: Scenario,
+    varied: Scenario,
+    isRight: (trial: Trial, isVaried: boolean) => boolean,
+  ): Promise<boolean>;
+  /** The smallest event that fails, between a trial that passed and a larger one that failed. */
+  narrow(
+    passed: Trial,
+    failed: Trial,
+    fails: (trial: Trial) => boolean | Promise<boolean>,
+    guess?: number,
+  ): Promise<Threshold | undefined>;
+  /** Why no scenario can be `sandboxed` here, if none can. */
+  lackOfSandbox(): Promise<string | undefined>;
+
+  /** Whether an earlier check found this. */
+  found(code: FindingCode): boolean;
+  /** Whether it found this as an error. Only an error excuses its consequences. */
+  fails(code: FindingCode): boolean;
+  /** Says in the report that this check did not run, or not to its end. `reason` follows "as". */
+  skip(reason: string): [];
+  note(text: string): void;
+  /** Says why the hook, though not at fault, has no pass either. A waiver of this check lifts that. */
+  doubt(reason: string): void;
+}
+
+/** Whether such a finding would leave the hook passing. */
+export function tolerates({ waivers, checks, caller }: Settings, code: FindingCode): boolean {
+  return (
+    waivers.some((waiver) => waiver.code === code) || (checks === "all" && caller.warnings.includes(code))
+  );
+}
+
+/** The trial did not end, or left bytes for which the hook fails anyway, so nothing else can be read from it. */
+export function isSpoilt(trial: Trial, settings: Settings): boolean {
+  return trial.timedOut || (leftUnread(trial) && !tolerates(settings, "unread-stdin"));
+}

@@ -1,0 +1,55 @@
+import type { JsonObject, JsonPath } from "../support/json.js";
+
+/** Where one trial takes place, as the hook sees it. */
+export interface Place {
+  project: string;
+  home: string;
+  /** A small transcript file that exists. */
+  transcript: string;
+  /** A small text file that exists, for events about a file. */
+  file: string;
+  /** A UUID. */
+  sessionId: string;
+  /** For a plugin's or an extension's hook. */
+  plugin?: { root: string; data: string };
+}
+
+export interface JsonEvent {
+  kind: "json";
+  /** Without padding, and under 900 bytes where its paths are of a usual length. */
+  value: JsonObject;
+  /** The string that grows. Padding goes after its text. */
+  grows: JsonPath;
+  /** A part of `value` that the caller sends as a string of JSON. */
+  nestedJson?: JsonPath;
+  /** The caller sends nothing in this event that grows, so `grows` names a key that `value` lacks. */
+  staysSmall?: boolean;
+}
+
+/** git's lists. */
+export interface LinesEvent {
+  kind: "lines";
+  /** The user's own lines, which come first. */
+  text?: string;
+  /** A line with its newline. All are equally long, plus `stretch` bytes where a name allows it. */
+  line(index: number, stretch: number): string;
+}
+
+export type SampleEvent = (JsonEvent | LinesEvent | { kind: "none" }) & {
+  /** Arguments that the caller gives the hook. */
+  args?: readonly string[];
+  /** For the report: what had to be assumed, such as the fields of an unknown event. */
+  notes?: readonly string[];
+};
+
+export interface EventRequest {
+  name: string;
+  /** The registered matcher, which the event must fit. */
+  matcher?: string;
+  /** The user's own event, to be completed: an object, or git's lines. Its values win. */
+  given?: JsonObject | string;
+  place: Place;
+}
+
+/** For an event that is made only to see its shape. */
+export const NOWHERE: Place = { project: "", home: "", transcript: "", file: "", sessionId: "" };

@@ -1,0 +1,69 @@
+import type { JsonObject } from "../support/json.js";
+import type { Pacing, StdinKind } from "./report.js";
+import type { Environment, Expectation } from "./values.js";
+
+/** One run of a hook, as data. A check varies one, and looks at what changes. */
+export interface Scenario {
+  event: ScenarioEvent;
+  delivery: Delivery;
+  world: World;
+  /** The hook's source suggested it. */
+  guessed?: true;
+}
+
+export interface ScenarioEvent {
+  /** The user's own fields, or git's lines, which the caller's sample completes. */
+  given?: JsonObject | string;
+  expect?: Expectation;
+}
+
+export interface Delivery {
+  /** The event is padded to this size, unless it is larger already. */
+  bytes: number;
+  stdin: StdinKind;
+  pacing: Pacing;
+  /** How long the writer, or the reader of the output, waits. */
+  waitMs?: number;
+  /** How long the writer waits between pieces. */
+  gapMs?: number;
+  /** Closes the read end when the hook exits, as a caller does, instead of counting what is left. */
+  closeReadEnd?: boolean;
+  /** Waits the whole time for the output to close, even if the hook is known to hold it. */
+  awaitsOutput?: boolean;
+}
+
+export interface World {
+  /** Beyond those of every trial. */
+  env?: Environment;
+  /** Reaches the project and the plugin through a link whose name has a space, or has none. */
+  paths?: "spaced" | "plain";
+  /** The hook has already run once in the same folders. */
+  secondRun?: boolean;
+  /** It is safe only in a sandbox, whether or not the other trials are in one. */
+  sandboxed?: boolean;
+}
+
+/** One page: what any pipe holds without a reader. */
+export const FITS_ANY_PIPE = 4096;
+
+/** Plainly delivered, at this size. A small event waits whole for the hook, so nothing in it can race. */
+export function sized(scenario: Scenario, bytes: number, stdin = scenario.delivery.stdin): Scenario {
+  return { ...scenario, delivery: { bytes, stdin, pacing: bytes <= FITS_ANY_PIPE ? "ready" : "steady" } };
+}
+
+export function delivered(scenario: Scenario, change: Partial<Delivery>): Scenario {
+  return { ...scenario, delivery: { ...scenario.delivery, ...change } };
+}
+
+export function inWorld(scenario: Scenario, change: World): Scenario {
+  return { ...scenario, world: { ...scenario.world, ...change } };
+}
+
+/** Nothing but its delivery differs from the user's own event. */
+export function inPlainWorld({ world }: Scenario): boolean {
+  return !Object.values(world).some(Boolean);
+}
+
+export function isDelayed({ delivery: { pacing } }: Scenario): boolean {
+  return pacing === "late" || pacing === "pieces";
+}

@@ -1,0 +1,40 @@
+import type { Answer } from "../callers/caller.js";
+import type { Payload } from "../events/payload.js";
+import type { TrialRecord } from "../model/report.js";
+import type { Scenario } from "../model/scenario.js";
+import type { Observation } from "./driver/launch.js";
+import type { Setup } from "./setup.js";
+import type { Workspace } from "./workspace.js";
+
+/** A scenario that was run, and what came of it. */
+export interface Trial extends Observation, Pick<Payload, "spareBytes" | "fieldBytes"> {
+  scenario: Scenario;
+  /** The caller never sends this event large. */
+  staysSmall: boolean;
+  leftovers: ReturnType<Workspace["leftovers"]>;
+}
+
+/** The hook ended with bytes still to read, or its writer failed. */
+export function leftUnread(trial: Trial): boolean {
+  return !trial.timedOut && ((trial.unreadBytes ?? 0) > trial.spareBytes || trial.writerStatus !== 0);
+}
+
+export function takenBy(trial: Trial): number {
+  return trial.bytes - (trial.unreadBytes ?? 0);
+}
+
+/** What the caller makes of the hook's reply. */
+export function answerIn({ exitStatus, stdout, stderr }: Trial, { caller, event }: Setup): Promise<Answer> {
+  return caller.readAnswer(event, { exitStatus: exitStatus ?? 0, stdout: stdout.text, stderr: stderr.text });
+}
+
+/** Its line in the report. */
+export function recordOf({ bytes, writerStatus, unreadBytes, exitStatus, scenario }: Trial): TrialRecord {
+  const { delivery, world, guessed } = scenario;
+  return {
+    ...{ bytes, writerStatus, unreadBytes, exitStatus, stdin: delivery.stdin, pacing: delivery.pacing },
+    ...(world.env && { env: { ...world.env } }),
+    ...(guessed && { guessed }),
+    ...(world.secondRun && { secondRun: true }),
+  };
+}
