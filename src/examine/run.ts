@@ -1,9 +1,7 @@
-import { spawn } from "node:child_process";
-import { once } from "node:events";
 import { closeSync, openSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { execa } from "execa";
 import { ProbeError } from "../support/errors.js";
-import { thisHost } from "../support/host.js";
 import { signalGroup } from "../support/signal-group.js";
 import { endOf, readCall, type SeenCall } from "./read-call.js";
 import { type Spy, settledCalls } from "./spy.js";
@@ -49,9 +47,12 @@ async function runToEnd(
   const [program = "", ...args] = argv.map((word) => word.replaceAll("{hook}", () => hook));
   const outputFile = join(folder, "output");
   const [input, output] = [openSync(join(folder, "input"), "r"), openSync(outputFile, "a")];
-  const env = { ...thisHost().env, HOOKPROOF_HOOK: hook };
   // In a group of its own, so that all of it can be ended.
-  const child = spawn(program, args, { cwd, env, stdio: [input, output, output], detached: true });
+  const child = execa(program, args, {
+    ...{ cwd, env: { HOOKPROOF_HOOK: hook }, detached: true, reject: false },
+    // Open files, which execa's types know only as 0 to 9.
+    stdio: [input, output, output] as [0, 1, 2],
+  });
   for (const descriptor of [input, output]) closeSync(descriptor);
 
   const deadline = Date.now() + timeoutMs;
@@ -66,13 +67,13 @@ async function runToEnd(
       signalGroup(child.pid, "SIGKILL");
     }
   }, POLL_MS);
-  const [exitStatus, endingSignal] = await once(child, "exit")
-    .catch((error: NodeJS.ErrnoException) => {
-      throw new ProbeError(
-        `cannot run ${program}: ${error.code === "ENOENT" ? "it was not found" : error.message}`,
-      );
-    })
-    .finally(() => clearInterval(watchdog));
+  const {
+    exitCode: exitStatus = null,
+    signal: endingSignal = null,
+    code,
+  } = await child.finally(() => clearInterval(watchdog));
+  if (child.pid === undefined)
+    throw new ProbeError(`cannot run ${program}: ${code === "ENOENT" ? "it was not found" : code}`);
   if (stoppedAt === undefined) return { exitStatus, signal: endingSignal, timedOut: false };
   signalGroup(child.pid, "SIGKILL");
   if (flooded())

@@ -98,6 +98,6 @@ test("a rejection names the key and what it may be", async () => {
     stderr: "",
   });
   expect(rejection).toBe(
-    'in its answer, "hookSpecificOutput.permissionDecision" must be "allow" or "deny" or "ask"',
+    'in its answer, "hookSpecificOutput.permissionDecision" must be one of allow, deny, ask, not "no"',
   );
 });

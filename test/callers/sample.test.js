@@ -111,7 +111,7 @@ test.each([
   ["claude", "PreToolUse", "^(Read|Grep)$", "tool_name", "Read"],
   ["claude", "PreToolUse", "Notebook.*", "tool_name", "NotebookEdit"],
   ["claude", "PreToolUse", "mcp__.*", "tool_name", "mcp__notes__save_note"],
-  ["claude", "PreToolUse", "mcp__git(hub|lab)__[a-z]+_pr\\d{2}", "tool_name", "mcp__github__x_pr11"],
+  ["claude", "PreToolUse", "mcp__git(hub|lab)__[a-z]+_pr\\d{2}", "tool_name", "mcp__github__a_pr00"],
   ["claude", "PreToolUse", "mcp__.*__delete.*", "tool_name", "mcp__example__deleteexample"],
   ["claude", "PreToolUse", "^(?!Bash$).+", "tool_name", "Write"],
   ["claude", "PreToolUse", "NextYearsTool", "tool_name", "NextYearsTool"],
@@ -170,7 +170,7 @@ test("Copilot's arguments travel as a string of JSON, however the user wrote the
 test("an event with a field of the wrong type is refused by name, and one with null is not", async () => {
   const check = (given) =>
     profile("codex").checkEvent("UserPromptSubmit", sample("codex", "UserPromptSubmit", { given }).value);
-  expect(await check({ prompt: 5 })).toBe('"prompt" must be a string');
+  expect(await check({ prompt: 5 })).toBe('"prompt" must be a string, not 5');
   expect(await check({ transcript_path: null, agent_id: "a" })).toBeUndefined();
 });
 
