@@ -13,42 +13,22 @@
   hook,
   name ? null,
   args,
-  env,
-  envCases,
   path,
-  sizes,
-  timeout,
-  sourceHints ? true,
   caller ? null,
   event ? null,
-  matcher ? null,
   payload ? null,
-  expect ? null,
   ignore ? [ ],
-}:
+  # Any other option of the probe.
+  ...
+}@given:
 let
   hookName = if name == null then strings.nameOf hook else strings.storeName name;
 
-  # With "=", a value that begins with a dash stays a value.
-  each = flag: map (value: "--${flag}=${strings.from value}");
-  optional = flag: value: each flag (if value == null then [ ] else [ value ]);
-
   inlinePayload = payload != null && !types.isStringLike payload;
 
-  flags = builtins.concatLists [
-    (optional "checks" checks)
-    (each "size" sizes)
-    (each "env" (map (key: "${key}=${strings.from env.${key}}") (builtins.attrNames env)))
-    (each "env-case" envCases)
-    (optional "timeout" (if timeout == null then null else builtins.toJSON timeout))
-    (optional "caller" caller)
-    (optional "event" event)
-    (optional "matcher" matcher)
-    (optional "payload" (if inlinePayload then "payload.json" else payload))
-    (optional "expect" expect)
-    (each "ignore" ignore)
-    (if sourceHints then [ ] else [ "--no-source-hints" ])
-  ];
+  flags = (import ./optionSchema.nix).flagsOf (
+    removeAttrs given [ "payload" ] // { payloadFile = if inlinePayload then "payload.json" else payload; }
+  );
 
   howToWaive = ''
     `probe.waive = "REASON";` on a hook,

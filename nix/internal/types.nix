@@ -39,6 +39,8 @@ rec {
     || isStringLike value && builtins.hasContext "${value}" && matches "${builtins.storeDir}/.+" "${value}"
   );
 
+  oneOf = values: type "one of ${builtins.concatStringsSep ", " values}" (value: builtins.elem value values);
+
   nullOr = inner: type "null or ${inner.wanted}" (value: value == null || inner.accepts value);
 
   listOf = inner: type "a list, each item ${inner.wanted}" (value: isList value && all inner.accepts value);

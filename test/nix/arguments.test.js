@@ -1,4 +1,4 @@
-import { writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { copyOfSource, evaluate, evaluationError, lacksNix, readDerivation } from "../helpers/nix.js";
@@ -28,6 +28,9 @@ describe.skipIf(lacksNix)("a wrong argument is named", () => {
     [`wrapHook { name = "x"; hook = "/home/me/hook"; }`, "wrapHook: `hook` must be a package"],
     [`hookStdinCheck { hook = ${file}; ignore = [ "hang" ]; }`, "unknown argument `ignore`"],
     [`hookCheck { hook = ${file}; expect = "block"; }`, "hookCheck: `expect` must be"],
+    [`hookCheck { hook = ${file}; caller = "pi"; }`, "`caller` must be null or one of claude"],
+    [hook(`probe = { caller = "git"; ignore = [ "hung" ]; };`), "`ignore` must be a list, each item one of"],
+    [config(`waivers = [ { code = "hung"; reason = "r"; } ];`), "waivers: `code` must be null or one of"],
     [`withProofs ${file} { fake = "yes"; }`, "the proof `fake` must be a derivation"],
     [`withProofs ${file} { builder = ${proof("a")}; }`, "`builder` cannot name a proof"],
     [`withProofs ${file} { out = ${proof("a")}; }`, "`out` cannot name a proof"],
@@ -51,6 +54,25 @@ describe.skipIf(lacksNix)("a wrong argument is named", () => {
     [`(withProofs ${file} { }).overrideAttrs (_: { })`, "Override first, then prove"],
   ])("%s", async (expression, message) => {
     expect(await evaluationError(`(${expression}).drvPath`)).toContain(message);
+  });
+});
+
+describe.skipIf(lacksNix)("the schema of options", () => {
+  test("gives Nix its choices, types and flags", async () => {
+    const project = copyOfSource();
+    const path = join(project, "nix/internal/options.generated.json");
+    const options = JSON.parse(readFileSync(path, "utf8"));
+    options.probe.expect.enum.push("ponder");
+    options.probe.matcher = { type: "array", items: { type: "string" }, flag: "--tool" };
+    writeFileSync(path, JSON.stringify(options));
+    const check = `hookCheck { hook = ${file}; expect = "ponder"; matcher = [ "a" "-b" ]; }`;
+    expect(await evaluate(`builtins.tail (${check}).args`, project)).toEqual([
+      "4",
+      "--checks=all",
+      "--expect=ponder",
+      "--tool=a",
+      "--tool=-b",
+    ]);
   });
 });
 

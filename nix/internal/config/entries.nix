@@ -8,15 +8,13 @@
 }:
 let
   inherit (types) listOf nullOr type;
+  inherit (import ../optionSchema.nix) findingCode ruleOptions;
 
   optional = inner: nullOr inner // { default = null; };
   withoutNulls = sets.filterAttrs (_: value: value != null);
 
   callers = "claude|codex|gemini|cursor|copilot|agy|git";
   caller = type "one of ${builtins.replaceStrings [ "|" ] [ ", " ] callers}" (types.matches callers);
-  event = type "an event as an attribute set, or lines of text for git" (
-    value: sets.isRecord value || builtins.isString value
-  );
   command = type "a package, or words of the command" (
     value: types.isStringLike value && strings.wordsOf (strings.from value) != [ ]
   );
@@ -29,18 +27,14 @@ let
   };
 
   specs = {
-    hooks = sets.only [ "env" "envCases" "path" "timeout" ] checkOptions.drain // {
+    hooks = ruleOptions [ "allow" "checks" "deny" "env" "envCases" "payload" "sizes" "timeout" ] // {
+      inherit (checkOptions.drain) path;
       match = types.attrs // { default = { }; };
-      checks = optional (type "\"drain\" or \"all\"" (types.matches "drain|all"));
-      sizes = optional checkOptions.drain.sizes;
-      payload = optional event;
-      deny = listOf event // { default = [ ]; };
-      allow = listOf event // { default = [ ]; };
       allowedCommands = listOf types.string // { default = [ ]; };
     };
     waivers = {
       match = types.attrs // { default = { }; };
-      code = optional types.string;
+      code = optional findingCode;
       reason = types.reason;
     };
   };

@@ -1,0 +1,102 @@
+# The options of src/model, as types for readOptions and as flags for the probe.
+let
+  inherit (builtins) attrNames concatMap isAttrs isList isString;
+
+  sets = import ./sets.nix;
+  strings = import ./strings.nix;
+  types = import ./types.nix;
+  inherit (types) listOf nullOr type;
+
+  schemas = builtins.fromJSON (builtins.readFile ./options.generated.json);
+
+  isWithin =
+    schema: value:
+    (!schema ? minimum || value >= schema.minimum)
+    && (!schema ? exclusiveMinimum || value > schema.exclusiveMinimum)
+    && (!schema ? maximum || value <= schema.maximum);
+
+  tests = schema: {
+    boolean = builtins.isBool;
+    integer = value: builtins.isInt value && isWithin schema value;
+    number = value: (builtins.isInt value || builtins.isFloat value) && isWithin schema value;
+    object = sets.isRecord;
+    string = isString;
+  };
+
+  # A `pattern` is in JavaScript's syntax, so the probe checks it, in the build.
+  typeOf =
+    schema:
+    if schema ? enum then
+      types.oneOf schema.enum
+    # Of a plain value or an object around it, Nix takes the plain one.
+    else if schema ? "else" then
+      typeOf schema."else"
+    else if schema.type == "array" then
+      listOf (typeOf schema.items)
+    else if schema ? propertyNames then
+      types.variablesOf types.word
+    else if schema ? title then
+      type schema.title (value: builtins.any (name: (tests schema).${name} value) (asList schema.type))
+    else
+      { boolean = types.bool; object = types.attrs; string = types.string; }.${schema.type};
+
+  asList = value: if isList value then value else [ value ];
+
+  # Where Nix spells a value in its own way.
+  ownTypes = rec {
+    rule = {
+      envCases = listOf (type "a string such as \"NAME=value\"" (types.matches "[^=]+=.*"));
+      sizes = listOf (
+        type "a number of bytes, or a string such as \"300K\"" (value: types.positiveInt.accepts value || isString value)
+      );
+    };
+    probe = rule // {
+      payload = type "a JSON file in the store, or the event as an attribute set" (
+        value: types.stored.accepts value || isAttrs value
+      );
+    };
+  };
+
+  # An option that is left out is empty, or null where it cannot be empty.
+  specOf =
+    group: names:
+    sets.genAttrs names (
+      name:
+      let
+        schema = schemas.${group}.${name};
+        own = ownTypes.${group}.${name} or (typeOf schema);
+      in
+      if schema.type or null == "array" && !schema ? minItems then own // { default = [ ]; }
+      else if schema ? propertyNames then own // { default = { }; }
+      else nullOr own // { default = null; }
+    );
+
+  flagsFor =
+    schema: value:
+    let
+      inherit (schema) flag;
+      text = item: if builtins.isFloat item then builtins.toJSON item else strings.from item;
+      assignments = sets.concatMapAttrs (key: item: [ "${key}=${strings.from item}" ]) value;
+    in
+    if value == null then
+      [ ]
+    else if builtins.isBool value then
+      sets.optional (value != strings.hasPrefix "--no-" flag) flag
+    else
+      # With "=", a value that begins with a dash stays a value.
+      map (item: "${flag}=${text item}") (if schema ? propertyNames then assignments else asList value);
+in
+{
+  # Each takes a list of names, and gives a SPEC for readOptions.
+  probeOptions = specOf "probe";
+  ruleOptions = specOf "rule";
+
+  findingCode = typeOf schemas.probe.ignore.items;
+
+  # The probe's flags for those of `given` that are its options.
+  flagsOf =
+    given:
+    concatMap (name: flagsFor schemas.probe.${name} given.${name}) (
+      attrNames (builtins.intersectAttrs schemas.probe given)
+    );
+}
