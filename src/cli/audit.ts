@@ -2,7 +2,7 @@ import type { Command } from "commander";
 import { AUDIT_OPTIONS } from "../model/options.js";
 import { EXIT } from "../model/status.js";
 import { audit } from "../nix/audit/audit.js";
-import { NIX_FLAGS, partFlags } from "../nix/audit/nix/flags.js";
+import { NIX_FLAGS, partFlags } from "../nix/audit/nix/run.js";
 import { formatAudit } from "../nix/audit/text.js";
 import { ProbeError } from "../support/errors.js";
 import { printableJson } from "../support/printable.js";
@@ -33,7 +33,7 @@ async function run(words: string[], { format }: Flags, command: Command): Promis
   const targets = others.filter((word) => word !== "--");
   const unknown = targets.find((word) => word.startsWith("-"));
   if (unknown !== undefined) throw new ProbeError(`unknown option ${unknown}; see probe audit --help`);
-  const nixArgs = nixFlags.flatMap((flag) => flag.words);
+  const nixArgs = nixFlags.flat();
   const report = await interruptible((signal) =>
     audit(targets, { ...givenOptions(command, AUDIT_OPTIONS), nixArgs, signal }),
   );

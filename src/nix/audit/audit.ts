@@ -2,11 +2,11 @@ import type { AuditOptions } from "../../model/options.js";
 import { check } from "../../model/validate.js";
 import { ProbeError } from "../../support/errors.js";
 import { answersFor, auditClosure, owes } from "./closure.js";
-import { inspect } from "./judge/inspect.js";
-import { PROMISES } from "./judge/proof.js";
+import { PROMISES } from "./judge-proof.js";
+import { listProofs } from "./list-proofs.js";
 import { nixFor } from "./nix/run.js";
 import { Store } from "./nix/store.js";
-import { resolveTarget, type Target } from "./targets.js";
+import { resolveTarget, type Subject } from "./targets.js";
 import type { AuditedTarget, AuditReport } from "./types.js";
 
 /**
@@ -39,11 +39,11 @@ export async function audit(targets: readonly string[], options: AuditOptions = 
 
 async function auditTarget(
   store: Store,
-  target: Target,
+  target: Subject,
   required: readonly string[],
   recursive: boolean | undefined,
 ): Promise<AuditedTarget> {
-  const own = await inspect(store, target, required);
+  const own = await listProofs(store, target, required);
   const audited = { target: target.label, ...own, evaluated: target.description !== undefined };
   if (!recursive) return audited;
   const closure = await auditClosure(store, target.derivation, required);

@@ -1,11 +1,9 @@
 import type { Derivation } from "./drv/derivation.js";
-import { readCheck } from "./judge/check.js";
-import { readCopy } from "./judge/genuine.js";
-import { inspect } from "./judge/inspect.js";
-import { originOf } from "./judge/origin.js";
-import { CONFIG_CHECK, PROMISES } from "./judge/proof.js";
-import { runsHook } from "./judge/standing.js";
+import { markerAs } from "./drv/marker.js";
+import { CONFIG_CHECK, PROMISES } from "./judge-proof.js";
+import { listProofs, runsHook } from "./list-proofs.js";
 import type { Store } from "./nix/store.js";
+import { originalOf } from "./originals.js";
 import type { AuditedDerivation, AuditedTarget, ClosureMember } from "./types.js";
 
 /**
@@ -28,12 +26,9 @@ export async function auditClosure(
   const members: ClosureMember[] = [];
   for (const [derivation, user] of users) {
     if (!isNotable(derivation)) continue;
-    const audited = await inspect(store, { derivation }, required);
-    members.push({
-      ...audited,
-      unmet: audited.unmet.filter((name) => owes(audited, name)),
-      usedBy: user.path,
-    });
+    const audited = await listProofs(store, { derivation }, required);
+    const unmet = audited.unmet.filter((name) => owes(audited, name));
+    members.push({ ...audited, unmet, usedBy: user.path });
   }
   members.sort((one, other) => (one.name === other.name ? 0 : one.name < other.name ? -1 : 1));
   return { size: users.size + 1, members };
@@ -57,15 +52,12 @@ function isNotable({ marker, attributes }: Derivation): boolean {
 
 /** The inputs that can end up in what a derivation ships. A proof's cannot. */
 async function shippedInputs(store: Store, derivation: Derivation): Promise<Derivation[]> {
-  if (!("fault" in (await readCheck(store, derivation)))) return [];
-  const copy = await readCopy(store, derivation);
-  const makers = new Set<Derivation>();
-  if ("fault" in copy) makers.add(derivation);
-  else {
-    for (const source of copy.sources.values()) {
-      const { maker } = await originOf(store, derivation, source);
-      if (maker !== undefined) makers.add(maker);
-    }
+  if (markerAs("check", derivation)) return [];
+  const copy = markerAs("proven", derivation);
+  const makers = new Set(copy ? [] : [derivation]);
+  for (const source of copy?.copyOf.values() ?? []) {
+    const { maker } = await originalOf(store, derivation, source);
+    if (maker !== undefined) makers.add(maker);
   }
   const inputs: Derivation[] = [];
   for (const { inputDrvs } of makers) {

@@ -4,7 +4,7 @@ import type { AuditOptions } from "../../model/options.js";
 import { messageOf, ProbeError } from "../../support/errors.js";
 import { readStart } from "../../support/read-start.js";
 import { type Derivation, outputPath } from "./drv/derivation.js";
-import { isStorePath, nameOf } from "./drv/paths.js";
+import { isStorePath, storeName } from "./drv/paths.js";
 import { deriverOf, followToStore } from "./nix/deriver.js";
 import type { Description } from "./nix/describe.js";
 import { evaluate } from "./nix/evaluate.js";
@@ -13,13 +13,12 @@ import type { Store } from "./nix/store.js";
 
 /** A derivation to audit, with what is known of it beyond its .drv file. */
 export interface Subject {
+  label: string;
   derivation: Derivation;
   description?: Description;
   /** The one file that was asked about, within the output of that name. */
   file?: { output: string; path: string };
 }
-
-export type Target = Subject & { label: string };
 
 interface Context {
   nix: Nix;
@@ -30,7 +29,7 @@ interface Context {
 }
 
 /** The derivations that one word of the command line stands for. */
-export async function resolveTarget(word: string, context: Context): Promise<Target[]> {
+export async function resolveTarget(word: string, context: Context): Promise<Subject[]> {
   const { store, options } = context;
   if (options.file !== undefined || options.expr !== undefined) return evaluated(word, context);
   if (/#|^[a-z+]+:/.test(word) && !existsSync(word)) return evaluated(word, context);
@@ -51,8 +50,8 @@ export async function resolveTarget(word: string, context: Context): Promise<Tar
   return [{ label: word, derivation: await store.open(resolve(path)) }];
 }
 
-async function evaluated(word: string, { nix, store, options, names }: Context): Promise<Target[]> {
-  const targets: Target[] = [];
+async function evaluated(word: string, { nix, store, options, names }: Context): Promise<Subject[]> {
+  const targets: Subject[] = [];
   for (const description of await evaluate(nix, word, options, names)) {
     const label = [word, description.key].filter(Boolean).join(".") || (options.file ?? "the expression");
     const { drvPath, output } = description;
@@ -71,7 +70,7 @@ async function built(
   label: string,
   { top, rest }: { top: string; rest: string },
   { nix, store }: Context,
-): Promise<Target> {
+): Promise<Subject> {
   const { path, deriver } = await deriverOf(nix, top);
   const derivation = await store.derivation(deriver).catch((error: unknown) => {
     throw new ProbeError(
@@ -87,7 +86,7 @@ function outputAt({ outputs, name }: Derivation, path: string): string | undefin
   for (const [output, { path: known }] of outputs) {
     // A content-addressed output has no path in its .drv file, only a name.
     const fullName = output === "out" ? name : `${name}-${output}`;
-    if (known === "" ? nameOf(path) === fullName : known === path) return output;
+    if (known === "" ? storeName(path) === fullName : known === path) return output;
   }
   return undefined;
 }

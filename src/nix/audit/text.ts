@@ -3,7 +3,7 @@ import { check } from "../../model/validate.js";
 import { type Colour, type Paint, painter } from "../../report/paint.js";
 import { counted, grouped } from "../../support/numbers.js";
 import { printable } from "../../support/printable.js";
-import { nameOf } from "./drv/paths.js";
+import { storeName } from "./drv/paths.js";
 import type { AuditedDerivation, AuditedTarget, AuditReport, ProofStatus, Standing } from "./types.js";
 
 const STATUS: Readonly<Record<ProofStatus, { words: string; colour: Colour; fix: string }>> = {
@@ -54,7 +54,7 @@ function targetBlocks(target: AuditedTarget, paint: Paint): string[][] {
       .filter(({ hook, config }) => hook === "unproven" || config === "unproven")
       .map(
         ({ name, usedBy }) =>
-          `  ${paint("red", "no proof:")} ${printable(`${name}, used by ${nameOf(usedBy)}`)}`,
+          `  ${paint("red", "no proof:")} ${printable(`${name}, used by ${storeName(usedBy)}`)}`,
       ),
   ];
   return [own, ...closure.members.map((member) => derivationLines(member, paint)), summary];

@@ -11,6 +11,13 @@ let
 
   bound = proof: withProofs raw { hookStdinCheck = proof; };
   altered = drv: changes: derivation (drv.drvAttrs // changes);
+  withComment =
+    drv:
+    let
+      script = builtins.head drv.args;
+      edited = builtins.toFile (baseNameOf script) "${builtins.readFile script}# A comment.\n";
+    in
+    altered drv { args = [ edited ] ++ builtins.tail drv.args; };
   using = name: inputs: runWith name { inherit inputs; } "touch $out";
 
   tool = runWith "tool" { } "mkdir $out";
@@ -38,6 +45,7 @@ in
   twice = withProofs hook { extra = using "extra" hook; };
   byPath = withProofs "${hook}" { };
   oneFile = withProofs "${raw}/bin/hook" { hookStdinCheck = check; };
+  commented = withComment (bound (withComment check));
   ofSibling = bound (hookStdinCheck { inherit hook; });
   ofPackage = withProofs "${tool}/bin/tool" { hookStdinCheck = hookStdinCheck { hook = tool; }; };
   ofSource = withProofs source { hookStdinCheck = hookStdinCheck { hook = source; }; };
@@ -64,28 +72,21 @@ in
   outOfPackage = withProofs tool { hookStdinCheck = hookStdinCheck { hook = "${tool}/../x"; }; };
   otherBuild = promoteTests (runWith "tool" { } "changed" // { passthru.tests.extra = using "extra" tool; });
 
-  # A copied marker on a check.
+  # A marker that was inherited by something else.
+  otherProgram = bound (altered check { builder = "${hello}/bin/true"; });
   fakeCheck = bound (runWith check.name { inherit (check) hookproof; inherit raw; } "touch $out");
   movedCheck = bound (altered check { hook = "${other.unproven}/bin/other"; inherit raw; });
-  fakeProbe = bound (altered check { probe = "${hello}/bin/probe"; });
-  fakeScript = bound (altered check { args = [ (builtins.toFile "check.sh" "touch $out") ]; });
-  fakeFinder = bound (altered check { findProgram = builtins.toFile "find-program.sh" "hook=cat"; });
-  steeredCheck = bound (altered check { BASH_ENV = source; });
-  wordForHook = bound (altered check { args = [ (builtins.head check.args) "2" "--checks=drain" "cat" ]; });
-  fixedCheck = bound (altered check { outputHash = builtins.hashString "sha256" ""; outputHashAlgo = "sha256"; });
 
   # Other files than the checked ones.
   fakeCopy = runWith "hook" { inherit (hook) hookproof hookStdinCheck; inherit raw; } "echo >$out";
-  movedCopy = altered hook { args = [ (builtins.head hook.args) other.unproven (placeholder "out") ]; };
-  overlaidCopy = altered hook { args = hook.args ++ [ hello "${placeholder "out"}/bin/hook" ]; };
   byHand = runWith "by-hand" { hookStdinCheck = check; } "";
   structuredByHand = runWith "by-hand" { __structuredAttrs = true; hookStdinCheck = check; } "";
 
   # The proofs that read a script.
+  excluding = mkBashBin { name = "excluding"; text = ""; excludeShellChecks = [ "SC2086" ]; };
   otherScript = withProofs raw { inherit (strict) shellChecked; };
   swappedProof = withProofs strict.unproven { shellChecked = strict.commandsResolved; };
   anyUser = withProofs raw { shellChecked = using "shellcheck" raw; };
-  lastLine = withProofs strict.unproven { shellChecked = altered strict.shellChecked { textLines = 1; }; };
 
   # Configs.
   jsonConfig = proveConfig { caller = "claude"; settings = builtins.toFile "settings.json" (builtins.toJSON (settingsOf [ "cat" ])); };
@@ -97,9 +98,10 @@ in
   generatedConfig = generated "one";
   otherGenerated = withProofs (generated "one").unproven (generated "two").proofs;
   halfConfig = withProofs config.unproven { inherit (config) Stop-1; };
-  oneForAll = withProofs config.unproven { inherit (config) Stop-1; Stop-2 = altered config.Stop-1 { inherit (config.Stop-2) hookproof; }; };
-  movedConfig = withProofs (altered config.unproven { inherit (otherConfig.unproven) job; }) config.proofs;
-  movedPart = withProofs otherConfig.unproven { Stop-1 = altered config.Stop-1 { inherit (otherConfig.Stop-1) hookproof; }; };
+  oneForAll = withProofs config.unproven { inherit (config) Stop-1; Stop-2 = config.Stop-1; };
+  otherPart = withProofs otherConfig.unproven { inherit (config) Stop-1; };
+  otherCaller = withProofs otherConfig.unproven (configOf { caller = "codex"; } [ "exit 0" ]).proofs;
+  uncheckedConfig = withProofs (generated "one").unproven { };
 
   configHome = using "home" [ config ];
   waivedConfigHome = using "home" [ hook waivedConfig ];

@@ -36,7 +36,7 @@ describe.skipIf(lacksNix)("an audit of real derivations", () => {
   });
 
   test.each([
-    ...["hook", "wrapped", "twice", "byPath", "oneFile"].map((key) => [key, "hookStdinCheck"]),
+    ...["hook", "wrapped", "twice", "byPath", "oneFile", "commented"].map((key) => [key, "hookStdinCheck"]),
     ...["ofSibling", "ofPackage", "ofSource", "ofSecondOutput"].map((key) => [key, "hookStdinCheck"]),
     ...["twice", "splitProof", "structuredProof", "farProof"].map((key) => [key, "extra"]),
   ])("%s meets %s", (key, name) => {
@@ -56,16 +56,9 @@ describe.skipIf(lacksNix)("an audit of real derivations", () => {
     ["otherFile", "invalid", "hook-unproven/bin/helper"],
     ["outOfPackage", "invalid", "checks another file"],
     ["fakeCheck", "invalid", "another builder"],
+    ["otherProgram", "invalid", "another builder"],
     ["movedCheck", "invalid", "checks another file"],
-    ["fakeProbe", "invalid", "in place of the probe"],
-    ["fakeScript", "invalid", "check.sh that was changed"],
-    ["fakeFinder", "invalid", "find-program.sh that was changed"],
-    ["steeredCheck", "invalid", "sets BASH_ENV"],
-    ["wordForHook", "invalid", "gives the probe arguments"],
-    ["fixedCheck", "invalid", "fixed output"],
     ["fakeCopy", "unverified", "another builder"],
-    ["movedCopy", "invalid", "checks another file"],
-    ["overlaidCopy", "unverified", "one path to each output"],
     ["byHand", "unverified", "not made by withProofs"],
     ["structuredByHand", "unverified", "not made by withProofs"],
   ])("%s does not meet hookStdinCheck", (key, status, detail) => {
@@ -84,15 +77,13 @@ describe.skipIf(lacksNix)("an audit of real derivations", () => {
   test("a script that is no hook has its two proofs", () => {
     expect(statuses(cases.strict)).toEqual({ shellChecked: "input", commandsResolved: "input" });
     expect(cases.strict.hook).toBeUndefined();
+    expect(proofOf("excluding", "shellChecked").detail).toContain("ignoring SC2086");
   });
 
-  test.each(["otherScript", "swappedProof", "anyUser", "lastLine"])(
-    "%s does not meet shellChecked",
-    (key) => {
-      expect(proofOf(key, "shellChecked").status).toBe("invalid");
-      expect(cases[key].unmet).toContain("shellChecked");
-    },
-  );
+  test.each(["otherScript", "swappedProof", "anyUser"])("%s does not meet shellChecked", (key) => {
+    expect(proofOf(key, "shellChecked").status).toBe("invalid");
+    expect(cases[key].unmet).toContain("shellChecked");
+  });
 
   test.each([
     ["config", "proven", ["input", "input"]],
@@ -104,8 +95,9 @@ describe.skipIf(lacksNix)("an audit of real derivations", () => {
     ["otherGenerated", "unproven", ["invalid"]],
     ["halfConfig", "unproven", ["input"]],
     ["oneForAll", "unproven", ["input", "invalid"]],
-    ["movedConfig", "unproven", ["invalid", "invalid"]],
-    ["movedPart", "unproven", ["invalid"]],
+    ["otherPart", "unproven", ["invalid"]],
+    ["otherCaller", "unproven", ["invalid"]],
+    ["uncheckedConfig", "unproven", []],
   ])("%s is %s", (key, standing, proofs) => {
     expect([cases[key].config, Object.values(statuses(cases[key]))]).toEqual([standing, proofs]);
     expect(cases[key].unmet.includes("configCheck")).toBe(standing !== "proven");

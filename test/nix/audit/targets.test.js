@@ -3,7 +3,7 @@ import { basename, join } from "node:path";
 import { execa } from "execa";
 import { describe, expect, test } from "vitest";
 import { audit } from "../../../src/nix/audit/audit.js";
-import { SIZE_LIMIT } from "../../../src/nix/audit/drv/read-file.js";
+import { DRV_SIZE_LIMIT } from "../../../src/nix/audit/nix/store.js";
 import { runProbe } from "../../helpers/cli.js";
 import { folderWith } from "../../helpers/files.js";
 import { buildEach, evaluate, lacksNix, nix, readStore } from "../../helpers/nix.js";
@@ -147,7 +147,7 @@ test("a mistyped flag is no target", async () => {
 
 test("a file that cannot be a derivation is refused by name", async () => {
   const folder = folderWith({ "huge.drv": "", "notes.txt": "hello", "default.nix": "{ }" });
-  truncateSync(join(folder, "huge.drv"), SIZE_LIMIT + 1);
+  truncateSync(join(folder, "huge.drv"), DRV_SIZE_LIMIT + 1);
   mkdirSync(join(folder, "folder.drv"));
   symlinkSync("loop", join(folder, "loop"));
   await execa("mkfifo", [join(folder, "fifo.drv")]);

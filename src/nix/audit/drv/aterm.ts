@@ -28,98 +28,58 @@ export function parseTerm(saved: string, file: string): Term {
   if (text.startsWith("{")) fail("is JSON, not a .drv file; give the .drv file that it describes");
   if (!"Derive(".startsWith(text.slice(0, 7))) fail('is not a .drv file: it does not begin with "Derive("');
 
-  const scan = new Scanner(text, fail);
-  const strings = (): string[] => scan.list(() => scan.string());
-  scan.expect("Derive(");
-  const outputs = scan.map(() => ({
-    path: scan.string(),
-    hashAlgorithm: scan.comma().string(),
-    hash: scan.comma().string(),
-  }));
-  const term = {
-    outputs,
-    inputDrvs: scan.comma().map(strings),
-    inputSrcs: scan.comma().list(() => scan.string()),
-    system: scan.comma().string(),
-    builder: scan.comma().string(),
-    args: scan.comma().list(() => scan.string()),
-    env: scan.comma().map(() => scan.string()),
+  let at = 0;
+  const unexpected = (wanted: string): never =>
+    at >= text.length
+      ? fail(`is cut short: it ends where ${wanted} should follow`)
+      : fail(`is damaged: expected ${wanted} at character ${grouped(at + 1)}`);
+  const take = (character: string): boolean => text[at] === character && ++at > 0;
+  const expect = (token: string): void => {
+    for (const character of token) if (!take(character)) unexpected(`'${character}'`);
   };
-  scan.expect(")");
-  scan.end();
-  return term;
-}
-
-class Scanner {
-  private at = 0;
-
-  constructor(
-    private readonly text: string,
-    private readonly fail: (problem: string) => never,
-  ) {}
-
-  expect(token: string): void {
-    for (const character of token) if (!this.take(character)) this.unexpected(`'${character}'`);
-  }
-
-  comma(): this {
-    this.expect(",");
-    return this;
-  }
-
-  end(): void {
-    if (this.at < this.text.length) this.unexpected("the end of the file");
-  }
-
-  string(): string {
-    this.expect('"');
-    const start = this.at;
-    do {
-      this.at = this.text.indexOf('"', this.at) + 1;
-      if (this.at === 0) this.fail("is cut short: it ends inside a string");
-    } while (this.isEscaped(this.at - 1));
-    const raw = this.text.slice(start, this.at - 1);
-    return raw.replace(/\\(.)/gs, (_, character: string) => ESCAPES[character] ?? character);
-  }
-
-  list<T>(item: () => T): T[] {
+  const after = <T>(token: string, read: () => T): T => {
+    expect(token);
+    return read();
+  };
+  const string = (): string => {
+    const start = after('"', () => at);
+    while (!take('"')) {
+      if (at >= text.length) fail("is cut short: it ends inside a string");
+      at += text[at] === "\\" ? 2 : 1;
+    }
+    return text
+      .slice(start, at - 1)
+      .replace(/\\(.)/gs, (_, character: string) => ESCAPES[character] ?? character);
+  };
+  const list = <T>(item: () => T): T[] => {
     const items: T[] = [];
-    this.expect("[");
-    if (this.take("]")) return items;
-    do items.push(item());
-    while (this.take(","));
-    this.expect("]");
+    for (expect("["); !take("]"); ) items.push(after(items.length > 0 ? "," : "", item));
     return items;
-  }
-
+  };
+  const strings = (): string[] => list(string);
   /** A list of tuples, by their first members. */
-  map<T>(rest: () => T): Map<string, T> {
+  const map = <T>(rest: () => T): Map<string, T> => {
     const entries = new Map<string, T>();
-    this.list(() => {
-      this.expect("(");
-      const key = this.string();
-      if (entries.has(key)) this.fail(`is damaged: it lists "${key.slice(0, 200)}" twice`);
-      this.comma();
-      entries.set(key, rest());
-      this.expect(")");
+    list(() => {
+      const key = after("(", string);
+      if (entries.has(key)) fail(`is damaged: it lists "${key.slice(0, 200)}" twice`);
+      entries.set(key, after(",", rest));
+      expect(")");
     });
     return entries;
-  }
+  };
 
-  private take(character: string): boolean {
-    if (this.text[this.at] !== character) return false;
-    this.at += 1;
-    return true;
-  }
-
-  private isEscaped(position: number): boolean {
-    let backslashes = 0;
-    while (this.text[position - backslashes - 1] === "\\") backslashes += 1;
-    return backslashes % 2 === 1;
-  }
-
-  private unexpected(wanted: string): never {
-    if (this.at >= this.text.length) this.fail(`is cut short: it ends where ${wanted} should follow`);
-    return this.fail(`is damaged: expected ${wanted} at character ${grouped(this.at + 1)}`);
-  }
+  const output = () => ({ path: string(), hashAlgorithm: after(",", string), hash: after(",", string) });
+  const term = {
+    outputs: after("Derive(", () => map(output)),
+    inputDrvs: after(",", () => map(strings)),
+    inputSrcs: after(",", strings),
+    system: after(",", string),
+    builder: after(",", string),
+    args: after(",", strings),
+    env: after(",", () => map(string)),
+  };
+  expect(")");
+  if (at < text.length) unexpected("the end of the file");
+  return term;
 }

@@ -1,14 +1,14 @@
 import { ProbeError } from "../../../support/errors.js";
+import { isJsonObject, type Json, tryParseJson, valueAt } from "../../../support/json.js";
 import { parseTerm, type Term } from "./aterm.js";
-import { isRecord, type Marker, parseJson, readMarker } from "./marker.js";
-import { inputPlaceholder, isStorePath, nameOf } from "./paths.js";
+import { type Marker, readMarker } from "./marker.js";
+import { inputPlaceholder, isStorePath, storeName } from "./paths.js";
 
 export interface Derivation extends Term {
   path: string;
   name: string;
   /** The variables, or with __structuredAttrs the members of its JSON. */
   attributes: ReadonlyMap<string, unknown>;
-  /** What it says of itself. Anyone can copy a marker, so this is only a claim. */
   marker: Marker | undefined;
 }
 
@@ -22,18 +22,23 @@ export function parseDerivation(text: string, path: string): Derivation {
   return {
     ...term,
     path,
-    name: typeof name === "string" ? name : nameOf(path),
+    name: typeof name === "string" ? name : storeName(path),
     attributes,
-    marker: readMarker(attributes.get("hookproof"), path),
+    marker: readMarker(attributes.get("hookproof"), term, path),
   };
 }
 
 function attributesOf({ env }: Term, path: string): ReadonlyMap<string, unknown> {
   const json = env.get("__json");
   if (json === undefined) return env;
-  const structured = parseJson(json);
-  if (!isRecord(structured)) throw new ProbeError(`${path} is damaged: its __json is not a JSON object`);
+  const structured = tryParseJson(json);
+  if (!isJsonObject(structured)) throw new ProbeError(`${path} is damaged: its __json is not a JSON object`);
   return new Map(Object.entries(structured));
+}
+
+/** A field of the job that nix/internal/config/job.nix writes, for what the marker does not say. */
+export function jobField({ env }: Derivation, name: string): Json | undefined {
+  return valueAt(tryParseJson(env.get("job") ?? ""), [name]);
 }
 
 /** How an output is spelled in the derivations that use it. */

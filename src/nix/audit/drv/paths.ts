@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import { basename } from "node:path";
+import { isInside } from "../../../support/paths.js";
 
 const ALPHABET = "0123456789abcdfghijklmnpqrsvwxyz";
 const HASH_LENGTH = 32;
@@ -16,29 +17,21 @@ export function isStorePath(path: string): boolean {
 }
 
 /** "hello" for /nix/store/HASH-hello.drv. */
-export function nameOf(path: string): string {
+export function storeName(path: string): string {
   return (isStorePath(path) ? basename(path).slice(HASH_LENGTH + 1) : basename(path)).replace(/\.drv$/, "");
 }
 
 /** What is left of `path` within `folder`: "" for the folder itself. A `..` could lead anywhere. */
-export function within(folder: string, path: string): string | undefined {
-  if (path !== folder && !path.startsWith(`${folder}/`)) return undefined;
+export function pathWithin(folder: string, path: string): string | undefined {
+  if (!isInside(path, folder)) return undefined;
   const parts = path.slice(folder.length).split("/");
   return parts.includes("..") ? undefined : parts.filter((part) => part !== "" && part !== ".").join("/");
 }
 
-/** As `builtins.placeholder`. */
-export function ownPlaceholder(output: string): string {
-  return placeholder(`nix-output:${output}`);
-}
-
 /** What stands for a content-addressed output in the derivations that use it. */
 export function inputPlaceholder(drvPath: string, output: string): string {
-  const name = output === "out" ? nameOf(drvPath) : `${nameOf(drvPath)}-${output}`;
-  return placeholder(`nix-upstream-output:${basename(drvPath).slice(0, HASH_LENGTH)}:${name}`);
-}
-
-function placeholder(text: string): string {
+  const name = output === "out" ? storeName(drvPath) : `${storeName(drvPath)}-${output}`;
+  const text = `nix-upstream-output:${basename(drvPath).slice(0, HASH_LENGTH)}:${name}`;
   // Nix's base 32 reads a hash as one little-endian number.
   const number = BigInt(`0x${createHash("sha256").update(text).digest().reverse().toString("hex")}`);
   const digits = [...number.toString(32).padStart(52, "0")];

@@ -1,7 +1,7 @@
 import { readlinkSync, realpathSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { ProbeError } from "../../../support/errors.js";
-import { isRecord, parseJson } from "../drv/marker.js";
+import { isJsonObject, tryParseJson } from "../../../support/json.js";
 import { splitStorePath } from "../drv/paths.js";
 import type { Nix } from "./run.js";
 
@@ -46,8 +46,8 @@ export async function deriverOf(nix: Nix, onDisk: string): Promise<{ path: strin
   const result = await nix.run(["path-info", "--json", "--option", "substitute", "false"], [path]);
   if (!result.ok) throw new ProbeError(`cannot look up ${path} in the store:\n${result.log}`);
   // A list up to Nix 2.18, then an object by path.
-  const [info] = Object.values(parseJson(result.stdout) ?? {});
-  if (!isRecord(info) || info.valid === false) throw new ProbeError(`${path} is not in the store`);
+  const [info] = Object.values(tryParseJson(result.stdout) ?? {});
+  if (!isJsonObject(info) || info.valid === false) throw new ProbeError(`${path} is not in the store`);
   if (typeof info.deriver !== "string")
     throw new ProbeError(`Nix knows no derivation that built ${path}; audit the attribute that gives it`);
   return { path, deriver: join(dirname(path), basename(info.deriver)) };

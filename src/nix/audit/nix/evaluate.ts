@@ -1,6 +1,6 @@
 import type { AuditOptions } from "../../../model/options.js";
 import { ProbeError } from "../../../support/errors.js";
-import { parseJson } from "../drv/marker.js";
+import { tryParseJson } from "../../../support/json.js";
 import { type Description, describeFunction, nixString } from "./describe.js";
 import type { Nix } from "./run.js";
 
@@ -31,7 +31,7 @@ export async function evaluate(
       : "";
     throw new ProbeError(`cannot evaluate ${label}:\n${result.log}${hint}`);
   }
-  const descriptions = parseJson(result.stdout);
+  const descriptions: unknown = tryParseJson(result.stdout);
   if (!Array.isArray(descriptions)) throw new ProbeError(`Nix gave no JSON list for ${label}`);
   if (descriptions.length === 0)
     throw new ProbeError(`${label} is not a derivation, nor a set or list of them`);
@@ -41,7 +41,7 @@ export async function evaluate(
 /** Nix hands --arg to the functions along an attribute path, but not to one at its end. */
 function argumentSet({ flags }: Nix): string {
   const values = new Map<string, string>();
-  for (const [flag, name = "", value = ""] of flags.map(({ words }) => words)) {
+  for (const [flag, name = "", value = ""] of flags) {
     if (flag === "--arg") values.set(name, `(${value}\n)`);
     if (flag === "--argstr") values.set(name, nixString(value));
   }

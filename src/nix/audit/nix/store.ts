@@ -1,23 +1,23 @@
-import { dirname, join, relative } from "node:path";
-import { homeFolder } from "../../../callers/home.js";
+import { basename, dirname, join } from "node:path";
 import { ProbeError } from "../../../support/errors.js";
+import { thisHost } from "../../../support/host.js";
+import { grouped } from "../../../support/numbers.js";
+import { exists } from "../../../support/paths.js";
+import { readStart } from "../../../support/read-start.js";
 import { type Derivation, outputPath, parseDerivation } from "../drv/derivation.js";
-import { splitStorePath, within } from "../drv/paths.js";
-import { readIfPresent } from "../drv/read-file.js";
+import { pathWithin, splitStorePath } from "../drv/paths.js";
 import type { Nix } from "./run.js";
+
+export const DRV_SIZE_LIMIT = 32_000_000;
 
 interface Output {
   derivation: Derivation;
   output: string;
 }
 
-/**
- * Reads .drv files and source files. Their names hold a hash of their bytes, so any folder that has
- * one will do. Nix is asked only for those that are not in plain sight.
- */
+/** Reads .drv files from any folder that has them, as their names hold a hash. Nix is asked last. */
 export class Store {
   private readonly derivations = new Map<string, Promise<Derivation>>();
-  private readonly sources = new Map<string, Promise<string>>();
   private readonly inputOutputs = new Map<Derivation, Promise<Map<string, Output>>>();
   private readonly folders = new Set<string>();
   private setting: Promise<string> | undefined;
@@ -35,16 +35,12 @@ export class Store {
     return remembered(this.derivations, path, async () => parseDerivation(await this.read(path), path));
   }
 
-  source(path: string): Promise<string> {
-    return remembered(this.sources, path, () => this.read(path));
-  }
-
   /** The derivation in `user`'s inputDrvs whose output is or holds `path`. */
   async producer(user: Derivation, path: string): Promise<(Output & { rest: string }) | undefined> {
     const outputs = await remembered(this.inputOutputs, user, () => this.outputsUsedBy(user));
     // A placeholder is one name at the root.
     const top = splitStorePath(path)?.top ?? path.split("/", 2).join("/");
-    const [found, rest] = [outputs.get(top), within(top, path)];
+    const [found, rest] = [outputs.get(top), pathWithin(top, path)];
     return found === undefined || rest === undefined ? undefined : { ...found, rest };
   }
 
@@ -58,39 +54,43 @@ export class Store {
   }
 
   private async read(path: string): Promise<string> {
-    const storeDir = dirname(splitStorePath(path)?.top ?? path);
-    const inStore = relative(storeDir, path);
-    for (const file of [path, ...[...this.folders].map((folder) => join(folder, inStore))]) {
+    for (const file of [path, ...[...this.folders].map((folder) => join(folder, basename(path)))]) {
       const text = readIfPresent(file);
       if (text !== undefined) return text;
     }
-    this.setting ??= this.askSetting(path);
-    const folder = realFolder(await this.setting, storeDir);
-    const text = folder === undefined ? undefined : readIfPresent(join(folder, inStore));
+    this.setting ??= this.nix.run(["show-config"]).then(
+      (result) => (result.ok && /^store = (.*)$/m.exec(result.stdout)?.[1]) || "",
+      (error: unknown) => {
+        throw error instanceof ProbeError
+          ? new ProbeError(`${path} is not on disk\n${error.message}`)
+          : error;
+      },
+    );
+    const folder = realFolder(await this.setting, dirname(path));
+    const text = folder === undefined ? undefined : readIfPresent(join(folder, basename(path)));
     if (text !== undefined) return text;
     const result = await this.nix.run(["store", "cat"], [path]);
     if (!result.ok) throw new ProbeError(`cannot read ${path} from the store:\n${result.log}`);
     return result.stdout;
   }
+}
 
-  private async askSetting(wanted: string): Promise<string> {
-    try {
-      const result = await this.nix.run(["show-config"]);
-      return (result.ok && /^store = (.*)$/m.exec(result.stdout)?.[1]) || "";
-    } catch (error) {
-      throw error instanceof ProbeError
-        ? new ProbeError(`${wanted} is not on disk\n${error.message}`)
-        : error;
-    }
-  }
+function readIfPresent(file: string): string | undefined {
+  const bytes = readStart(file, DRV_SIZE_LIMIT + 1);
+  if (bytes === undefined && exists(file))
+    throw new ProbeError(`${file} is not a regular file that you may read`);
+  if (bytes !== undefined && bytes.length > DRV_SIZE_LIMIT)
+    throw new ProbeError(`${file} is larger than ${grouped(DRV_SIZE_LIMIT)} bytes`);
+  return bytes?.toString();
 }
 
 /** Where a local store keeps its files, by Nix's `store` setting. */
 function realFolder(setting: string, storeDir: string): string | undefined {
   const [, scheme, path, query] = /^(local(?::\/\/)?|auto)?(\/[^?]*)?(?:\?(.*))?$/.exec(setting) ?? [];
   const parameters = new URLSearchParams(query?.replaceAll("+", "%2B"));
+  const { env, home } = thisHost();
   // Without /nix, later releases fall back to a store in the home.
-  const fallback = join(process.env.XDG_DATA_HOME || join(homeFolder(), ".local/share"), "nix/root");
+  const fallback = join(env.XDG_DATA_HOME || join(home, ".local/share"), "nix/root");
   const root = parameters.get("root") ?? path ?? (scheme === "auto" ? fallback : undefined);
   return parameters.get("real") ?? (root === undefined ? undefined : join(root, storeDir));
 }
