@@ -1,4 +1,3 @@
-import { FINDING_CODES } from "../../../model/names.generated.js";
 import type { Problem } from "../../../model/report.js";
 import { counted } from "../../../support/numbers.js";
 import { findHooks } from "./find.js";
@@ -32,10 +31,6 @@ export function surveyConfigs(job: ConfigJob, layout: Layout): Problem[] {
       )
         fail(`the entry of \`${list}\` with the match ${JSON.stringify(match)} fits no hook`);
     }
-  }
-  for (const { code } of job.waivers) {
-    if (code !== null && !FINDING_CODES.includes(code))
-      fail(`"${code}" in \`waivers\` is not a finding's code: ${FINDING_CODES.join(", ")}`);
   }
   return problems;
 }
