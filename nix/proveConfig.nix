@@ -10,7 +10,7 @@ let
   inherit (types) nullOr type;
 
   isHomePath = path: types.matches "[^/~].*" path && !builtins.elem ".." (strings.splitOn "/" path);
-  homeFiles = type "an attribute set of paths from the home, such as { \".claude/hooks/x\" = ./x; }" (
+  homeFiles = type "an attribute set of paths from the home, such as { \".config/hooks/x\" = ./x; }" (
     value: builtins.isAttrs value && builtins.all isHomePath (builtins.attrNames value)
   );
 

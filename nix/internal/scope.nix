@@ -9,6 +9,7 @@ let
     function (builtins.intersectAttrs (builtins.functionArgs function) scope);
 
   scope = import ../from-nixpkgs.nix pkgs // {
+    callers = builtins.fromJSON (builtins.readFile ./callers.generated.json);
     readOptions = import ./readOptions.nix;
     sets = import ./sets.nix;
     strings = import ./strings.nix;
@@ -34,6 +35,7 @@ let
     configParts = call ./config/parts.nix;
     homeChecks = call ./config/homeChecks.nix;
     homeConfigs = call ./config/homeConfigs.nix;
+    homeOptions = call ./config/homeOptions.nix;
     hookEntries = call ./config/entries.nix;
     inputsOfPart = call ./config/inputsOfPart.nix;
     provenConfig = call ./config/proven.nix;

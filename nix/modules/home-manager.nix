@@ -25,7 +25,7 @@ let
 
   configFile.options = {
     caller = mkOption {
-      type = types.enum [ "claude" "codex" "gemini" "cursor" "copilot" "agy" "git" ];
+      type = types.enum (builtins.fromJSON (builtins.readFile ../internal/callers.generated.json)).names;
       description = "The program that reads the config.";
     };
     settings = mkOption {

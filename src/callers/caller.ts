@@ -4,6 +4,7 @@ import type { CallerName, FindingCode } from "../model/names.generated.js";
 import type { StdinKind } from "../model/report.js";
 import type { Environment } from "../model/values.js";
 import type { JsonObject } from "../support/json.js";
+import type { Configs } from "./configs.js";
 
 /** What a hook said, whole. */
 export interface Reply {
@@ -30,6 +31,8 @@ export interface Caller {
   isMeasured: boolean;
   /** For no caller in particular: those that a hook may meet. */
   standsFor?: readonly Caller[];
+  /** Absent where hooks are not registered in config files. */
+  configs?: Configs;
 
   // What it sends.
   events: readonly string[];

@@ -1,21 +1,14 @@
 import { join, resolve } from "node:path";
-import type { CallerName } from "../model/names.generated.js";
-import type { Host } from "../support/host.js";
-import { thisHost, withHome } from "../support/host.js";
+import { type Host, withHome } from "../support/host.js";
+import { AGENTS, type Agent } from "./agents.js";
 
-export const homeFolder = (): string => thisHost().home;
-
-/** Where each agent keeps the user's own configs. nix/internal/config/homeVariables.nix has the variables too. */
-export function userFolders(env = thisHost().env): [Exclude<CallerName, "git">, string][] {
-  const home = homeFolder();
-  return [
-    ["claude", resolve(env.CLAUDE_CONFIG_DIR || join(home, ".claude"))],
-    ["codex", resolve(env.CODEX_HOME || join(home, ".codex"))],
-    ["agy", join(home, ".gemini/config")],
-    ["gemini", resolve(env.GEMINI_CLI_HOME || home, ".gemini")],
-    ["cursor", join(home, ".cursor")],
-    ["copilot", resolve(env.COPILOT_HOME || join(home, ".copilot"))],
-  ];
+/** Where each agent keeps the user's own configs. */
+export function userFolders({ home, env }: Host): [Agent, string][] {
+  return AGENTS.map((agent) => {
+    const { folder, movedBy } = agent.configs.home;
+    const moved = movedBy && env[movedBy.variable];
+    return [agent, moved ? resolve(moved, movedBy.inner ?? "") : resolve(home, folder)];
+  });
 }
 
 /** The folders that mix credentials with other things: the agents' own, and those of common tools. */
@@ -26,7 +19,7 @@ export function privateFolders(host: Host): string[] {
   );
   const config = env.XDG_CONFIG_HOME || ".config";
   return [
-    ...userFolders(env).map(([, folder]) => folder),
+    ...userFolders({ home, env }).map(([, folder]) => folder),
     ...[config, join(config, "git"), ".local", ".agents", ".ssh", ".aws", ".kube"],
     env.XDG_DATA_HOME || ".local/share",
     env.XDG_STATE_HOME || ".local/state",

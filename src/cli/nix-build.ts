@@ -60,11 +60,7 @@ function survey(job: ConfigJob): boolean {
 
 function layoutFor(job: ConfigJob): Layout {
   mkdirSync("stage");
-  const layout = new Layout(realpathSync("stage"), job);
-  // The probe looks for a user's files through its own environment.
-  for (const [name, value] of Object.entries({ ...job.env, HOME: "~", PATH: job.searchPath }))
-    process.env[name] = layout.expanded(value);
-  return layout;
+  return new Layout(realpathSync("stage"), job);
 }
 
 function tell(problems: readonly Problem[]): boolean {

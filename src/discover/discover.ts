@@ -1,5 +1,4 @@
 import { join, resolve } from "node:path";
-import { homeFolder } from "../callers/home.js";
 import type { Discovery, FoundHook } from "../model/discovery.js";
 import type { DiscoverOptions } from "../model/options.js";
 import { check } from "../model/validate.js";
@@ -24,16 +23,16 @@ export function search(paths: readonly string[], options: DiscoverOptions, host:
   check("scan", options);
   const { user, trust = false, caller } = options;
   if (user) requireHome(host, "--user");
-  const unbounded = new Finder(ANYWHERE, caller);
+  const unbounded = new Finder(host, ANYWHERE, caller);
   const wanted = [...(paths.length > 0 ? paths : ["."]), ...(user ? [host.home] : [])];
-  const places = wanted.map((path) => classify(resolve(path)));
-  const finder = trust ? unbounded : unbounded.within(places.flatMap(boundsOf));
+  const places = wanted.map((path) => classify(resolve(path), host));
+  const finder = trust ? unbounded : unbounded.within(places.flatMap((place) => boundsOf(place, host)));
   const { hooks, problems } = finder.found;
 
   const configs = new Map<string, RulesFile | undefined>();
   const result: Search = { hooks: [], problems, rulesOf: new Map(), rulesFiles: new Map() };
   for (const place of places) {
-    const file = configFileOf(place, options.config);
+    const file = configFileOf(place, options.config, host);
     if (file !== undefined && !configs.has(file)) {
       const isOwn = options.config !== undefined || place.kind === "home" || place.kind === "user";
       configs.set(file, readRulesFile(isOwn ? unbounded : finder, file));
@@ -62,13 +61,17 @@ export function search(paths: readonly string[], options: DiscoverOptions, host:
 }
 
 /** A project's file never speaks for the user's own hooks. */
-function configFileOf({ kind, root }: Named, chosen: DiscoverOptions["config"]): string | undefined {
+function configFileOf(
+  { kind, root }: Named,
+  chosen: DiscoverOptions["config"],
+  host: Host,
+): string | undefined {
   if (chosen === false) return undefined;
   if (chosen !== undefined) {
     if (!exists(chosen)) throw new ProbeError(`the config ${chosen} does not exist`);
     return resolve(chosen);
   }
   if (kind !== "home" && kind !== "user")
-    return kind !== "folder" && isShared(root) ? undefined : join(root, RULES_FILE_NAME);
-  return resolve(process.env.XDG_CONFIG_HOME || join(homeFolder(), ".config"), "hookproof", RULES_FILE_NAME);
+    return kind !== "folder" && isShared(root, host) ? undefined : join(root, RULES_FILE_NAME);
+  return resolve(host.env.XDG_CONFIG_HOME || join(host.home, ".config"), "hookproof", RULES_FILE_NAME);
 }

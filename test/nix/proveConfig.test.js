@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
-import { GIT_HOOK_NAMES } from "../../src/discover/layouts/git.js";
+import { GIT_HOOK_NAMES } from "../../src/callers/git/hooks.js";
 import { folderWith } from "../helpers/files.js";
 import {
   buildEach,

@@ -13,7 +13,7 @@ let
   optional = inner: nullOr inner // { default = null; };
   withoutNulls = sets.filterAttrs (_: value: value != null);
 
-  callers = "claude|codex|gemini|cursor|copilot|agy|git";
+  callers = builtins.concatStringsSep "|" (builtins.fromJSON (builtins.readFile ../callers.generated.json)).names;
   caller = type "one of ${builtins.replaceStrings [ "|" ] [ ", " ] callers}" (types.matches callers);
   command = type "a package, or words of the command" (
     value: types.isStringLike value && strings.wordsOf (strings.from value) != [ ]

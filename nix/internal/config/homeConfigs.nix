@@ -1,13 +1,18 @@
 # Where a home-manager configuration registers hooks. Gives the `configs`, the home's other `files`, and
 # which of those are `searched` for more, unless `isWaived`.
-{ sets, strings }:
+{
+  callers,
+  homeOptions,
+  sets,
+  strings,
+}:
 config: isWaived:
 let
   inherit (builtins) any attrNames concatStringsSep filter;
   inherit (sets) concatMapAttrs only optional;
   inherit (config.home) homeDirectory;
 
-  session = import ./homeVariables.nix { inherit sets strings; } config.home;
+  session = import ./homeVariables.nix { inherit callers sets strings; } config.home;
 
   # Without ".", ".." and spare slashes. The home itself is "".
   tidy =
@@ -47,93 +52,27 @@ let
   variables = moved // session.ofXdg;
 
   # An agent that no login shell started has no session variables, and reads its usual folder.
-  under =
-    variable: usual: paths:
-    builtins.concatMap (folder: map (path: tidy "${folder}/${path}") paths) (
-      [ usual ] ++ optional (moved ? ${variable}) (fromHome moved.${variable})
-    );
-  ofClaude = under "CLAUDE_CONFIG_DIR" ".claude";
-  ofCodex = under "CODEX_HOME" ".codex";
-  ofCopilot = under "COPILOT_HOME" ".copilot";
-  ofGemini = under "GEMINI_CLI_HOME" "";
+  placesOf =
+    kind:
+    concatMapAttrs (
+      caller: { home, ... }:
+      let
+        isMoved = home ? movedBy && moved ? ${home.movedBy.variable};
+        folders = [ home.folder ] ++ optional isMoved "${fromHome moved.${home.movedBy.variable}}/${home.movedBy.inner or ""}";
+      in
+      builtins.concatMap (folder: map (path: sets.pair (tidy "${folder}/${path}") caller) home.${kind}) folders
+    ) callers.agents;
 
-  enabled = name: if config.programs.${name}.enable or false then config.programs.${name} else { };
-  claude = enabled "claude-code";
-  codex = enabled "codex";
-  git = enabled "git";
-  # One is an alias of the other, which warns when it is read.
-  geminiName = if config.programs ? antigravity-cli then "antigravity-cli" else "gemini-cli";
-  gemini = enabled geminiName;
-  isGeminiCli = gemini.useLegacyGeminiConfig or true || gemini.package.pname or "" == "gemini-cli";
+  options = homeOptions config.programs;
+  inherit (options) git;
 
-  of = label: caller: settings: optional (settings != { }) { inherit label caller settings; };
-  # Handlers under a short key of another name go along, for the reader to tell whether it is a misspelling.
-  ifHooks =
-    keys: settings:
-    let
-      isHandler = value: sets.isRecord value && only [ "bash" "command" "exec" "hooks" ] value != { };
-      holdsHandlers = value: sets.isRecord value && any (list: builtins.isList list && any isHandler list) (builtins.attrValues value);
-      isSuspect =
-        key: value:
-        builtins.stringLength key <= 7 && holdsHandlers value
-        || builtins.elem "statusLine" keys && builtins.match "[Ss]tatus.*" key != null && isHandler value;
-      kept = only ([ "hooks" ] ++ filter (key: key == "statusLine") keys) settings // sets.filterAttrs isSuspect settings;
-    in
-    if sets.isRecord settings && kept != { } then only keys settings // kept else { };
-  # Antigravity's hooks have names, but people also keep Gemini CLI's layout there.
-  asAgy = hooks: if any builtins.isList (builtins.attrValues hooks) then { inherit hooks; } else hooks;
-  plugins = claude.plugins or { };
-
-  ofOptions = builtins.concatLists [
-    (of "claude-code" "claude" (ifHooks [ "env" "statusLine" ] (claude.settings or { })))
-    (of "codex" "codex" (ifHooks [ ] (codex.settings or { })))
-    (of "codex" "codex" (if sets.isRecord (codex.hooks or null) && codex.hooks != { } then { inherit (codex) hooks; } else { }))
-    (concatMapAttrs (_: profile: of "codex" "codex" (ifHooks [ ] profile)) (codex.profiles or { } // codex.settings.profiles or { }))
-    (of "github-copilot-cli" "copilot" (ifHooks [ ] ((enabled "github-copilot-cli").settings or { })))
-    (
-      if isGeminiCli then
-        of geminiName "gemini" (ifHooks [ "hooksConfig" ] (gemini.settings or { }))
-      else
-        of geminiName "agy" (asAgy (gemini.settings.hooks or { }))
-    )
-    (of "git" "git" (git.hooks or { }))
-    (
-      if builtins.isList plugins then
-        builtins.concatMap (of "claude-code.plugins" "claude") plugins
-      else
-        concatMapAttrs (name: of "claude-code.plugins.${name}" "claude") plugins
-    )
-  ];
-
-  callerOfFile =
-    sets.genAttrs (ofClaude [ "settings.json" "settings.local.json" ]) (_: "claude")
-    // sets.genAttrs (ofCodex [ "config.toml" "hooks.json" ]) (_: "codex")
-    // sets.genAttrs (ofGemini [ ".gemini/settings.json" ]) (_: "gemini")
-    // {
-      ".cursor/hooks.json" = "cursor";
-      ".gemini/config/hooks.json" = "agy";
-    };
+  # Where two agents share a moved folder, a file is the later one's.
+  callerOfFile = builtins.foldl' (all: { name, value }: all // { ${name} = value; }) { } (placesOf "files");
   configFiles = builtins.intersectAttrs callerOfFile files;
-
-  # A file that home-manager made from options that are proven above. It is told by its name too, so that
-  # one put in its place with mkForce is proven by itself.
-  isMadeFromOptions =
-    caller: source:
-    let
-      generated = {
-        claude = optional (claude.settings or { } != { }) "claude-code-settings(-directory/settings)?.json";
-        codex =
-          optional (codex.settings or { } != { } && codex.settings != null) "codex-config"
-          ++ optional (sets.isRecord (codex.hooks or null) && codex.hooks != { }) "codex-hooks";
-        gemini = optional (gemini.settings or { } != { }) "gemini-cli-settings.json";
-      };
-      isNamed = name: builtins.match ".*/[0-9a-z]{32}-${name}" "${source}" != null;
-    in
-    !builtins.isPath source && any isNamed (generated.${caller} or [ ]);
 
   ofFiles = concatMapAttrs (
     target: file:
-    optional (!isMadeFromOptions callerOfFile.${target} file.source) {
+    optional (!options.made callerOfFile.${target} file.source) {
       label = target;
       name = baseNameOf target;
       caller = callerOfFile.${target};
@@ -146,11 +85,7 @@ let
   gitHooks = if git.hooks or { } == { } then git.iniContent.core.hooksPath or null else null;
   places =
     attrNames callerOfFile
-    ++ ofClaude [ "agents" "commands" "plugins" "skills" ]
-    ++ ofCodex [ "plugins" ]
-    ++ ofCopilot [ "hooks" ]
-    ++ ofGemini [ ".gemini/extensions" ]
-    ++ [ ".cursor/plugins" ]
+    ++ map (place: place.name) (placesOf "folders")
     ++ optional (gitHooks != null) (fromHome (session.expand gitHooks));
   searched = filter (target: any (place: isWithin target place || isWithin place target) places) (attrNames otherFiles);
   mustRead = filter (target: !isWaived target) searched;
@@ -168,6 +103,6 @@ in
 {
   inherit variables;
   searched = searched ++ dynamic;
-  configs = ofOptions ++ ofFiles ++ ofRest;
+  configs = options.configs ++ ofFiles ++ ofRest;
   files = otherFiles;
 }

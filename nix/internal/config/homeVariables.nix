@@ -1,5 +1,5 @@
 # The session variables that move folders, with their values as a login shell would expand them.
-{ sets, strings }:
+{ callers, sets, strings }:
 home:
 let
   inherit (builtins) elemAt isList;
@@ -39,7 +39,6 @@ let
 in
 {
   expand = expand [ ];
-  # As src/callers/home.ts has them.
-  ofAgents = valuesOf [ "CLAUDE_CONFIG_DIR" "CODEX_HOME" "COPILOT_HOME" "GEMINI_CLI_HOME" ];
+  ofAgents = valuesOf callers.variables;
   ofXdg = valuesOf [ "XDG_CONFIG_HOME" "XDG_DATA_HOME" ];
 }

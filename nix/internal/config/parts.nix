@@ -1,6 +1,7 @@
 # Cuts a config into one config per hook. What a part means is left to the probe's own reader, which also
 # counts the hooks of the whole, so that a layout unknown here fails the build instead of escaping.
 {
+  callers,
   sets,
   strings,
   types,
@@ -10,15 +11,18 @@ let
   inherit (builtins) concatMap filter isList;
   inherit (sets) concatMapAttrs isRecord only;
 
+  agent = callers.agents.${caller};
+
   listOf = value: if isList value then value else [ ];
   recordOf = value: if isRecord value then value else { };
   textOf = value: if types.isStringLike value then strings.from value else "";
 
-  isHandler = value: isRecord value && only [ "bash" "command" "exec" "powershell" "type" ] value != { };
+  isHandler = value: isRecord value && only (callers.commandKeys ++ [ "powershell" "type" ]) value != { };
   commandOf =
     handler:
     let
-      command = handler.bash or handler.command or handler.exec or handler.url or handler.prompt or "";
+      keys = filter (key: handler ? ${key}) (callers.commandKeys ++ [ "url" "prompt" ]);
+      command = if keys == [ ] then "" else handler.${builtins.head keys};
     in
     toString (map textOf ([ command ] ++ listOf (handler.args or [ ])));
 
@@ -44,29 +48,23 @@ let
     ) (recordOf events);
 
   # What else bears on how a hook runs.
-  context = only ({ claude = [ "env" ]; gemini = [ "hooksConfig" ]; }.${caller} or [ ]) settings;
+  context = only agent.contextKeys settings;
   hooks = recordOf (settings.hooks or { });
   underHooks = partsOfEvents (events: context // { hooks = only [ "disabled" ] hooks // events; }) hooks;
 
-  statusLine = sets.optional (caller == "claude" && isHandler (settings.statusLine or null)) {
-    event = "statusLine";
+  lone = map (event: {
+    inherit event;
     matcher = "";
-    command = commandOf settings.statusLine;
-    config.text = builtins.toJSON (context // { inherit (settings) statusLine; });
-  };
+    command = commandOf settings.${event};
+    config.text = builtins.toJSON (context // only [ event ] settings);
+  }) (filter (key: isHandler (settings.${key} or null)) agent.loneHandlers);
 
-  ofAgy = concatMapAttrs (
-    name: events: partsOfEvents (own: { ${name} = only [ "enabled" ] events // own; }) events
+  ofNamedSets = concatMapAttrs (
+    name: events: partsOfEvents (own: { ${name} = only [ agent.namedSets.switchKey ] events // own; }) events
   ) settings;
 
-  # As src/discover/layouts/git.ts has them. Any other file of the folder is there for the hooks to use.
-  gitHookNames = strings.splitOn "[[:space:]]+" ''
-    applypatch-msg commit-msg fsmonitor-watchman p4-changelist p4-post-changelist p4-pre-submit
-    p4-prepare-changelist post-applypatch post-checkout post-commit post-index-change post-merge post-receive
-    post-rewrite post-update pre-applypatch pre-auto-gc pre-commit pre-merge-commit pre-push pre-rebase
-    pre-receive prepare-commit-msg proc-receive push-to-checkout reference-transaction sendemail-validate update
-  '';
-  isGitHook = name: builtins.elem name gitHookNames;
+  # Any other file of the folder is there for the hooks to use.
+  isGitHook = name: builtins.elem name callers.gitHooks;
   helpers = sets.filterAttrs (name: _: !isGitHook name) settings;
   ofGit = map (event: {
     inherit event;
@@ -75,8 +73,4 @@ let
     config.files = helpers // only [ event ] settings;
   }) (filter isGitHook (builtins.attrNames settings));
 in
-{
-  agy = ofAgy;
-  git = ofGit;
-}
-.${caller} or (underHooks ++ statusLine)
+if caller == "git" then ofGit else if agent ? namedSets then ofNamedSets else underHooks ++ lone

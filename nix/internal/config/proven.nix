@@ -3,6 +3,7 @@
 {
   bindProofs,
   build,
+  callers,
   configJob,
   configParts,
   hookEntries,
@@ -36,7 +37,7 @@ let
   inherit (builtins) filter listToAttrs;
 
   isValues = sets.isRecord settings;
-  usualName = { claude = "settings.json"; gemini = "settings.json"; git = "hooks"; }.${toString caller} or "hooks.json";
+  usualName = if caller == "git" then "hooks" else callers.agents.${toString caller}.fileName or "hooks.json";
   fileName = if name != null then name else if isValues then usualName else strings.nameOf (strings.stored settings);
   title = if label == null then fileName else label;
 

@@ -2,10 +2,12 @@ import type { Caller } from "../caller.js";
 import { eventsOf } from "../from-catalog.js";
 import { readClaudeAnswer } from "./answer.js";
 import { claudeCatalog } from "./catalog.js";
+import { claudeConfigs } from "./configs.js";
 
 export const claude: Caller = {
   name: "claude",
   ...eventsOf(claudeCatalog),
+  configs: claudeConfigs,
   defaultEvent: "PreToolUse",
   stdin: "socket",
   finalNewline: true,

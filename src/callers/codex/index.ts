@@ -2,10 +2,12 @@ import type { Caller } from "../caller.js";
 import { eventsOf } from "../from-catalog.js";
 import { readCodexAnswer } from "./answer.js";
 import { codexCatalog } from "./catalog.js";
+import { codexConfigs } from "./configs.js";
 
 export const codex: Caller = {
   name: "codex",
   ...eventsOf(codexCatalog),
+  configs: codexConfigs,
   defaultEvent: "PreToolUse",
   stdin: "pipe",
   finalNewline: false,

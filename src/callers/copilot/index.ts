@@ -2,10 +2,12 @@ import type { Caller } from "../caller.js";
 import { eventsOf } from "../from-catalog.js";
 import { readCopilotAnswer } from "./answer.js";
 import { copilotCatalog } from "./catalog.js";
+import { copilotConfigs } from "./configs.js";
 
 export const copilot: Caller = {
   name: "copilot",
   ...eventsOf(copilotCatalog),
+  configs: copilotConfigs,
   defaultEvent: "preToolUse",
   stdin: "unknown",
   finalNewline: false,

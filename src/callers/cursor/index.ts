@@ -2,10 +2,12 @@ import type { Caller } from "../caller.js";
 import { eventsOf } from "../from-catalog.js";
 import { readCursorAnswer } from "./answer.js";
 import { cursorCatalog } from "./catalog.js";
+import { cursorConfigs } from "./configs.js";
 
 export const cursor: Caller = {
   name: "cursor",
   ...eventsOf(cursorCatalog),
+  configs: cursorConfigs,
   defaultEvent: "preToolUse",
   stdin: "unknown",
   finalNewline: false,

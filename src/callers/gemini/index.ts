@@ -3,6 +3,7 @@ import type { Caller } from "../caller.js";
 import { eventsOf } from "../from-catalog.js";
 import { readGeminiAnswer } from "./answer.js";
 import { geminiCatalog } from "./catalog.js";
+import { geminiConfigs } from "./configs.js";
 
 const REPLACED_VARIABLE =
   /\$(GEMINI_PROJECT_DIR|GEMINI_CWD|GEMINI_PLANS_DIR|GEMINI_SESSION_ID|CLAUDE_PROJECT_DIR)/g;
@@ -10,6 +11,7 @@ const REPLACED_VARIABLE =
 export const gemini: Caller = {
   name: "gemini",
   ...eventsOf(geminiCatalog),
+  configs: geminiConfigs,
   defaultEvent: "BeforeTool",
   stdin: "socket",
   finalNewline: false,

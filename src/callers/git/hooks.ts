@@ -50,3 +50,16 @@ export const GIT_HOOKS: Readonly<Record<string, GitHook>> = {
   "post-index-change": { args: () => ["0", "0"], advisory: true },
   "sendemail-validate": { args: ({ file }) => [file, file] },
 };
+
+/** It holds a dialogue with git over its stdin and stdout. */
+export const DIALOGUE_HOOK = "proc-receive";
+
+/** All of githooks(5), with those that have no sample. */
+export const GIT_HOOK_NAMES: readonly string[] = [
+  ...Object.keys(GIT_HOOKS),
+  ...["fsmonitor-watchman", "p4-changelist", "p4-prepare-changelist", "p4-post-changelist", "p4-pre-submit"],
+  DIALOGUE_HOOK,
+];
+
+export const isGitHookName = (name: string): boolean => GIT_HOOK_NAMES.includes(name);
+export const takesStdin = (name: string): boolean => GIT_HOOKS[name]?.line !== undefined;

@@ -1,9 +1,9 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import { homeFolder } from "../../callers/home.js";
 import type { Discovery, FoundHook } from "../../model/discovery.js";
 import type { CallerName } from "../../model/names.generated.js";
 import type { Problem } from "../../model/report.js";
+import type { Host } from "../../support/host.js";
 import { exists, isFolder, isInside, realPath, shown } from "../../support/paths.js";
 import { BrokenFile, type Document } from "../syntax/node.js";
 import { causeOf, readDocument, syntaxOf } from "../syntax/read.js";
@@ -14,12 +14,16 @@ export const LEADS_OUTSIDE = "leads out of the scanned folder; scan that place t
 type Bounds = readonly string[];
 export const ANYWHERE: Bounds = ["/"];
 
+export const holdsHome = (folder: string, { home }: Host): boolean =>
+  isInside(realPath(home), realPath(folder));
+
 /**
  * Collects what a search finds, and is its only way to files. A scanned folder may come from anyone,
  * so nothing is read whose real path is outside `roots` and the Nix store.
  */
 export class Finder {
   constructor(
+    readonly host: Host,
     private readonly roots: Bounds,
     /** The one caller whose configs are read. */
     private readonly only?: CallerName,
@@ -29,12 +33,12 @@ export class Finder {
 
   /** The same search, with other bounds. */
   within(roots: Bounds): Finder {
-    return new Finder(roots, this.only, this.found, this.seen);
+    return new Finder(this.host, roots, this.only, this.found, this.seen);
   }
 
   /** A search for every caller, whose results count for nothing. */
   aside(roots = this.roots): Finder {
-    return new Finder(roots);
+    return new Finder(this.host, roots);
   }
 
   wants(caller: CallerName): boolean {
@@ -59,10 +63,10 @@ export class Finder {
   holds(path: string): boolean {
     if (this.roots.includes("/")) return true;
     const real = realPath(path);
-    const store = process.env.NIX_STORE_DIR || "/nix/store";
+    const store = this.host.env.NIX_STORE_DIR || "/nix/store";
     // A store may also be kept under another root.
     if (real.includes("/nix/store/") || real.startsWith(`${store}/`)) return true;
-    const home = realPath(homeFolder());
+    const home = realPath(this.host.home);
     // A folder above the home does not bring the home with it.
     return this.roots.some((root) => isInside(real, root) && !(isInside(home, root) && isInside(real, home)));
   }

@@ -1,31 +1,39 @@
-import { callerNamed } from "../../callers/index.js";
-import type { Agent } from "../layouts/dialects.js";
-import { field, fieldsOf, isObject, type Node, plainOf } from "../syntax/node.js";
+import { AGENTS, type Agent } from "../../callers/agents.js";
+import { field, fieldsOf, type Node, plainOf } from "../syntax/node.js";
 import { syntaxOf } from "../syntax/read.js";
 import type { Finder } from "./finder.js";
 
 /** For a file outside any known layout. The guess is always said, since the verdict depends on it. */
-export function guessCaller(finder: Finder, file: string): Agent | undefined {
-  if (syntaxOf(file) === "toml") return "codex";
+export function guessAgent(finder: Finder, file: string): Agent | undefined {
+  if (syntaxOf(file) === "toml")
+    return AGENTS.find(({ configs }) => configs.home.files.some((name) => syntaxOf(name) === "toml"));
   const root = finder.read(file)?.root;
-  if (root === undefined) return undefined;
-  const caller = callerByShape(root);
-  const message = `it is read as a config of ${callerNamed(caller).title}; name another with --caller`;
-  finder.report("warning", file, undefined, message);
-  return caller;
+  const agent = root && (agentByShape(root) ?? AGENTS[0]);
+  if (agent !== undefined)
+    finder.report(
+      "warning",
+      file,
+      undefined,
+      `it is read as a config of ${agent.title}; name another with --caller`,
+    );
+  return agent;
 }
 
-function callerByShape(root: Node): Agent {
+function agentByShape(root: Node): Agent | undefined {
   const hooks = field(root, "hooks");
-  const knows = (caller: Agent, node: Node | undefined): number =>
-    [...fieldsOf(node).keys()].filter((event) => callerNamed(caller).events.includes(event)).length;
+  const knows = ({ events }: Agent, node: Node): number =>
+    [...fieldsOf(node).keys()].filter((event) => events.includes(event)).length;
   if (hooks === undefined) {
-    return [...fieldsOf(root).values()].some((node) => isObject(node) && knows("agy", node) > 0)
-      ? "agy"
-      : "claude";
+    const sets = [...fieldsOf(root).values()];
+    return AGENTS.find(
+      (agent) => agent.configs.dialect.namedSets && sets.some((set) => knows(agent, set) > 0),
+    );
   }
-  if (/"(?:bash|powershell|exec|timeoutSec)":/.test(JSON.stringify(plainOf(hooks)))) return "copilot";
-  const candidates: Agent[] =
-    field(root, "version") === undefined ? ["claude", "gemini"] : ["cursor", "copilot"];
-  return candidates.reduce((best, caller) => (knows(caller, hooks) > knows(best, hooks) ? caller : best));
+  const text = JSON.stringify(plainOf(hooks));
+  const hasVersion = field(root, "version") !== undefined;
+  const alike = AGENTS.filter(({ configs }) => configs.signs?.hasVersion === hasVersion);
+  return (
+    AGENTS.find(({ configs }) => configs.signs?.keys?.some((key) => text.includes(`"${key}":`))) ??
+    alike.sort((a, b) => knows(b, hooks) - knows(a, hooks))[0]
+  );
 }

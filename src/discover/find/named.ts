@@ -1,17 +1,18 @@
 import { basename, join } from "node:path";
+import { AGENTS, type Agent, agentNamed } from "../../callers/agents.js";
+import { isGitHookName, takesStdin } from "../../callers/git/hooks.js";
 import type { CallerName } from "../../model/names.generated.js";
 import { exists, isFolder, realPath } from "../../support/paths.js";
-import type { Agent } from "../layouts/dialects.js";
 import { findInFile } from "../layouts/file.js";
-import { addGitHook, findInHooksFolder, isGitHookName, takesStdin } from "../layouts/git.js";
+import { addGitHook, findInHooksFolder } from "../layouts/git.js";
 import { findInHome, findInUserFolder } from "../layouts/home.js";
 import { findInFrontMatter } from "../layouts/markdown.js";
-import { findInMarketplace, findInPlugin, siteOf } from "../layouts/plugin.js";
-import { findInConfigFolder, pluginCallersOf } from "../layouts/project.js";
+import { findInMarketplace, findInPlugin, pluginReadersOf, siteOf } from "../layouts/plugin.js";
+import { findInConfigFolder } from "../layouts/project.js";
 import { syntaxOf } from "../syntax/read.js";
 import type { Named } from "./classify.js";
 import { ANYWHERE, type Finder } from "./finder.js";
-import { guessCaller } from "./guess.js";
+import { guessAgent } from "./guess.js";
 import { findUnderFolder } from "./walk.js";
 
 export interface NamedOptions {
@@ -31,9 +32,9 @@ export function findInNamed(finder: Finder, named: Named, options: NamedOptions)
 function findInNamedFolder(finder: Finder, named: Named, { trust, excluded }: NamedOptions): void {
   const { path, kind, root, site, config } = named;
   if (kind === "home") findInHome(finder, trust);
-  else if (kind === "user" && config) findInUserFolder(finder, config.folder, config.caller, trust);
-  else if (config) findInConfigFolder(finder, config.folder, config.caller, site);
-  else if (kind === "plugin") findInPlugin(finder, root, pluginCallersOf(finder, root));
+  else if (kind === "user" && config) findInUserFolder(finder, config.folder, config.agent, trust);
+  else if (config) findInConfigFolder(finder, config.folder, site);
+  else if (kind === "plugin") findInPlugin(finder, root, pluginReadersOf(finder, root));
   else if (kind === "folder") findUnderFolder(finder, path, excluded);
   // Such as .githooks in a fresh clone, which no config points at yet.
   const hooks = basename(path) === ".git" ? join(path, "hooks") : path;
@@ -45,27 +46,31 @@ function findInNamedFile(finder: Finder, named: Named, given: CallerName | undef
   const { path: file, kind, site, config } = named;
   if (isGitHookName(basename(file))) addGitHook(finder, file, site);
   else if (given === "git") finder.report("error", file, undefined, "it is not named like a git hook");
-  else if (syntaxOf(file) === "markdown") findInFrontMatter(finder, file, site);
-  else if (kind === "plugin") findInPluginFile(finder, named, given);
+  else if (syntaxOf(file) === "markdown") {
+    const agent = AGENTS.find(({ name, configs }) => configs.frontMatter && finder.wants(name));
+    if (agent !== undefined) findInFrontMatter(finder, { file, agent, site });
+  } else if (kind === "plugin") findInPluginFile(finder, named, agentNamed(given));
   else {
-    const caller = given ?? config?.caller ?? guessCaller(finder, file);
-    if (caller !== undefined) findInFile(finder, { file, caller, site });
+    const agent = agentNamed(given) ?? config?.agent ?? guessAgent(finder, file);
+    if (agent !== undefined) findInFile(finder, { file, agent, site });
   }
 }
 
 /** A manifest stands for its whole plugin. Any other file gives its own hooks, for those who read it. */
 function findInPluginFile(finder: Finder, { path: file, root }: Named, given: Agent | undefined): void {
-  const callers = given === undefined ? pluginCallersOf(finder, root) : [given];
-  if (basename(file) === "marketplace.json") findInMarketplace(finder, root);
-  else if (/^(?:plugin|gemini-extension)\.json$/.test(basename(file))) findInPlugin(finder, root, callers);
+  const agents = given === undefined ? pluginReadersOf(finder, root) : [given];
+  const isA = (kind: "manifest" | "marketplace"): boolean =>
+    AGENTS.some(({ configs }) => basename(configs.plugins?.[kind] ?? "") === basename(file));
+  if (isA("marketplace")) findInMarketplace(finder, root);
+  else if (isA("manifest")) findInPlugin(finder, root, agents);
   else {
     const whole = finder.aside();
-    findInPlugin(whole, root, callers);
+    findInPlugin(whole, root, agents);
     const own = whole.found.hooks.filter(({ origin }) => realPath(origin.file) === realPath(file));
     const readers =
-      own.length > 0 ? own.map(({ caller }) => caller as Agent) : [given ?? guessCaller(finder, file)];
-    for (const caller of new Set(readers)) {
-      if (caller !== undefined) findInFile(finder, { file, caller, site: siteOf(caller, root) });
+      own.length > 0 ? own.map(({ caller }) => agentNamed(caller)) : [given ?? guessAgent(finder, file)];
+    for (const agent of new Set(readers)) {
+      if (agent !== undefined) findInFile(finder, { file, agent, site: siteOf(agent, root) });
     }
   }
 }

@@ -1,12 +1,10 @@
 import { type Dirent, readdirSync } from "node:fs";
 import { join, relative } from "node:path";
-import { homeFolder } from "../../callers/home.js";
 import { grouped } from "../../support/numbers.js";
 import { isInside, realPath } from "../../support/paths.js";
 import { findInProject } from "../layouts/project.js";
 import { causeOf } from "../syntax/read.js";
-import type { Finder } from "./finder.js";
-import { holdsHome } from "./home-bounds.js";
+import { type Finder, holdsHome } from "./finder.js";
 
 export const FOLDER_LIMIT = 50_000;
 /** Other people's packages, and build output. Hidden folders are left out too. */
@@ -16,8 +14,11 @@ const NOT_ENTERED = new Set(["node_modules", "vendor", "venv", "site-packages", 
 export function findUnderFolder(finder: Finder, root: string, excluded: readonly string[]): void {
   const folders = [root];
   // The home is for --user: as a project, it would be readable to its hooks.
-  const home = realPath(homeFolder());
-  const leftOut = [...excluded, ...(holdsHome(root) ? [join(root, relative(realPath(root), home))] : [])];
+  const home = realPath(finder.host.home);
+  const leftOut = [
+    ...excluded,
+    ...(holdsHome(root, finder.host) ? [join(root, relative(realPath(root), home))] : []),
+  ];
   for (const [index, folder] of folders.entries()) {
     if (index === FOLDER_LIMIT) {
       const message = `it holds more than ${grouped(FOLDER_LIMIT)} folders; name fewer, or exclude some`;

@@ -1,18 +1,21 @@
 import { resolve } from "node:path";
-import { callerNamed } from "../../callers/index.js";
+import { type Agent, COMMAND_KEYS } from "../../callers/agents.js";
 import type { FoundHook, Site } from "../../model/discovery.js";
 import { shown } from "../../support/paths.js";
 import { type Finder, LEADS_OUTSIDE } from "../find/finder.js";
 import { field, fieldsOf, isObject, itemsOf, type Node, textOf } from "../syntax/node.js";
-import { type Agent, DIALECTS } from "./dialects.js";
 import { readHandler } from "./handler.js";
 import { reportMisspelt } from "./misspelt.js";
 
-/** A config file, and what holds for all its hooks. */
-export interface ConfigFile {
-  file: string;
-  caller: Agent;
+/** The agent that reads a config, and where the hooks run. */
+export interface Reader {
+  agent: Agent;
   site: Site;
+}
+
+/** A config file, and what holds for all its hooks. */
+export interface ConfigFile extends Reader {
+  file: string;
   env?: Record<string, string>;
   /** The names or commands that the file switches off. */
   disabled?: readonly unknown[];
@@ -20,27 +23,22 @@ export interface ConfigFile {
 
 /** The hooks in an object that maps events to lists of handlers, or of groups of them. */
 export function hooksOfEvents(finder: Finder, source: ConfigFile, events: Node): FoundHook[] {
+  const { file, agent } = source;
   const broken = (node: Node, message: string): [] => {
-    finder.report("error", source.file, node.line, message);
+    finder.report("error", file, node.line, message);
     return [];
   };
   if (!isObject(events)) return broken(events, '"hooks" is not an object of events');
-  const { settings = [], strict } = DIALECTS[source.caller];
-  const { events: known, title } = callerNamed(source.caller);
+  const { events: known, title, configs } = agent;
+  const { settings = [], strict } = configs.dialect;
 
   const ofEntry = (event: string, entry: Node): FoundHook[] => {
     if (!isObject(entry)) return broken(entry, `an entry of ${event} is not an object`);
     const group = field(entry, "hooks");
     if (group !== undefined && !Array.isArray(group.value)) return broken(group, '"hooks" is not a list');
     const matcher = field(entry, "matcher");
-    if (matcher !== undefined && textOf(matcher) === undefined) {
-      finder.report(
-        "warning",
-        source.file,
-        matcher.line,
-        '"matcher" is not text, so the probe leaves it out',
-      );
-    }
+    if (matcher !== undefined && textOf(matcher) === undefined)
+      finder.report("warning", file, matcher.line, '"matcher" is not text, so the probe leaves it out');
     // A group with no handlers yet.
     if (group === undefined && [...fieldsOf(entry).keys()].every((key) => key === "matcher")) return [];
     return (group === undefined ? [entry] : itemsOf(group)).flatMap((node) => {
@@ -49,7 +47,7 @@ export function hooksOfEvents(finder: Finder, source: ConfigFile, events: Node):
       if (hook === undefined) return [];
       const lack = group === undefined ? 'is not in a group\'s "hooks" list' : 'has no "type"';
       if (strict && (group === undefined || field(node, "type") === undefined)) {
-        finder.report("warning", source.file, node.line, `${title} does not run a hook that ${lack}`);
+        finder.report("warning", file, node.line, `${title} does not run a hook that ${lack}`);
       }
       return { ...hook, matcher: textOf(matcher) };
     });
@@ -60,7 +58,7 @@ export function hooksOfEvents(finder: Finder, source: ConfigFile, events: Node):
     if (known.includes(event) && !Array.isArray(list.value)) return broken(list, `${event} is not a list`);
     // An unknown key is a new event if it holds hooks, and otherwise a remark or a setting.
     const entries = itemsOf(list)
-      .filter((entry) => !reportMisspelt(finder, source.file, entry) || fieldsOf(entry).has("hooks"))
+      .filter((entry) => !reportMisspelt(finder, file, entry) || fieldsOf(entry).has("hooks"))
       .filter((entry) => known.includes(event) || looksLikeHook(entry));
     return entries.flatMap((entry) => ofEntry(event, entry));
   });
@@ -68,12 +66,18 @@ export function hooksOfEvents(finder: Finder, source: ConfigFile, events: Node):
 
 /** The hook of one handler. A broken handler is reported. */
 export function hookOf(finder: Finder, source: ConfigFile, event: string, node: Node): FoundHook | undefined {
-  const { file, caller, site, disabled = [] } = source;
-  const handler = readHandler(node, DIALECTS[caller]);
+  const { file, agent, site, disabled = [] } = source;
+  const handler = readHandler(node, agent.configs.dialect, finder.host);
   if (typeof handler === "string") return void finder.report("error", file, node.line, handler);
   const { line, cwd, ...rest } = handler;
   const env = { ...source.env, ...handler.env };
-  const hook: FoundHook = { ...rest, caller, event, origin: { file: shown(file), line }, ...site };
+  const hook: FoundHook = {
+    ...rest,
+    caller: agent.name,
+    event,
+    origin: { file: shown(file), line },
+    ...site,
+  };
   hook.env = Object.keys(env).length > 0 ? env : undefined;
 
   if (disabled.includes(textOf(field(node, "name")) ?? hook.command)) hook.skipped = "it is switched off";
@@ -82,12 +86,12 @@ export function hookOf(finder: Finder, source: ConfigFile, event: string, node: 
     if (finder.holds(folder)) hook.cwd = folder;
     else hook.refused = `its "cwd" ${LEADS_OUTSIDE}`;
   }
-  if (caller === "gemini" && (hook.timeout ?? 1) < 0.1) {
-    finder.report("warning", file, line, "Gemini CLI counts this hook's timeout in milliseconds");
+  if (agent.configs.dialect.countsMilliseconds && (hook.timeout ?? 1) < 0.1) {
+    finder.report("warning", file, line, `${agent.title} counts this hook's timeout in milliseconds`);
   }
   return hook;
 }
 
-export function looksLikeHook(node: Node): boolean {
-  return ["hooks", "command", "bash", "exec", "type"].some((key) => fieldsOf(node).has(key));
+function looksLikeHook(node: Node): boolean {
+  return ["hooks", "type", ...COMMAND_KEYS].some((key) => fieldsOf(node).has(key));
 }

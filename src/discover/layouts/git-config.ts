@@ -1,7 +1,6 @@
-import { spawnSync } from "node:child_process";
 import { dirname, resolve } from "node:path";
-import { homeFolder } from "../../callers/home.js";
-import { findProgram } from "../../support/find-program.js";
+import { execaSync } from "execa";
+import type { Host } from "../../support/host.js";
 import type { Finder } from "../find/finder.js";
 import { BrokenFile } from "../syntax/node.js";
 import { readText } from "../syntax/read.js";
@@ -13,38 +12,33 @@ const INCLUDE_LIMIT = 10;
  * and never opens the repository, whose config could name programs to run and files to read.
  */
 export function localHooksPath(finder: Finder, file: string, depth = 0): string | undefined {
+  const { host } = finder;
   let hooksPath: string | undefined;
-  for (const [key, value] of finder.open(file, settingsIn) ?? []) {
-    if (key === "core.hookspath") hooksPath = withHome(value);
+  for (const [key, value] of finder.open(file, () => settingsIn(file, host)) ?? []) {
+    if (key === "core.hookspath") hooksPath = withTilde(value, host);
     if (key !== "include.path" || depth === INCLUDE_LIMIT) continue;
-    const included = resolve(dirname(file), withHome(value));
-    if (!finder.holds(included)) {
-      finder.report(
-        "warning",
-        file,
-        undefined,
-        `its include ${value} is outside the scanned folder, and not read`,
-      );
-    } else if (finder.isNew("include", file, included)) {
+    const included = resolve(dirname(file), withTilde(value, host));
+    const outside = `its include ${value} is outside the scanned folder, and not read`;
+    if (!finder.holds(included)) finder.report("warning", file, undefined, outside);
+    else if (finder.isNew("include", file, included))
       hooksPath = localHooksPath(finder, included, depth + 1) ?? hooksPath;
-    }
   }
   return hooksPath;
 }
 
 /** `core.hooksPath` in the user's and the system's config. */
-export function userHooksPath(): string | undefined {
-  const value = git(["config", "--null", "--get", "core.hooksPath"])?.stdout.split("\0")[0];
-  return value ? withHome(value) : undefined;
+export function userHooksPath(host: Host): string | undefined {
+  const value = gitConfig(["--get", "core.hooksPath"], host).stdout?.split("\0")[0];
+  return value ? withTilde(value, host) : undefined;
 }
 
-function settingsIn(file: string): [key: string, value: string][] {
+function settingsIn(file: string, host: Host): [key: string, value: string][] {
   const text = readText(file, "any encoding");
   if (!/hookspath|include/i.test(text)) return [];
-  const result = git(["config", "--file", "-", "--no-includes", "--null", "--list"], text);
-  if (result === undefined)
+  const result = gitConfig(["--file", "-", "--no-includes", "--list"], host, text);
+  if (result.code === "ENOENT")
     throw new BrokenFile("it may set core.hooksPath, and git is not on PATH to read it");
-  if (result.status !== 0) {
+  if (result.exitCode !== 0) {
     const line = /line (\d+)/.exec(result.stderr)?.[1];
     throw new BrokenFile("it is not a git config", line === undefined ? undefined : Number(line));
   }
@@ -54,25 +48,14 @@ function settingsIn(file: string): [key: string, value: string][] {
   });
 }
 
-function git(
-  args: string[],
-  input = "",
-): { status: number | null; stdout: string; stderr: string } | undefined {
-  const program = findProgram("git", process.env.PATH ?? "");
-  if (program === undefined) return undefined;
+function gitConfig(args: string[], host: Host, input = "") {
   // Under a git hook, GIT_DIR names the repository. This one is none, so git looks for no other.
-  const env = { ...process.env, GIT_DIR: "/dev/null", LC_ALL: "C" };
-  const result = spawnSync(program, args, {
-    cwd: "/",
-    env,
-    input,
-    encoding: "utf8",
-    maxBuffer: 1e8,
-    timeout: 30_000,
-  });
-  return result.stdout === null ? undefined : result;
+  const env = { ...host.env, GIT_DIR: "/dev/null", LC_ALL: "C" };
+  const options = { cwd: "/", env, extendEnv: false, input, timeout: 30_000, reject: false };
+  return execaSync("git", ["config", "--null", ...args], options);
 }
 
-function withHome(path: string): string {
-  return path.replace(/^~(?=\/|$)/, homeFolder);
+/** git expands no $HOME. */
+function withTilde(path: string, { home }: Host): string {
+  return path.replace(/^~(?=\/|$)/, () => home);
 }

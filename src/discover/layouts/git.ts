@@ -1,32 +1,11 @@
 import { basename, dirname, isAbsolute, join, resolve } from "node:path";
+import { DIALOGUE_HOOK, isGitHookName, takesStdin } from "../../callers/git/hooks.js";
 import type { FoundHook, Site } from "../../model/discovery.js";
 import { isFolder, realPath, shown } from "../../support/paths.js";
 import { shellQuote } from "../../support/shell-quote.js";
 import { type Finder, LEADS_OUTSIDE } from "../find/finder.js";
 import { readText } from "../syntax/read.js";
 import { localHooksPath, userHooksPath } from "./git-config.js";
-
-/** From githooks(5). */
-const WITH_STDIN = ["pre-push", "pre-receive", "post-receive", "post-rewrite", "reference-transaction"];
-const WITHOUT_STDIN = `applypatch-msg pre-applypatch post-applypatch pre-commit pre-merge-commit
-  prepare-commit-msg commit-msg post-commit pre-rebase post-checkout post-merge update post-update
-  push-to-checkout pre-auto-gc sendemail-validate fsmonitor-watchman p4-changelist p4-prepare-changelist
-  p4-post-changelist p4-pre-submit post-index-change`.split(/\s+/);
-const SKIPPED = new Map([
-  ...WITHOUT_STDIN.map((name) => [name, "git gives this hook no stdin"] as const),
-  ["proc-receive", "it holds a dialogue with git, which the probe cannot play"],
-]);
-
-/** nix/internal/config/parts.nix has them too, and a test holds the two together. */
-export const GIT_HOOK_NAMES: readonly string[] = [...WITH_STDIN, ...SKIPPED.keys()];
-
-export function isGitHookName(name: string): boolean {
-  return GIT_HOOK_NAMES.includes(name);
-}
-
-export function takesStdin(name: string): boolean {
-  return WITH_STDIN.includes(name);
-}
 
 /** Adds the hooks of the repository whose work tree, or whose bare folder, is `root`. */
 export function findInRepository(finder: Finder, root: string, site: Site, bare = false): void {
@@ -35,7 +14,7 @@ export function findInRepository(finder: Finder, root: string, site: Site, bare 
   if (repository === undefined) return;
   const configured = localHooksPath(repository.finder, join(repository.folder, "config"));
   // The user's own absolute hooksPath is for --user. Its hooks usually go on to run those in .git/hooks.
-  const inherited = configured === undefined ? userHooksPath() : undefined;
+  const inherited = configured === undefined ? userHooksPath(finder.host) : undefined;
   const hooksPath = configured ?? (inherited === undefined || isAbsolute(inherited) ? undefined : inherited);
   const folder = hooksPath === undefined ? join(repository.folder, "hooks") : resolve(root, hooksPath);
   findInHooksFolder(repository.finder, folder, site);
@@ -59,7 +38,8 @@ export function addGitHook(finder: Finder, file: string, site: Site): void {
     origin,
     ...site,
   };
-  if (SKIPPED.has(event)) hook.skipped = SKIPPED.get(event);
+  if (event === DIALOGUE_HOOK) hook.skipped = "it holds a dialogue with git, which the probe cannot play";
+  else if (!takesStdin(event)) hook.skipped = "git gives this hook no stdin";
   else if (!finder.holds(file)) hook.refused = `it ${LEADS_OUTSIDE}`;
   finder.add(hook);
 }

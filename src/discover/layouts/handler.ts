@@ -1,7 +1,8 @@
+import type { Dialect } from "../../callers/configs.js";
 import type { FoundHook } from "../../model/discovery.js";
+import type { Host } from "../../support/host.js";
 import { shellLine } from "../../support/shell-quote.js";
 import { field, itemsOf, type Node, textOf } from "../syntax/node.js";
-import type { Dialect } from "./dialects.js";
 import { variablesOf } from "./variables.js";
 
 export type Handler = Pick<
@@ -14,7 +15,7 @@ export type Handler = Pick<
 const TYPES_WITHOUT_STDIN = ["http", "mcp_tool", "prompt", "agent"];
 
 /** One entry of a list of hooks. Gives the reason instead where it registers nothing that could run. */
-export function readHandler(node: Node, dialect: Dialect): Handler | string {
+export function readHandler(node: Node, dialect: Dialect, host: Host): Handler | string {
   const text = (key: string): string | undefined => textOf(field(node, key));
   const type = text("type") ?? "command";
   const hasCommand = dialect.commandKeys.some((key) => field(node, key) !== undefined);
@@ -32,8 +33,10 @@ export function readHandler(node: Node, dialect: Dialect): Handler | string {
     .find((value) => value > 0);
   return {
     ...launch,
-    timeout: timeout === undefined ? undefined : timeout / dialect.timeoutUnitsPerSecond,
-    env: dialect.takes?.includes("env") ? variablesOf(field(node, "env"), dialect.takes.includes("cwd")) : {},
+    timeout: timeout === undefined ? undefined : timeout / (dialect.countsMilliseconds ? 1000 : 1),
+    env: dialect.takes?.includes("env")
+      ? variablesOf(field(node, "env"), dialect.expandsEnv ? host : undefined)
+      : {},
     cwd: dialect.takes?.includes("cwd") ? text("cwd") : undefined,
     skipped: text("shell") === "powershell" ? "it is for PowerShell" : undefined,
     // Most likely a slip, and skipping it would let a guard that never runs go by.

@@ -1,54 +1,56 @@
 import { isAbsolute, join, resolve } from "node:path";
-import { homeFolder, userFolders } from "../../callers/home.js";
+import type { Agent } from "../../callers/agents.js";
+import type { Plugins } from "../../callers/configs.js";
+import { userFolders } from "../../callers/home.js";
 import type { Site } from "../../model/discovery.js";
 import { exists, isFolder, realPath } from "../../support/paths.js";
-import { ANYWHERE, type Finder } from "../find/finder.js";
-import { holdsHome } from "../find/home-bounds.js";
+import { ANYWHERE, type Finder, holdsHome } from "../find/finder.js";
 import { field, fieldsOf, itemsOf, textOf } from "../syntax/node.js";
-import type { Agent } from "./dialects.js";
 import { findInHooksFolder, findInRepository } from "./git.js";
 import { userHooksPath } from "./git-config.js";
-import { DEFAULT_HOOKS, findInPlugin, MANIFESTS } from "./plugin.js";
-import { findInConfigFolder } from "./project.js";
+import { DEFAULT_HOOKS, findInPlugin } from "./plugin.js";
+import { findInFiles } from "./project.js";
 
 /** A cached plugin lies at cache/MARKETPLACE/NAME/VERSION. */
 const CACHE_DEPTH = 3;
 
-export function userSite(caller: Agent, folder: string): Site {
-  return caller === "cursor" ? { cwd: folder } : {};
+export function userSite(agent: Agent, folder: string): Site {
+  return agent.configs.home.isWorkingFolder ? { cwd: folder } : {};
 }
 
 /** Adds the user's own hooks, and those of installed plugins. */
 export function findInHome(finder: Finder, trust: boolean): void {
-  for (const [caller, folder] of userFolders()) findInUserFolder(finder, folder, caller, trust);
+  const { host } = finder;
+  for (const [agent, folder] of userFolders(host)) findInUserFolder(finder, folder, agent, trust);
   const own = finder.within(ANYWHERE);
-  const hooksPath = userHooksPath();
+  const hooksPath = userHooksPath(host);
   if (hooksPath !== undefined && isAbsolute(hooksPath)) findInHooksFolder(own, hooksPath, {});
-  if (exists(join(homeFolder(), ".git"))) findInRepository(own, homeFolder(), {});
+  if (exists(join(host.home, ".git"))) findInRepository(own, host.home, {});
 }
 
 /** The user's links may lead anywhere, as dotfile managers have them. A plugin's may not. */
-export function findInUserFolder(finder: Finder, folder: string, caller: Agent, trust: boolean): void {
-  if (!finder.wants(caller)) return;
+export function findInUserFolder(finder: Finder, folder: string, agent: Agent, trust: boolean): void {
+  if (!finder.wants(agent.name)) return;
+  const { home, plugins } = agent.configs;
   const own = finder.within(ANYWHERE);
-  findInConfigFolder(own, folder, caller, userSite(caller, folder));
-  for (const root of installedPlugins(own, folder, caller)) {
-    findInPlugin(trust ? own : finder.within([realPath(root)]), root, [caller]);
+  findInFiles(own, folder, home.files, { agent, site: userSite(agent, folder) });
+  for (const root of plugins ? installedPlugins(own, join(folder, plugins.installedIn), plugins) : []) {
+    findInPlugin(trust ? own : finder.within([realPath(root)]), root, [agent]);
   }
 }
 
-function installedPlugins(finder: Finder, folder: string, caller: Agent): string[] {
-  if (caller === "gemini")
-    return finder.list(join(folder, "extensions")).map((root) => linkedFrom(finder, root));
-  const register = join(folder, "plugins/installed_plugins.json");
-  if (caller === "claude" && exists(register)) return registeredPlugins(finder, register);
-  const manifest = MANIFESTS.get(caller);
-  if (manifest === undefined) return [];
+function installedPlugins(
+  finder: Finder,
+  folder: string,
+  { manifest, register, linkNote }: Plugins,
+): string[] {
+  if (linkNote) return finder.list(folder).map((root) => linkedFrom(finder, root, linkNote, manifest));
+  if (register && exists(join(folder, register))) return registeredPlugins(finder, join(folder, register));
   const search = (root: string, depth: number): string[] => {
     if (exists(join(root, manifest)) || exists(join(root, DEFAULT_HOOKS))) return [root];
     return depth === 0 ? [] : finder.list(root, "warning").flatMap((child) => search(child, depth - 1));
   };
-  const places = finder.list(join(folder, "plugins")).filter((path) => !path.endsWith("/marketplaces"));
+  const places = finder.list(folder).filter((path) => !path.endsWith("/marketplaces"));
   return places.flatMap((place) => search(place, CACHE_DEPTH));
 }
 
@@ -65,10 +67,12 @@ function registeredPlugins(finder: Finder, register: string): string[] {
   );
 }
 
-/** `gemini extensions link` leaves only a note of where the extension is. */
-function linkedFrom(finder: Finder, root: string): string {
-  const note = finder.read(join(root, ".gemini-extension-install.json"))?.root;
+/** A linked plugin leaves only a note of where it is. */
+function linkedFrom(finder: Finder, root: string, linkNote: string, manifest: string): string {
+  const note = finder.read(join(root, linkNote))?.root;
   const source = textOf(field(note, "type")) === "link" ? textOf(field(note, "source")) : undefined;
-  const isOnlyANote = !exists(join(root, "gemini-extension.json"));
-  return source !== undefined && isOnlyANote && !holdsHome(source) ? resolve(root, source) : root;
+  const isOnlyANote = !exists(join(root, manifest));
+  return source !== undefined && isOnlyANote && !holdsHome(source, finder.host)
+    ? resolve(root, source)
+    : root;
 }

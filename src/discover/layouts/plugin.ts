@@ -1,50 +1,57 @@
 import { join, resolve } from "node:path";
-import { callerNamed } from "../../callers/index.js";
+import { AGENTS, type Agent, agentNamed } from "../../callers/agents.js";
 import type { FoundHook } from "../../model/discovery.js";
 import { exists, isFolder, realPath } from "../../support/paths.js";
 import { type Finder, LEADS_OUTSIDE } from "../find/finder.js";
 import { field, isObject, itemsOf, type Node, textOf } from "../syntax/node.js";
-import type { Agent } from "./dialects.js";
+import { readText } from "../syntax/read.js";
 import { type ConfigFile, hooksOfEvents } from "./events.js";
 import { hooksOfFile, warnOfRefusal } from "./file.js";
 import { findInFrontMatter, findInMarkdown, findUnder } from "./markdown.js";
 import { reportMisspelt } from "./misspelt.js";
 
-export const MANIFESTS: ReadonlyMap<Agent, string> = new Map([
-  ["claude", ".claude-plugin/plugin.json"],
-  ["codex", ".codex-plugin/plugin.json"],
-  ["gemini", "gemini-extension.json"],
-  ["cursor", ".cursor-plugin/plugin.json"],
-] as const);
 export const DEFAULT_HOOKS = "hooks/hooks.json";
 
-export function callersOfPlugin(root: string): Agent[] {
-  return [...MANIFESTS].filter(([, manifest]) => exists(join(root, manifest))).map(([caller]) => caller);
+const agentsWithManifest = (root: string): Agent[] =>
+  AGENTS.filter(({ configs: { plugins } }) => plugins && exists(join(root, plugins.manifest)));
+
+/** The agents for which `root` is a plugin. */
+export function pluginReadersOf(finder: Finder, root: string): Agent[] {
+  const agents = agentsWithManifest(root);
+  if (agents.length > 0) return agents;
+  const text = finder.aside().open(join(root, DEFAULT_HOOKS), (path) => readText(path, "any encoding"));
+  const words = text?.replaceAll("\0", "") ?? "";
+  return AGENTS.filter(({ configs: { plugins } }) => plugins?.telltale && words.includes(plugins.telltale));
 }
 
-/** Adds the hooks of a plugin or extension, for each of `callers`. */
-export function findInPlugin(finder: Finder, root: string, callers: readonly Agent[]): void {
+/** Adds the hooks of a plugin or extension, for each of `agents`. */
+export function findInPlugin(finder: Finder, root: string, agents: readonly Agent[]): void {
   const sharers: Agent[] = [];
-  for (const caller of callers) {
-    const source = { file: join(root, MANIFESTS.get(caller) ?? ""), caller, site: siteOf(caller, root) };
-    // Another caller's manifest still says whether it shares the default file.
-    const own = finder.wants(caller) ? finder : finder.aside();
-    if (!finder.isNew("plugin", realPath(root), caller)) continue;
+  for (const agent of agents) {
+    const { plugins } = agent.configs;
+    const source = { file: join(root, plugins?.manifest ?? ""), agent, site: siteOf(agent, root) };
+    // Another agent's manifest still says whether it shares the default file.
+    const own = finder.wants(agent.name) ? finder : finder.aside();
+    if (!finder.isNew("plugin", realPath(root), agent.name)) continue;
     const manifest = own.read(source.file);
     const declared = field(manifest?.root, "hooks");
     if (manifest !== undefined && declared !== undefined) warnOfRefusal(own, source, manifest);
-    // Claude Code adds what the manifest declares to the default file. The others replace it.
-    if (caller === "claude" || caller === "gemini" || declared === undefined) sharers.push(caller);
-    if (caller !== "gemini") findDeclared(own, source, root, manifest?.root);
-    if (caller === "claude") findInMarkdown(own, root, source.site);
+    if (plugins?.declaredHooks !== "replace" || declared === undefined) sharers.push(agent);
+    if (plugins?.declaredHooks) findDeclared(own, source, root, manifest?.root);
+    findInMarkdown(own, root, source);
   }
   findInDefaultFile(finder, root, sharers);
 }
 
-/** Adds the plugins that a Claude Code marketplace keeps in its own repository. */
+/** Adds the plugins that a marketplace keeps in its own repository. */
 export function findInMarketplace(finder: Finder, root: string): void {
-  if (!finder.wants("claude")) return;
-  const file = join(root, ".claude-plugin/marketplace.json");
+  for (const agent of AGENTS) {
+    const file = agent.configs.plugins?.marketplace;
+    if (file && finder.wants(agent.name)) findListed(finder, root, join(root, file), agent);
+  }
+}
+
+function findListed(finder: Finder, root: string, file: string, agent: Agent): void {
   const catalogue = finder.read(file)?.root;
   const base = textOf(field(field(catalogue, "metadata"), "pluginRoot")) ?? ".";
   for (const entry of itemsOf(field(catalogue, "plugins"))) {
@@ -55,17 +62,17 @@ export function findInMarketplace(finder: Finder, root: string): void {
     if (pluginRoot === undefined) finder.report("warning", file, entry.line, `there is no plugin at ${path}`);
     else if (!finder.holds(pluginRoot)) finder.report("error", file, entry.line, `${path} ${LEADS_OUTSIDE}`);
     else {
-      findInPlugin(finder, pluginRoot, [...new Set<Agent>(["claude", ...callersOfPlugin(pluginRoot)])]);
-      findDeclared(finder, { file, caller: "claude", site: { pluginRoot } }, pluginRoot, entry);
+      findInPlugin(finder, pluginRoot, [...new Set([agent, ...agentsWithManifest(pluginRoot)])]);
+      findDeclared(finder, { file, agent, site: siteOf(agent, pluginRoot) }, pluginRoot, entry);
     }
   }
 }
 
-export function siteOf(caller: Agent, pluginRoot: string): ConfigFile["site"] {
-  return caller === "cursor" ? { pluginRoot, cwd: pluginRoot } : { pluginRoot };
+export function siteOf(agent: Agent, pluginRoot: string): ConfigFile["site"] {
+  return agent.configs.plugins?.isWorkingFolder ? { pluginRoot, cwd: pluginRoot } : { pluginRoot };
 }
 
-/** What a manifest holds or points at: hooks, and for Claude Code also skills, commands and agents. */
+/** What a manifest holds or points at: hooks, and Markdown with front matter. */
 function findDeclared(finder: Finder, source: ConfigFile, root: string, manifest: Node | undefined): void {
   const declared = (key: string): Node[] => {
     const node = field(manifest, key);
@@ -75,10 +82,10 @@ function findDeclared(finder: Finder, source: ConfigFile, root: string, manifest
   for (const node of declared("hooks")) {
     for (const hook of declaredHooks(finder, source, root, node)) finder.add(hook);
   }
-  for (const key of source.caller === "claude" ? ["skills", "commands", "agents"] : []) {
+  for (const [key, { skillsOnly }] of Object.entries(source.agent.configs.frontMatter ?? {})) {
     for (const path of declared(key).flatMap((node) => textOf(node) ?? [])) {
-      if (path.endsWith(".md")) findInFrontMatter(finder, resolve(root, path), source.site);
-      else findUnder(finder, resolve(root, path), source.site, key !== "skills");
+      if (path.endsWith(".md")) findInFrontMatter(finder, { ...source, file: resolve(root, path) });
+      else findUnder(finder, resolve(root, path), source, !skillsOnly);
     }
   }
 }
@@ -93,21 +100,17 @@ function declaredHooks(finder: Finder, source: ConfigFile, root: string, node: N
   return [];
 }
 
-/** Several callers may read the one default file, whose hooks are then each written for some of them. */
-function findInDefaultFile(finder: Finder, root: string, callers: readonly Agent[]): void {
-  const sourceFor = (caller: Agent): ConfigFile => ({
-    file: join(root, DEFAULT_HOOKS),
-    caller,
-    site: siteOf(caller, root),
-  });
-  const everyones =
-    callers.length > 1 ? callers.flatMap((caller) => hooksOfFile(finder.aside(), sourceFor(caller))) : [];
+/** Several agents may read the one default file, whose hooks are then each written for some of them. */
+function findInDefaultFile(finder: Finder, root: string, agents: readonly Agent[]): void {
+  const hooksFor = (agent: Agent, through: Finder): FoundHook[] =>
+    hooksOfFile(through, { file: join(root, DEFAULT_HOOKS), agent, site: siteOf(agent, root) });
+  const everyones = agents.length > 1 ? agents.flatMap((agent) => hooksFor(agent, finder.aside())) : [];
   const claimed = everyones.filter(isWrittenForItsCaller);
-  const fitting = callers.filter((caller) => claimed.some((hook) => hook.caller === caller));
-  const readers = fitting.length > 0 ? fitting : callers.slice(0, 1);
+  const fitting = agents.filter(({ name }) => claimed.some(({ caller }) => caller === name));
+  const readers = fitting.length > 0 ? fitting : agents.slice(0, 1);
   const places = new Set(claimed.map(placeOf));
-  for (const hook of readers.flatMap((caller) => hooksOfFile(finder, sourceFor(caller)))) {
-    const isUnclaimed = !places.has(placeOf(hook)) && hook.caller === readers[0];
+  for (const hook of readers.flatMap((agent) => hooksFor(agent, finder))) {
+    const isUnclaimed = !places.has(placeOf(hook)) && hook.caller === readers[0]?.name;
     if (isUnclaimed || isWrittenForItsCaller(hook)) finder.add(hook);
   }
 }
@@ -117,6 +120,9 @@ function placeOf({ event, origin, command }: FoundHook): string {
 }
 
 function isWrittenForItsCaller({ caller, event, command }: FoundHook): boolean {
-  const foreign = caller === "gemini" ? /PLUGIN_ROOT/ : /\$\{(?:extension|workspace)Path\}/;
-  return callerNamed(caller).events.includes(event) && !foreign.test(command);
+  const own = agentNamed(caller);
+  const isForeign = ({ configs: { plugins } }: Agent): boolean =>
+    plugins?.placeholder.source !== own?.configs.plugins?.placeholder.source &&
+    !!plugins?.placeholder.test(command);
+  return !!own?.events.includes(event) && !AGENTS.some(isForeign);
 }

@@ -1,23 +1,18 @@
 import { basename, dirname, join } from "node:path";
-import { homeFolder } from "../../callers/home.js";
+import type { Site } from "../../model/discovery.js";
+import type { Host } from "../../support/host.js";
 import type { Finder } from "../find/finder.js";
 import { field, fieldsOf, type Node } from "../syntax/node.js";
 import { syntaxOf } from "../syntax/read.js";
-import type { ConfigFile } from "./events.js";
 
 const SECRET_NAME =
   /SECRET|PASSW|CREDENTIAL|WEBHOOK|(?:KEY|TOKEN|AUTH|HEADERS|COOKIE|PROXY|_PASS|_URL|_URI|_DSN|_PAT)(?:_|$)/i;
 /** A long run of letters and digits that is not part of a path. */
 const SECRET_VALUE = /^(?![/~.$]).*(?=[a-z]*\d)[a-z\d]{20}/is;
-/** The later one wins. */
-const SETTINGS = ["settings.json", "settings.local.json"];
 
-/** A config's `env`. Where it names other variables it gets only harmless ones: the rest may be secrets. */
-export function variablesOf(node: Node | undefined, expands = false): Record<string, string> {
-  const known = new Map([
-    ["PATH", process.env.PATH],
-    ["HOME", homeFolder()],
-  ]);
+/** A config's `env`. Where it names the host's variables it gets only harmless ones: the rest may be secrets. */
+export function variablesOf(node: Node | undefined, host?: Host): Record<string, string> {
+  const known = new Map(Object.entries({ PATH: host?.env.PATH, HOME: host?.home }));
   const expand = (text: string): string =>
     text.replace(
       /\$(\w+)|\$\{(\w+)(?::?-([^}]*))?\}/g,
@@ -28,20 +23,21 @@ export function variablesOf(node: Node | undefined, expands = false): Record<str
     ([name, { value }]) => /^[A-Za-z_]\w*$/.test(name) && typeof value !== "object" && !/\0/.test(`${value}`),
   );
   return Object.fromEntries(
-    settable.map(([name, { value }]) => [name, expands ? expand(`${value}`) : `${value}`]),
+    settable.map(([name, { value }]) => [name, host ? expand(`${value}`) : `${value}`]),
   );
 }
 
-/** Claude Code gives every hook the `env` of its settings, which is also where people keep API keys. */
+/** The `env` that every hook of a file gets, which is also where people keep API keys. */
 export function settingsVariables(
   finder: Finder,
-  { file, site }: ConfigFile,
+  { file, site }: { file: string; site: Site },
   root: Node,
+  pooled: readonly string[],
 ): Record<string, string> {
   if (site.pluginRoot !== undefined || syntaxOf(file) === "markdown") return {};
-  const isOneOfAPair = site.project !== undefined && SETTINGS.includes(basename(file));
-  const roots = isOneOfAPair
-    ? SETTINGS.map((name) => finder.aside().read(join(dirname(file), name))?.root)
+  const isPooled = site.project !== undefined && pooled.includes(basename(file));
+  const roots = isPooled
+    ? pooled.map((name) => finder.aside().read(join(dirname(file), name))?.root)
     : [root];
   const variables = roots.flatMap((node) => Object.entries(variablesOf(field(node, "env"))));
   return Object.fromEntries(

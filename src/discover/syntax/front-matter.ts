@@ -26,7 +26,7 @@ export function parseFrontMatter(text: string): Document {
   try {
     return parseYaml(lines);
   } catch {
-    // Claude Code bears with a description such as "Use when: ...", which is not YAML.
+    // Agents accept a description such as "Use when: ...", which is not YAML.
     return parseYaml(onlyHooks(lines));
   }
 }

@@ -1,11 +1,11 @@
+import { COMMAND_KEYS } from "../../callers/agents.js";
+import type { Liberty } from "../../callers/configs.js";
+
 /** A value in a config file, whatever its syntax, with the line of its key or else its start. */
 export interface Node {
   line: number;
   value: Map<string, Node> | Node[] | string | number | boolean | null;
 }
-
-/** What the syntax allows here, and a caller's own parser may not. */
-export type Liberty = "a comment" | "a trailing comma" | "a byte order mark";
 
 export interface Document {
   root: Node;
@@ -16,7 +16,7 @@ export interface Document {
 }
 
 /** The keys that say what a handler runs or asks, for any agent. */
-export const HANDLER_KEYS = ["bash", "command", "exec", "url", "prompt"];
+export const HANDLER_KEYS = [...COMMAND_KEYS, "url", "prompt"];
 
 export const DEPTH_LIMIT = 64;
 export const TOO_DEEP = `it is nested more than ${DEPTH_LIMIT} levels deep`;

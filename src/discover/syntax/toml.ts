@@ -1,58 +1,62 @@
-import { parse, TomlError } from "smol-toml";
-import { BrokenFile, DEPTH_LIMIT, type Document, type Node, TOO_DEEP } from "./node.js";
+import { type AST, ParseError, parseTOML } from "toml-eslint-parser";
+import { BrokenFile, DEPTH_LIMIT, type Document, fieldsOf, itemsOf, type Node, TOO_DEEP } from "./node.js";
 
-/** A newline, a comment or a multi-line string; or else a string or bare word, and the `=` that makes it a key. */
-const TOKEN =
-  /\n|#[^\n]*|"""[^\\]*?(?:\\.[^\\]*?)*?"{3,5}|'''.*?'{3,5}|("[^"\\]*(?:\\.[^"\\]*)*"|'[^']*'|[\w-]+)([ \t]*=)?/gs;
-/** The parser's own limit does not count dotted keys, and it takes seconds over a long one. */
-const DEEP_KEY = new RegExp(`^[ \\t[]*(?:[\\w-]+\\.){${DEPTH_LIMIT + 1}}`, "m");
-const TAGGED_KEY = /^(?<name>.*)\0(?<line>\d+)$/s;
+type Path = readonly (string | number)[];
 
 export function parseToml(text: string): Document {
-  const deep = DEEP_KEY.exec(text);
-  if (deep !== null) throw new BrokenFile(TOO_DEEP, text.slice(0, deep.index).split("\n").length);
-  try {
-    parse(text, { maxDepth: DEPTH_LIMIT, integersAsBigInt: "asNeeded" });
-  } catch (error) {
-    if (!(error instanceof TomlError)) throw error;
-    const cause = (error.message.split("\n")[0] ?? "").replace("Invalid TOML document: ", "");
-    throw new BrokenFile(`it is not TOML: ${cause}`, error.line);
-  }
-  const root = nodeOf(parse(withLinesInKeys(text), { integersAsBigInt: "asNeeded" }), undefined, 0);
-  return { root, liberties: new Map(), repeats: [] };
-}
-
-/** The parser keeps no positions, so each key that is assigned to gets its line added to its name. */
-function withLinesInKeys(text: string): string {
-  let line = 1;
-  return text.replace(TOKEN, (token, key?: string, equals?: string) => {
-    if (key === undefined || equals === undefined) {
-      line += token.split("\n").length - 1;
-      return token;
+  const root: Node = { line: 0, value: new Map() };
+  const add = (
+    path: Path,
+    item: AST.TOMLTable | AST.TOMLKeyValue | AST.TOMLContentNode,
+    line: number,
+  ): void => {
+    if (item.type === "TOMLKeyValue") {
+      const keys = item.key.keys.map((key) => (key.type === "TOMLBare" ? key.name : key.value));
+      add([...path, ...keys], item.value, item.loc.start.line);
+    } else if (path.length > DEPTH_LIMIT) throw new BrokenFile(TOO_DEEP, item.loc.start.line);
+    else if (item.type === "TOMLValue") {
+      Object.assign(nodeAt(root, path), {
+        line,
+        value: item.value instanceof Date ? String(item.value) : item.value,
+      });
+    } else if (item.type === "TOMLArray") {
+      Object.assign(nodeAt(root, path), { line, value: [] });
+      for (const [index, element] of item.elements.entries())
+        add([...path, index], element, element.type === "TOMLInlineTable" ? 0 : line);
+    } else {
+      nodeAt(root, path).line = line;
+      for (const pair of item.body) add(path, pair, 0);
     }
-    const quoted = key.startsWith('"') ? key : JSON.stringify(key.replace(/^'(.*)'$/s, "$1"));
-    return `${quoted.slice(0, -1)}\\u0000${line}"${equals}`;
-  });
+  };
+  try {
+    for (const item of parseTOML(text, { tomlVersion: "1.1" }).body[0].body)
+      add(item.type === "TOMLTable" ? item.resolvedKey : [], item, 0);
+  } catch (error) {
+    throw error instanceof ParseError
+      ? new BrokenFile(`it is not TOML: ${error.message}`, error.lineNumber)
+      : error;
+  }
+  return { root: withLines(root), liberties: new Map(), repeats: [] };
 }
 
-/** A table has no key of its own to tag, so it takes the line of its first value. */
-function nodeOf(value: unknown, line: number | undefined, depth: number): Node {
-  if (depth > DEPTH_LIMIT) throw new BrokenFile(TOO_DEEP, line);
-  if (Array.isArray(value)) {
-    const items = value.map((item) => nodeOf(item, isTable(item) ? undefined : line, depth + 1));
-    return { line: line ?? items[0]?.line ?? 1, value: items };
-  }
-  if (isTable(value)) {
-    const fields = Object.entries(value).map(([key, child]): [string, Node] => {
-      const tag = TAGGED_KEY.exec(key)?.groups;
-      return [tag?.name ?? key, nodeOf(child, tag && Number(tag.line), depth + 1)];
-    });
-    return { line: line ?? fields[0]?.[1].line ?? 1, value: new Map(fields) };
-  }
-  const isPlain = typeof value === "number" || typeof value === "boolean";
-  return { line: line ?? 1, value: isPlain ? value : String(value) };
+/** Makes the tables and lists on the way. */
+function nodeAt(root: Node, path: Path): Node {
+  return path.reduce<Node>((parent, step) => {
+    if (typeof step === "number" && !Array.isArray(parent.value)) parent.value = [];
+    const { value } = parent;
+    const child = (value instanceof Map ? value.get(`${step}`) : itemsOf(parent)[+step]) ?? {
+      line: 0,
+      value: new Map(),
+    };
+    if (value instanceof Map) value.set(`${step}`, child);
+    else itemsOf(parent)[+step] = child;
+    return child;
+  }, root);
 }
 
-function isTable(value: unknown): value is Record<string, unknown> {
-  return typeof value === "object" && value !== null && !Array.isArray(value) && !(value instanceof Date);
+/** A table that no key is assigned to takes the line of its first value. */
+function withLines(node: Node): Node {
+  const [first] = [...fieldsOf(node).values(), ...itemsOf(node)].map(withLines);
+  node.line ||= first?.line ?? 1;
+  return node;
 }

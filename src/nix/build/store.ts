@@ -1,6 +1,7 @@
+import { thisHost } from "../../support/host.js";
 import { isInside, realPath } from "../../support/paths.js";
 
-export const STORE = process.env.NIX_STORE || "/nix/store";
+export const STORE = thisHost().env.NIX_STORE || "/nix/store";
 
 /** Without a sandbox a build can see other files too, but they are no inputs, so no proof covers them. */
 export function isInStore(path: string): boolean {

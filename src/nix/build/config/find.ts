@@ -1,26 +1,26 @@
 import { existsSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
+import { type Agent, agentNamed } from "../../../callers/agents.js";
+import { DIALOGUE_HOOK, GIT_HOOK_NAMES, isGitHookName } from "../../../callers/git/hooks.js";
 import { userFolders } from "../../../callers/home.js";
-import { Finder } from "../../../discover/find/finder.js";
+import { ANYWHERE, Finder } from "../../../discover/find/finder.js";
 import { findInFile } from "../../../discover/layouts/file.js";
-import { findInHooksFolder, GIT_HOOK_NAMES, isGitHookName } from "../../../discover/layouts/git.js";
+import { findInHooksFolder } from "../../../discover/layouts/git.js";
 import { findInUserFolder, userSite } from "../../../discover/layouts/home.js";
-import { findInMarkdown } from "../../../discover/layouts/markdown.js";
 import { findInPlugin } from "../../../discover/layouts/plugin.js";
 import { field, fieldsOf, HANDLER_KEYS, itemsOf, type Node, textOf } from "../../../discover/syntax/node.js";
 import type { Discovery, FoundHook, Site } from "../../../model/discovery.js";
-import type { CallerName } from "../../../model/names.generated.js";
 import type { Problem } from "../../../model/report.js";
 import { isNearMiss } from "../../../support/nearest-name.js";
 import { isFolder } from "../../../support/paths.js";
 import type { ConfigSource } from "./job.js";
 import type { Layout } from "./layout.js";
 
-/** The hooks of one config. It expects HOME, and the agents' own variables, to lead to the staged home. */
+/** The hooks of one config. */
 export function findHooks(config: ConfigSource, layout: Layout): Discovery {
-  const finder = new Finder(["/"]);
+  const finder = new Finder(layout.host, ANYWHERE);
   if (config.caller === null) findInHome(finder, config, layout);
-  else findInConfig(finder, config.caller, layout.place(config), layout);
+  else findInConfig(finder, agentNamed(config.caller), layout.place(config), layout);
   const shown = (file: string): string => layout.unstaged(resolve(file));
   return {
     hooks: finder.found.hooks.map((hook) => ({
@@ -36,22 +36,22 @@ export function findHooks(config: ConfigSource, layout: Layout): Discovery {
 /** A git hook that gets no stdin must still start and end. */
 function asRegistered(hook: FoundHook): FoundHook {
   if (hook.caller !== "git") return hook;
-  return { ...hook, command: hook.event, skipped: hook.event === "proc-receive" ? hook.skipped : undefined };
+  return { ...hook, command: hook.event, skipped: hook.event === DIALOGUE_HOOK ? hook.skipped : undefined };
 }
 
-function findInConfig(finder: Finder, caller: CallerName, path: string, layout: Layout): void {
+function findInConfig(finder: Finder, agent: Agent | undefined, path: string, layout: Layout): void {
   const site = layout.project === undefined ? {} : { project: layout.project };
   if (!existsSync(path))
     finder.report("error", path, undefined, "it does not exist, or leads out of the store");
-  else if (caller === "git") {
+  else if (agent === undefined) {
     if (isFolder(path)) findInGitFolder(finder, path, site);
     else finder.report("error", path, undefined, "git's hooks are a folder, or an attribute set of files");
-  } else if (isFolder(path)) findInPluginFolder(finder, caller, path);
+  } else if (isFolder(path)) findInPlugin(finder, path, [agent]);
   else {
-    const own = join(layout.home, `.${caller}`);
-    const userSide = isFolder(own) ? userSite(caller, own) : {};
-    findInFile(finder, { file: path, caller, site: layout.project === undefined ? userSide : site });
-    reportPassedOver(finder, caller, path);
+    const own = join(layout.home, agent.configs.home.folder);
+    const userSide = isFolder(own) ? userSite(agent, own) : {};
+    findInFile(finder, { file: path, agent, site: layout.project === undefined ? userSide : site });
+    reportPassedOver(finder, agent, path);
   }
 }
 
@@ -60,20 +60,9 @@ function findInGitFolder(finder: Finder, folder: string, site: Site): void {
   findInHooksFolder(finder, folder, site);
   for (const file of finder.list(folder).filter((path) => !isGitHookName(basename(path)))) {
     const meant = GIT_HOOK_NAMES.find((name) => isNearMiss(basename(file), name));
-    if (meant !== undefined)
-      finder.report(
-        "warning",
-        file,
-        undefined,
-        `git runs no hook of this name; is it meant to be "${meant}"?`,
-      );
+    const message = `git runs no hook of this name; is it meant to be "${meant}"?`;
+    if (meant !== undefined) finder.report("warning", file, undefined, message);
   }
-}
-
-function findInPluginFolder(finder: Finder, caller: Exclude<CallerName, "git">, root: string): void {
-  findInPlugin(finder, root, [caller]);
-  // Claude Code's plugins need no manifest.
-  if (caller === "claude") findInMarkdown(finder, root, { pluginRoot: root });
 }
 
 function findInHome(finder: Finder, { gitHooks, mustRead = [] }: ConfigSource, layout: Layout): void {
@@ -82,21 +71,22 @@ function findInHome(finder: Finder, { gitHooks, mustRead = [] }: ConfigSource, l
       finder.report("error", path, undefined, "it leads out of the store, so its hooks cannot be proven");
   }
   // An agent that no login shell started has no session variables, and reads its usual folder.
-  for (const [caller, folder] of [...userFolders(), ...userFolders({})])
-    findInUserFolder(finder, folder, caller, true);
+  for (const [agent, folder] of [layout.host, { home: layout.home, env: {} }].flatMap(userFolders))
+    findInUserFolder(finder, folder, agent, true);
   const folder = layout.expanded(gitHooks ?? "");
   if (folder.startsWith("/") && layout.holds(folder)) findInGitFolder(finder, folder, {});
 }
 
 /** A scan takes what it does not know for a setting. Here, a command that would go unproven is an error. */
-function reportPassedOver(finder: Finder, caller: CallerName, file: string): void {
+function reportPassedOver(finder: Finder, { configs }: Agent, file: string): void {
   const { hooks, problems } = finder.found;
   if (problems.some(({ severity }) => severity === "error")) return;
   const root = finder.read(file)?.root;
+  const { loneHandlers = [], notifier, namedSets } = configs.dialect;
   const lines = hooks
-    .filter(({ event }) => !/^(?:statusLine|notify)$/.test(event))
+    .filter(({ event }) => ![...loneHandlers, notifier].includes(event))
     .map(({ origin }) => origin.line);
-  const commands = commandsUnder(caller === "agy" ? root : field(root, "hooks"));
+  const commands = commandsUnder(namedSets ? root : field(root, "hooks"));
   if (commands.length <= lines.length) return;
   const stray = commands.find(({ line }) => !lines.includes(line));
   const message = "a command is not where this caller looks for hooks, so it would be neither run nor proven";

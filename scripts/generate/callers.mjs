@@ -1,0 +1,38 @@
+// Nix cannot read TypeScript, so it gets what it needs of each caller's description as JSON.
+import { dirname } from "node:path";
+import { load, NOTICE } from "./load.mjs";
+
+function forNix({ home, dialect, plugins, frontMatter = {}, homeManager }) {
+  const files = home.files.filter((file) => !file.includes("*"));
+  const patterns = home.files.filter((file) => file.includes("*"));
+  const switches = (dialect.disabledUnder ?? []).filter((key) => key !== "hooks");
+  return {
+    fileName: files.find((file) => file.endsWith(".json")),
+    home: {
+      folder: home.folder,
+      movedBy: home.movedBy,
+      files,
+      // Only a build can look into these.
+      folders: [...patterns.map(dirname), ...Object.keys(frontMatter)].concat(plugins?.installedIn ?? []),
+    },
+    contextKeys: dialect.envFiles ? ["env", ...switches] : switches,
+    loneHandlers: dialect.loneHandlers ?? [],
+    namedSets: dialect.namedSets,
+    homeManager,
+  };
+}
+
+export async function callers() {
+  const { AGENTS, COMMAND_KEYS } = await load("src/callers/agents.ts");
+  const { CALLER_NAMES } = await load("src/model/names.generated.ts");
+  const { GIT_HOOK_NAMES } = await load("src/callers/git/hooks.ts");
+  const facts = {
+    notice: NOTICE,
+    names: CALLER_NAMES,
+    variables: AGENTS.flatMap(({ configs }) => configs.home.movedBy?.variable ?? []),
+    commandKeys: COMMAND_KEYS,
+    gitHooks: GIT_HOOK_NAMES,
+    agents: Object.fromEntries(AGENTS.map(({ name, configs }) => [name, forNix(configs)])),
+  };
+  return { "nix/internal/callers.generated.json": `${JSON.stringify(facts, null, 2)}\n` };
+}

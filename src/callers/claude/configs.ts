@@ -1,0 +1,34 @@
+import { type Configs, PLAIN_DIALECT } from "../configs.js";
+
+const files = ["settings.json", "settings.local.json"];
+
+export const claudeConfigs: Configs = {
+  project: [{ folder: ".claude", files }],
+  home: { folder: ".claude", files, movedBy: { variable: "CLAUDE_CONFIG_DIR" } },
+  dialect: {
+    ...PLAIN_DIALECT,
+    programKey: "command",
+    strict: true,
+    envFiles: files,
+    refuses: ["a comment", "a trailing comma"],
+    loneHandlers: ["statusLine"],
+  },
+  plugins: {
+    manifest: ".claude-plugin/plugin.json",
+    declaredHooks: "add",
+    placeholder: /PLUGIN_ROOT/,
+    telltale: "CLAUDE_PLUGIN_ROOT",
+    marketplace: ".claude-plugin/marketplace.json",
+    installedIn: "plugins",
+    register: "installed_plugins.json",
+  },
+  frontMatter: { skills: { skillsOnly: true }, commands: {}, agents: { renames: { Stop: "SubagentStop" } } },
+  signs: { hasVersion: false },
+  homeManager: {
+    programs: ["claude-code"],
+    options: [
+      { option: "settings", holds: "config", makes: "claude-code-settings(-directory/settings)?.json" },
+      { option: "plugins", holds: "plugins" },
+    ],
+  },
+};

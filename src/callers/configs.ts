@@ -1,0 +1,93 @@
+/** Where an agent's hooks are registered, and how. Discovery, the sandbox and Nix know only this. */
+export interface Configs {
+  project: readonly ConfigFolder[];
+  home: ConfigFolder & {
+    /** It names the folder, or else the one in which `inner` lies. */
+    movedBy?: { variable: string; inner?: string };
+    isWorkingFolder?: boolean;
+  };
+  dialect: Dialect;
+  plugins?: Plugins;
+  /** The folders, in a config folder or a plugin, whose Markdown registers hooks in its front matter. */
+  frontMatter?: Readonly<Record<string, { skillsOnly?: boolean; renames?: Record<string, string> }>>;
+  /** What tells a JSON file in no known folder for its own: a `version`, or a handler's keys. */
+  signs?: { hasVersion: boolean; keys?: readonly string[] };
+  homeManager?: HomeManagerModule;
+}
+
+export interface ConfigFolder {
+  /** From the project or the home. */
+  folder: string;
+  /** From the folder. A file's name may open with `*`. */
+  files: readonly string[];
+}
+
+/** What the syntax allows here, and a caller's own parser may not. */
+export type Liberty = "a comment" | "a trailing comma" | "a byte order mark";
+
+export interface Dialect {
+  /** The keys that may hold a handler's command line, best first. */
+  commandKeys: readonly string[];
+  /** The key of the program that gets `args` with no shell. */
+  programKey?: string;
+  timeoutKeys: readonly string[];
+  countsMilliseconds?: boolean;
+  /** A handler counts only inside a `{ matcher, hooks }` group, and with its `type`. */
+  strict?: boolean;
+  /** The keys of a handler that it reads besides. */
+  takes?: readonly ("env" | "cwd")[];
+  /** A value in a handler's `env` may name other variables. */
+  expandsEnv?: boolean;
+  /** Every hook gets its file's `env`. In a project these files pool theirs, and the later one wins. */
+  envFiles?: readonly string[];
+  /** What makes it drop a JSON file. Known only for the agents that can be run offline. */
+  refuses?: readonly Liberty[];
+  /** Any other top-level key makes it drop a JSON file. */
+  onlyKeys?: readonly string[];
+  /** Keys among the events that are settings. */
+  settings?: readonly string[];
+  /** The top-level keys whose `disabled` lists the names or commands that are switched off. */
+  disabledUnder?: readonly string[];
+  /** In place of `hooks`, each top-level key names a set of events, whose hooks run beside the file. */
+  namedSets?: { switchKey: string };
+  /** Top-level keys that hold one handler, and are the name of its event. */
+  loneHandlers?: readonly string[];
+  /** The top-level key, in TOML, of a program that gets its event as an argument. */
+  notifier?: string;
+}
+
+export interface Plugins {
+  /** From the plugin's root. */
+  manifest: string;
+  /** What the manifest's `hooks` does to hooks/hooks.json. Absent where it has none. */
+  declaredHooks?: "add" | "replace";
+  /** How a command names the plugin's folder. It shows whom a hook in a shared file is written for. */
+  placeholder: RegExp;
+  /** A plugin needs no manifest, and then shows only by this word in its hooks. */
+  telltale?: string;
+  /** The list of the plugins that a repository keeps, from its root. */
+  marketplace?: string;
+  isWorkingFolder?: boolean;
+  /** In the home's config folder. */
+  installedIn: string;
+  /** In that folder: the list of what is installed. */
+  register?: string;
+  /** Plugins lie right in that folder, and one that is linked from elsewhere leaves only this file. */
+  linkNote?: string;
+}
+
+/** Read by nix/internal/config/homeOptions.nix. An `option` is a dotted path under the program. */
+export interface HomeManagerModule {
+  /** Its names under `programs`, of which the first that exists counts. */
+  programs: readonly string[];
+  /** For a module that serves two agents: any of these decides. Null stands for an absent option. */
+  when?: readonly { option: string; is: readonly unknown[] }[];
+  unless?: HomeManagerModule["when"];
+  /** `makes` is a pattern for the store name of the file that home-manager writes from the option. */
+  options: readonly { option: string; holds: "config" | "events" | "plugins"; makes?: string }[];
+  /** Options that hold configs by name. Of two with one name, the later counts. */
+  profiles?: readonly string[];
+}
+
+/** What most agents have. */
+export const PLAIN_DIALECT: Dialect = { commandKeys: ["command"], timeoutKeys: ["timeout"] };

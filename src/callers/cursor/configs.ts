@@ -1,0 +1,17 @@
+import { type Configs, PLAIN_DIALECT } from "../configs.js";
+
+const place = { folder: ".cursor", files: ["hooks.json"] };
+
+export const cursorConfigs: Configs = {
+  project: [place],
+  home: { ...place, isWorkingFolder: true },
+  dialect: PLAIN_DIALECT,
+  plugins: {
+    manifest: ".cursor-plugin/plugin.json",
+    declaredHooks: "replace",
+    placeholder: /PLUGIN_ROOT/,
+    isWorkingFolder: true,
+    installedIn: "plugins",
+  },
+  signs: { hasVersion: true },
+};

@@ -1,0 +1,33 @@
+import { type Configs, PLAIN_DIALECT } from "../configs.js";
+
+const place = { folder: ".gemini", files: ["settings.json"] };
+
+export const geminiConfigs = {
+  project: [place],
+  home: { ...place, movedBy: { variable: "GEMINI_CLI_HOME", inner: ".gemini" } },
+  dialect: {
+    ...PLAIN_DIALECT,
+    countsMilliseconds: true,
+    strict: true,
+    takes: ["env"],
+    refuses: ["a trailing comma", "a byte order mark"],
+    settings: ["enabled", "disabled", "notifications"],
+    disabledUnder: ["hooks", "hooksConfig"],
+  },
+  plugins: {
+    manifest: "gemini-extension.json",
+    placeholder: /\$\{(?:extension|workspace)Path\}/,
+    installedIn: "extensions",
+    linkNote: ".gemini-extension-install.json",
+  },
+  signs: { hasVersion: false },
+  homeManager: {
+    // One is an alias of the other, which warns when it is read.
+    programs: ["antigravity-cli", "gemini-cli"],
+    when: [
+      { option: "useLegacyGeminiConfig", is: [true, null] },
+      { option: "package.pname", is: ["gemini-cli"] },
+    ],
+    options: [{ option: "settings", holds: "config", makes: "gemini-cli-settings.json" }],
+  },
+} satisfies Configs;
