@@ -2,9 +2,11 @@ import { join, resolve } from "node:path";
 import { type Host, withHome } from "../support/host.js";
 import { AGENTS, type Agent } from "./agents.js";
 
-/** Where each agent keeps the user's own configs. */
+/** Where each agent keeps the user's own configs. A folder inside another agent's comes just before that. */
 export function userFolders({ home, env }: Host): [Agent, string][] {
-  return AGENTS.map((agent) => {
+  const within = (outer: Agent): Agent[] =>
+    AGENTS.filter((inner) => inner.configs.home.folder.startsWith(`${outer.configs.home.folder}/`));
+  return [...new Set(AGENTS.flatMap((agent) => [...within(agent), agent]))].map((agent) => {
     const { folder, movedBy } = agent.configs.home;
     const moved = movedBy && env[movedBy.variable];
     return [agent, moved ? resolve(moved, movedBy.inner ?? "") : resolve(home, folder)];

@@ -90,6 +90,8 @@ describe("a broken file gets its name, line and cause, and the others are still 
     [SETTINGS, " ".repeat(2_000_001), " it is larger than 2,000,000 bytes"],
     [".codex/config.toml", "a = 1\nb = = 2\n", ":2 it is not TOML"],
     [".codex/config.toml", `a = ${"[".repeat(100_000)}`, ":1 it is not TOML"],
+    [".codex/config.toml", `a = ${"[".repeat(100_000)}${"]".repeat(100_000)}`, " it is nested too deep"],
+    [".codex/config.toml", `a = "${"x".repeat(1_000_000)}"`, " it is nested too deep, or holds too long"],
     [".codex/config.toml", `${"a.".repeat(100_000)}a = 1`, ":1 it is nested more than 64 levels"],
     [".claude/agents/a.md", Buffer.from("\ufeff---\nhooks: {}\n---\n", "utf16le"), ":1 it is in UTF-16"],
   ])("%s, case %#", async (file, text, cause) => {

@@ -43,12 +43,8 @@ export function classify(path: string, host: Host): Named {
   if (folder) return { path, kind: "folder", root: path, site: projectAt(isHere ? here : path, host) };
   if (isHere) return { path, kind: "loose", root: here, site: { project: here } };
   // A project is readable to its hooks, and the folder of a downloaded file is not theirs to read.
-  return {
-    path,
-    kind: "loose",
-    root: dirname(path),
-    site: isShared(dirname(path), host) ? {} : { base: dirname(path) },
-  };
+  const base = dirname(path);
+  return { path, kind: "loose", root: base, site: isShared(base, host) ? {} : { base } };
 }
 
 /** What its files may lead to. The home's own configs have no bounds, and lend none to others. */
@@ -68,14 +64,8 @@ function projectAt(root: string, host: Host): Site {
 
 function asConfigFolder(path: string, folder: string, host: Host): Named | undefined {
   const [owner] = userFolders(host).find(([, place]) => place === folder) ?? [];
-  if (owner !== undefined)
-    return {
-      path,
-      kind: "user",
-      root: folder,
-      site: userSite(owner, folder),
-      config: { agent: owner, folder },
-    };
+  const own = owner && { site: userSite(owner, folder), config: { agent: owner, folder } };
+  if (own !== undefined) return { path, kind: "user", root: folder, ...own };
   const agent = AGENTS.find(({ configs }) =>
     configs.project.some((place) => place.folder === basename(folder)),
   );

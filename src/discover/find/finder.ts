@@ -81,12 +81,8 @@ export class Finder {
       if (!exists(path)) return undefined;
       if (this.holds(path)) return reader(path);
       // Skills are often linked in from elsewhere, and few of them register a hook.
-      this.report(
-        syntaxOf(path) === "markdown" ? "warning" : "error",
-        path,
-        undefined,
-        `it ${LEADS_OUTSIDE}`,
-      );
+      const severity = syntaxOf(path) === "markdown" ? "warning" : "error";
+      this.report(severity, path, undefined, `it ${LEADS_OUTSIDE}`);
     } catch (error) {
       if (!(error instanceof BrokenFile)) throw error;
       this.report("error", path, error.line, error.message);

@@ -29,12 +29,8 @@ export function findUnderFolder(finder: Finder, root: string, excluded: readonly
     try {
       entries = readdirSync(folder, { withFileTypes: true });
     } catch (error) {
-      finder.report(
-        index === 0 ? "error" : "warning",
-        folder,
-        undefined,
-        `it cannot be read: ${causeOf(error)}`,
-      );
+      const severity = index === 0 ? "error" : "warning";
+      finder.report(severity, folder, undefined, `it cannot be read: ${causeOf(error)}`);
     }
     findInProject(finder, folder, new Set(entries.map(({ name }) => name)));
     for (const entry of entries) {

@@ -30,14 +30,8 @@ export function addGitHook(finder: Finder, file: string, site: Site): void {
   const event = basename(file);
   if (!finder.isNew("git", realPath(dirname(file)), event)) return;
   const origin = { file: shown(file), line: 1 };
-  const hook: FoundHook = {
-    command: shellQuote(origin.file),
-    argv: [file],
-    caller: "git",
-    event,
-    origin,
-    ...site,
-  };
+  const command = shellQuote(origin.file);
+  const hook: FoundHook = { command, argv: [file], caller: "git", event, origin, ...site };
   if (event === DIALOGUE_HOOK) hook.skipped = "it holds a dialogue with git, which the probe cannot play";
   else if (!takesStdin(event)) hook.skipped = "git gives this hook no stdin";
   else if (!finder.holds(file)) hook.refused = `it ${LEADS_OUTSIDE}`;

@@ -18,12 +18,11 @@ export function reportMisspelt(
 /** A handler at any depth, or the path of a config, as a plugin's manifest has it. */
 function holdsHooks(node: Node): boolean {
   const isPath = [node, ...itemsOf(node)].some((item) => textOf(item)?.endsWith(".json"));
-  return isPath || holdsHandler(node);
+  return isPath || commandsUnder(node).length > 0;
 }
 
-function holdsHandler(node: Node): boolean {
-  return (
-    HANDLER_KEYS.some((key) => textOf(field(node, key)) !== undefined) ||
-    [...fieldsOf(node).values(), ...itemsOf(node)].some(holdsHandler)
-  );
+/** What each handler runs or asks, at any depth. */
+export function commandsUnder(node: Node | undefined): Node[] {
+  const command = HANDLER_KEYS.map((key) => field(node, key)).find((value) => textOf(value) !== undefined);
+  return command ? [command] : [...fieldsOf(node).values(), ...itemsOf(node)].flatMap(commandsUnder);
 }

@@ -1,57 +1,50 @@
-import { type AST, ParseError, parseTOML } from "toml-eslint-parser";
+import { type AST, getStaticTOMLValue, ParseError, parseTOML } from "toml-eslint-parser";
 import { BrokenFile, DEPTH_LIMIT, type Document, fieldsOf, itemsOf, type Node, TOO_DEEP } from "./node.js";
 
-type Path = readonly (string | number)[];
+const table = (): Node => ({ line: 0, value: new Map() });
 
 export function parseToml(text: string): Document {
-  const root: Node = { line: 0, value: new Map() };
-  const add = (
-    path: Path,
-    item: AST.TOMLTable | AST.TOMLKeyValue | AST.TOMLContentNode,
-    line: number,
-  ): void => {
-    if (item.type === "TOMLKeyValue") {
-      const keys = item.key.keys.map((key) => (key.type === "TOMLBare" ? key.name : key.value));
-      add([...path, ...keys], item.value, item.loc.start.line);
-    } else if (path.length > DEPTH_LIMIT) throw new BrokenFile(TOO_DEEP, item.loc.start.line);
-    else if (item.type === "TOMLValue") {
-      Object.assign(nodeAt(root, path), {
-        line,
-        value: item.value instanceof Date ? String(item.value) : item.value,
-      });
-    } else if (item.type === "TOMLArray") {
-      Object.assign(nodeAt(root, path), { line, value: [] });
-      for (const [index, element] of item.elements.entries())
-        add([...path, index], element, element.type === "TOMLInlineTable" ? 0 : line);
-    } else {
-      nodeAt(root, path).line = line;
-      for (const pair of item.body) add(path, pair, 0);
-    }
-  };
+  const root = table();
   try {
-    for (const item of parseTOML(text, { tomlVersion: "1.1" }).body[0].body)
-      add(item.type === "TOMLTable" ? item.resolvedKey : [], item, 0);
+    for (const item of parseTOML(text, { tomlVersion: "1.1" }).body[0].body) add(root, item, 0);
   } catch (error) {
-    throw error instanceof ParseError
-      ? new BrokenFile(`it is not TOML: ${error.message}`, error.lineNumber)
-      : error;
+    if (error instanceof ParseError)
+      throw new BrokenFile(`it is not TOML: ${error.message}`, error.lineNumber);
+    // The parser puts each level, and each character of a value, on the stack.
+    if (error instanceof RangeError) throw new BrokenFile("it is nested too deep, or holds too long a value");
+    throw error;
   }
   return { root: withLines(root), liberties: new Map(), repeats: [] };
 }
 
-/** Makes the tables and lists on the way. */
-function nodeAt(root: Node, path: Path): Node {
-  return path.reduce<Node>((parent, step) => {
-    if (typeof step === "number" && !Array.isArray(parent.value)) parent.value = [];
-    const { value } = parent;
-    const child = (value instanceof Map ? value.get(`${step}`) : itemsOf(parent)[+step]) ?? {
-      line: 0,
-      value: new Map(),
-    };
-    if (value instanceof Map) value.set(`${step}`, child);
-    else itemsOf(parent)[+step] = child;
-    return child;
-  }, root);
+function add(parent: Node, item: AST.TOMLTable | AST.TOMLKeyValue, depth: number): void {
+  const isTable = item.type === "TOMLTable";
+  const path: (string | number)[] = isTable ? item.resolvedKey : getStaticTOMLValue(item.key);
+  if (depth + path.length > DEPTH_LIMIT) throw new BrokenFile(TOO_DEEP, item.loc.start.line);
+  const node = path.reduce(childOf, parent);
+  fill(node, isTable ? item : item.value, isTable ? 0 : item.loc.start.line, depth + path.length);
+}
+
+function fill(node: Node, item: AST.TOMLTable | AST.TOMLContentNode, line: number, depth: number): Node {
+  if (depth > DEPTH_LIMIT) throw new BrokenFile(TOO_DEEP, item.loc.start.line);
+  node.line = line;
+  if (item.type === "TOMLValue") node.value = item.value instanceof Date ? String(item.value) : item.value;
+  else if (item.type === "TOMLArray")
+    node.value = item.elements.map((one) => fill(table(), one, "body" in one ? 0 : line, depth + 1));
+  else for (const pair of item.body) add(node, pair, depth);
+  return node;
+}
+
+/** Makes it, if it is new. A number is a place in a list of tables. */
+function childOf(parent: Node, step: string | number): Node {
+  if (typeof step === "number") {
+    parent.value = itemsOf(parent);
+    parent.value[step] ??= table();
+    return parent.value[step];
+  }
+  const child = fieldsOf(parent).get(step) ?? table();
+  fieldsOf(parent).set(step, child);
+  return child;
 }
 
 /** A table that no key is assigned to takes the line of its first value. */

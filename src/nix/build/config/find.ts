@@ -7,10 +7,10 @@ import { ANYWHERE, Finder } from "../../../discover/find/finder.js";
 import { findInFile } from "../../../discover/layouts/file.js";
 import { findInHooksFolder } from "../../../discover/layouts/git.js";
 import { findInUserFolder, userSite } from "../../../discover/layouts/home.js";
+import { commandsUnder } from "../../../discover/layouts/misspelt.js";
 import { findInPlugin } from "../../../discover/layouts/plugin.js";
-import { field, fieldsOf, HANDLER_KEYS, itemsOf, type Node, textOf } from "../../../discover/syntax/node.js";
+import { field } from "../../../discover/syntax/node.js";
 import type { Discovery, FoundHook, Site } from "../../../model/discovery.js";
-import type { Problem } from "../../../model/report.js";
 import { isNearMiss } from "../../../support/nearest-name.js";
 import { isFolder } from "../../../support/paths.js";
 import type { ConfigSource } from "./job.js";
@@ -27,9 +27,7 @@ export function findHooks(config: ConfigSource, layout: Layout): Discovery {
       ...asRegistered(hook),
       origin: { ...hook.origin, file: shown(hook.origin.file) },
     })),
-    problems: finder.found.problems.map(
-      (problem): Problem => ({ ...problem, file: shown(problem.file ?? "") }),
-    ),
+    problems: finder.found.problems.map((problem) => ({ ...problem, file: shown(problem.file ?? "") })),
   };
 }
 
@@ -91,12 +89,4 @@ function reportPassedOver(finder: Finder, { configs }: Agent, file: string): voi
   const stray = commands.find(({ line }) => !lines.includes(line));
   const message = "a command is not where this caller looks for hooks, so it would be neither run nor proven";
   finder.report("error", file, stray?.line, message);
-}
-
-function commandsUnder(node: Node | undefined): Node[] {
-  const [command] = HANDLER_KEYS.flatMap((key) => field(node, key) ?? []).filter(
-    (value) => textOf(value) !== undefined,
-  );
-  if (command !== undefined) return [command];
-  return [...fieldsOf(node).values(), ...itemsOf(node)].flatMap(commandsUnder);
 }
