@@ -1,12 +1,5 @@
 export { examineCaller } from "./examine/examine.js";
-export type {
-  Behaviour,
-  CallerFinding,
-  CallerReport,
-  CallerRun,
-  SpyCall,
-  StreamKind,
-} from "./examine/types.js";
+export type * from "./examine/types.js";
 export type { Hook } from "./hook/target.js";
 export { discover, probe, scan } from "./library.js";
 export type { Discovery, FoundHook } from "./model/discovery.js";
@@ -22,14 +15,6 @@ export type { Finding, Format, HookReport, Problem, Report, Severity, TrialRecor
 export type { Waiver } from "./model/values.js";
 export { audit } from "./nix/audit/audit.js";
 export { formatAudit } from "./nix/audit/text.js";
-export type {
-  AuditedDerivation,
-  AuditedProof,
-  AuditedTarget,
-  AuditReport,
-  ClosureMember,
-  ProofStatus,
-  Standing,
-} from "./nix/audit/types.js";
+export type * from "./nix/audit/types.js";
 export { formatReport } from "./report/formats.js";
 export { ProbeError } from "./support/errors.js";

@@ -7,16 +7,18 @@ import type { Schema } from "../support/schema.js";
 import { ANY, object } from "../support/schema.js";
 import type { Caller } from "./caller.js";
 
-/** The part of a profile that follows from its catalog. */
-export function eventsOf(
-  catalog: Catalog,
-): Pick<Caller, "title" | "catalog" | "events" | "sample" | "checkEvent"> {
+type Usual =
+  "title" | "catalog" | "events" | "defaultEvent" | "sample" | "checkEvent" | "finalNewline" | "warnings";
+
+/** The part of a description that follows from its catalog, or that most agents share. */
+export function agentWith(catalog: Catalog): Pick<Caller, Usual> {
+  const events = Object.keys(catalog.events);
   return {
-    title: catalog.title,
-    catalog,
-    events: Object.keys(catalog.events),
+    ...{ title: catalog.title, catalog, events, defaultEvent: events[0] ?? "" },
     sample: (request) => sampleFrom(catalog, request),
     checkEvent: (name, value) => mismatchOf(eventSchema(catalog, name), value),
+    finalNewline: false,
+    warnings: ["blocked-writer"],
   };
 }
 

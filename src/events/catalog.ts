@@ -6,6 +6,7 @@ export interface Catalog {
   title: string;
   /** The fields of every event. */
   common(name: string, place: Place): JsonObject;
+  /** The first is the default. */
   events: Readonly<Record<string, EventShape>>;
   /** The first is the default. Those whose input grows come first. */
   tools(place: Place): Readonly<Record<string, Tool>>;
@@ -56,3 +57,11 @@ export const TIMESTAMP = "2026-01-01T12:00:00.000Z";
 export function entryOf<T>(table: Readonly<Record<string, T>>, name: string): T | undefined {
   return Object.hasOwn(table, name) ? table[name] : undefined;
 }
+
+/** The fields with which most agents open every event. */
+export const sessionFields: Catalog["common"] = (name, { sessionId, transcript, project }) => ({
+  session_id: sessionId,
+  transcript_path: transcript,
+  cwd: project,
+  hook_event_name: name,
+});

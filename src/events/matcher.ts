@@ -5,7 +5,7 @@ const REGEX_LIMIT_MS = 1000;
 const NAME_LIST = /^[\w|, -]+$/;
 const fitted = new Map<string, string | undefined>();
 
-export function matchesAll(matcher: string | undefined): matcher is undefined {
+function matchesAll(matcher: string | undefined): matcher is undefined {
   return matcher === undefined || ["", "*", ".*"].includes(matcher.trim());
 }
 

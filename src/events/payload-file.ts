@@ -1,6 +1,7 @@
-import { closeSync, openSync, readSync } from "node:fs";
+import { closeSync, openSync } from "node:fs";
 import { messageOf, ProbeError } from "../support/errors.js";
 import { isJsonObject, type Json, type JsonObject } from "../support/json.js";
+import { readUpTo } from "../support/read-start.js";
 
 const FILE_LIMIT = 16_000_000;
 const DEPTH_LIMIT = 100;
@@ -51,19 +52,15 @@ function readText(file: string): string {
 
 /** Reads to the end rather than by size, so that `<(command)` works. */
 function readBounded(file: string): Buffer {
-  const buffer = Buffer.allocUnsafe(FILE_LIMIT + 1);
-  let length = 0;
   let descriptor: number | undefined;
   try {
     descriptor = openSync(file, "r");
-    for (let read = 1; read > 0 && length < buffer.length; length += read) {
-      read = readSync(descriptor, buffer, length, buffer.length - length, null);
-    }
+    const bytes = readUpTo(descriptor, FILE_LIMIT + 1);
+    if (bytes.length > FILE_LIMIT) throw new Error("it is larger than the limit of 16M");
+    return bytes;
   } catch (error) {
     throw new ProbeError(`cannot read the payload ${file}: ${messageOf(error)}`);
   } finally {
     if (descriptor !== undefined) closeSync(descriptor);
   }
-  if (length > FILE_LIMIT) throw new ProbeError(`the payload ${file} is larger than the limit of 16M`);
-  return buffer.subarray(0, length);
 }

@@ -11,6 +11,7 @@ import {
 } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, dirname, join } from "node:path";
+import { attempt } from "../support/errors.js";
 import { makeScratchFolder } from "../support/scratch.js";
 import type { Snapshot } from "./snapshot.js";
 
@@ -98,11 +99,7 @@ function sparePrefix(hook: string): string {
 
 /** A shared TMPDIR may be one that nobody can list. */
 function namesIn(folder: string): string[] {
-  try {
-    return readdirSync(folder);
-  } catch {
-    return [];
-  }
+  return attempt(() => readdirSync(folder)) ?? [];
 }
 
 function isRunning(pid: number): boolean {

@@ -9,15 +9,6 @@ export function targetOfFound(hook: FoundHook, fillsArguments = false): Target {
   const { command, argv, project, cwd, pluginRoot, origin } = hook;
   const launch: Target["launch"] =
     argv === undefined ? { kind: "shell", line: command } : { kind: "exec", argv };
-  const placeholders = fillsArguments && argv !== undefined;
-  return {
-    command,
-    launch,
-    placeholders,
-    base: project ?? hook.base ?? NO_PROJECT,
-    project,
-    cwd,
-    pluginRoot,
-    origin,
-  };
+  const base = project ?? hook.base ?? NO_PROJECT;
+  return { command, launch, placeholders: fillsArguments, base, project, cwd, pluginRoot, origin };
 }

@@ -37,7 +37,7 @@ export const DECISIONS = ["deny", "allow"] as const;
 export const DECISION = choice(...DECISIONS);
 export type Expectation = ValueOf<typeof DECISION>;
 
-export const FINDING_CODE = choice(...FINDING_CODES);
+const FINDING_CODE = choice(...FINDING_CODES);
 
 export interface Waiver {
   code: FindingCode;

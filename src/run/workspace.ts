@@ -10,6 +10,7 @@ import {
   writeFileSync,
 } from "node:fs";
 import { dirname, join } from "node:path";
+import { attempt } from "../support/errors.js";
 import { randomId } from "../support/random-id.js";
 import { inScratch, makeScratchFolder } from "../support/scratch.js";
 
@@ -86,12 +87,4 @@ function* walk(folder: string): Generator<[string, Dirent]> {
 
 function sizeOf(path: string): number {
   return attempt(() => lstatSync(path).size) ?? 0;
-}
-
-function attempt<T>(action: () => T): T | undefined {
-  try {
-    return action();
-  } catch {
-    return undefined;
-  }
 }

@@ -1,5 +1,6 @@
 import { accessSync, constants, statSync } from "node:fs";
 import { isAbsolute, join } from "node:path";
+import { attempt } from "./errors.js";
 
 /** The first executable file of this name in the absolute folders of `searchPath`. */
 export function findProgram(name: string, searchPath: string): string | undefined {
@@ -11,19 +12,9 @@ export function findProgram(name: string, searchPath: string): string | undefine
 }
 
 export function isFile(path: string): boolean {
-  try {
-    return statSync(path, { throwIfNoEntry: false })?.isFile() ?? false;
-  } catch {
-    return false;
-  }
+  return attempt(() => statSync(path, { throwIfNoEntry: false })?.isFile()) ?? false;
 }
 
 export function isExecutableFile(path: string): boolean {
-  if (!isFile(path)) return false;
-  try {
-    accessSync(path, constants.X_OK);
-    return true;
-  } catch {
-    return false;
-  }
+  return isFile(path) && attempt(() => accessSync(path, constants.X_OK) ?? true) === true;
 }

@@ -1,5 +1,5 @@
 import { homedir } from "node:os";
-import { ProbeError } from "./errors.js";
+import { attempt, ProbeError } from "./errors.js";
 
 /** The user for whom hooks are found and run. In a Nix build it is made from the job. */
 export interface Host {
@@ -12,11 +12,7 @@ const NO_HOME = "/nonexistent";
 
 /** The user of this process. One with no HOME and no passwd entry, as in a container, gets a home where nothing is. */
 export function thisHost(): Host {
-  try {
-    return { home: homedir() || NO_HOME, env: process.env };
-  } catch {
-    return { home: NO_HOME, env: process.env };
-  }
+  return { home: attempt(homedir) || NO_HOME, env: process.env };
 }
 
 /** For an option that means nothing without a home. */

@@ -1,3 +1,5 @@
+import { attempt } from "./errors.js";
+
 export type Json = string | number | boolean | null | Json[] | JsonObject;
 export interface JsonObject {
   [key: string]: Json;
@@ -25,9 +27,5 @@ export function withValueAt(root: Json | undefined, [key, ...rest]: JsonPath, va
 
 /** Undefined where the text is not JSON. */
 export function tryParseJson(text: string): Json | undefined {
-  try {
-    return JSON.parse(text) as Json;
-  } catch {
-    return undefined;
-  }
+  return attempt(() => JSON.parse(text) as Json);
 }

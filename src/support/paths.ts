@@ -1,6 +1,6 @@
 import { lstatSync, realpathSync, statSync } from "node:fs";
 import { dirname, join, relative, resolve } from "node:path";
-import { ProbeError } from "./errors.js";
+import { attempt, ProbeError } from "./errors.js";
 
 /** Also true for a link to nothing, and for a path that we may not look at: reading it says why. */
 export function exists(path: string): boolean {
@@ -12,21 +12,18 @@ export function exists(path: string): boolean {
 }
 
 export function isFolder(path: string): boolean {
-  try {
-    return statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false;
-  } catch {
-    return false;
-  }
+  return attempt(() => statSync(path, { throwIfNoEntry: false })?.isDirectory()) ?? false;
+}
+
+/** Undefined where the path leads nowhere. */
+export function realPathOf(path: string): string | undefined {
+  return attempt(() => realpathSync.native(path));
 }
 
 /** With the links resolved in as much of the path as exists. */
 export function realPath(path: string): string {
-  try {
-    return realpathSync.native(path);
-  } catch {
-    const parent = dirname(path);
-    return parent === path ? path : join(realPath(parent), relative(parent, path));
-  }
+  const parent = dirname(path);
+  return realPathOf(path) ?? (parent === path ? path : join(realPath(parent), relative(parent, path)));
 }
 
 /** As reports show it: editors and CI annotations want paths from the current folder. */

@@ -1,17 +1,27 @@
 import { closeSync, constants, fstatSync, openSync, readSync } from "node:fs";
+import { attempt } from "./errors.js";
 
-/** The first bytes of a regular file, or undefined for anything else: a FIFO would never answer. */
-export function readStart(path: string, limit: number): Buffer | undefined {
-  let descriptor: number | undefined;
+/** The first bytes of a regular file. Throws for anything else: a FIFO would never answer. */
+export function readRegular(path: string, limit: number): Buffer {
+  const descriptor = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
   try {
-    descriptor = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
     const stats = fstatSync(descriptor);
-    if (!stats.isFile()) return undefined;
-    const start = Buffer.alloc(Math.min(limit, stats.size));
-    return start.subarray(0, readSync(descriptor, start));
-  } catch {
-    return undefined;
+    if (!stats.isFile()) throw new Error("it is not a regular file");
+    return readUpTo(descriptor, Math.min(limit, stats.size));
   } finally {
-    if (descriptor !== undefined) closeSync(descriptor);
+    closeSync(descriptor);
   }
+}
+
+/** The same, or undefined where it cannot be read. */
+export function readStart(path: string, limit: number): Buffer | undefined {
+  return attempt(() => readRegular(path, limit));
+}
+
+export function readUpTo(descriptor: number, limit: number): Buffer {
+  const buffer = Buffer.allocUnsafe(limit);
+  let length = 0;
+  for (let read = 1; read > 0 && length < limit; length += read)
+    read = readSync(descriptor, buffer, length, limit - length, null);
+  return buffer.subarray(0, length);
 }

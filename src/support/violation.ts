@@ -57,7 +57,7 @@ export function violationOf(
 }
 
 /** What a schema takes, as a noun phrase. */
-export function wordsFor(schema: Schema): string {
+function wordsFor(schema: Schema): string {
   if (schema.title !== undefined) return schema.title;
   if (schema.const !== undefined) return String(schema.const);
   const values = schema.enum?.filter((value) => value !== null);

@@ -1,4 +1,4 @@
-import { type Catalog, type EventShape, TOOL_CALL, WORDS } from "../../events/catalog.js";
+import { type Catalog, type EventShape, sessionFields, TOOL_CALL, WORDS } from "../../events/catalog.js";
 import { claudeTools, MCP_TOOL } from "./tools.js";
 
 const MODE = { prompt_id: "00000000-0000-4000-8000-000000000001", permission_mode: "default" };
@@ -17,12 +17,7 @@ const MCP_SERVER = on("mcp_server_name", "notes");
 
 export const claudeCatalog: Catalog = {
   title: "Claude Code",
-  common: (name, { sessionId, transcript, project }) => ({
-    session_id: sessionId,
-    transcript_path: transcript,
-    cwd: project,
-    hook_event_name: name,
-  }),
+  common: sessionFields,
   tools: claudeTools,
   otherTool: MCP_TOOL,
   events: {

@@ -1,14 +1,13 @@
 import type { Caller } from "../caller.js";
-import { eventsOf } from "../from-catalog.js";
+import { agentWith } from "../from-catalog.js";
 import { readClaudeAnswer } from "./answer.js";
 import { claudeCatalog } from "./catalog.js";
 import { claudeConfigs } from "./configs.js";
 
 export const claude: Caller = {
   name: "claude",
-  ...eventsOf(claudeCatalog),
+  ...agentWith(claudeCatalog),
   configs: claudeConfigs,
-  defaultEvent: "PreToolUse",
   stdin: "socket",
   finalNewline: true,
   shell: "sh",
@@ -18,7 +17,6 @@ export const claude: Caller = {
     ...(plugin && { CLAUDE_PLUGIN_ROOT: plugin.root, CLAUDE_PLUGIN_DATA: plugin.data }),
   }),
   readAnswer: readClaudeAnswer,
-  warnings: ["blocked-writer"],
   isMeasured: true,
   fillsArguments: true,
   timeoutSeconds: 600,

@@ -1,4 +1,11 @@
-import { type Catalog, type EventShape, TOOL_CALL, type Tool, WORDS } from "../../events/catalog.js";
+import {
+  type Catalog,
+  type EventShape,
+  sessionFields,
+  TOOL_CALL,
+  type Tool,
+  WORDS,
+} from "../../events/catalog.js";
 
 const MODEL = { model: "gpt-5-codex" };
 const SESSION = { ...MODEL, permission_mode: "default" };
@@ -21,12 +28,7 @@ const MCP_TOOL: Tool = {
 
 export const codexCatalog: Catalog = {
   title: "Codex",
-  common: (name, { sessionId, transcript, project }) => ({
-    session_id: sessionId,
-    transcript_path: transcript,
-    cwd: project,
-    hook_event_name: name,
-  }),
+  common: sessionFields,
   tools: () => ({
     Bash: {
       input: { command: WORDS.command },

@@ -1,16 +1,14 @@
 import type { Caller } from "../caller.js";
-import { eventsOf } from "../from-catalog.js";
+import { agentWith } from "../from-catalog.js";
 import { readCodexAnswer } from "./answer.js";
 import { codexCatalog } from "./catalog.js";
 import { codexConfigs } from "./configs.js";
 
 export const codex: Caller = {
   name: "codex",
-  ...eventsOf(codexCatalog),
+  ...agentWith(codexCatalog),
   configs: codexConfigs,
-  defaultEvent: "PreToolUse",
   stdin: "pipe",
-  finalNewline: false,
   shell: "account",
   variables: ({ plugin }) => ({
     ...(plugin && {

@@ -1,16 +1,14 @@
 import type { Caller } from "../caller.js";
-import { eventsOf } from "../from-catalog.js";
+import { agentWith } from "../from-catalog.js";
 import { readCopilotAnswer } from "./answer.js";
 import { copilotCatalog } from "./catalog.js";
 import { copilotConfigs } from "./configs.js";
 
 export const copilot: Caller = {
   name: "copilot",
-  ...eventsOf(copilotCatalog),
+  ...agentWith(copilotCatalog),
   configs: copilotConfigs,
-  defaultEvent: "preToolUse",
   stdin: "unknown",
-  finalNewline: false,
   shell: "bash",
   variables: ({ project, plugin }) => ({
     COPILOT_PROJECT_DIR: project,
@@ -22,7 +20,6 @@ export const copilot: Caller = {
     }),
   }),
   readAnswer: readCopilotAnswer,
-  warnings: ["blocked-writer"],
   isMeasured: false,
   timeoutSeconds: 30,
 };

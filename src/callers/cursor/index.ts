@@ -1,16 +1,14 @@
 import type { Caller } from "../caller.js";
-import { eventsOf } from "../from-catalog.js";
+import { agentWith } from "../from-catalog.js";
 import { readCursorAnswer } from "./answer.js";
 import { cursorCatalog } from "./catalog.js";
 import { cursorConfigs } from "./configs.js";
 
 export const cursor: Caller = {
   name: "cursor",
-  ...eventsOf(cursorCatalog),
+  ...agentWith(cursorCatalog),
   configs: cursorConfigs,
-  defaultEvent: "preToolUse",
   stdin: "unknown",
-  finalNewline: false,
   shell: "account",
   variables: ({ project, plugin }) => ({
     CURSOR_PROJECT_DIR: project,
@@ -18,6 +16,5 @@ export const cursor: Caller = {
     ...(plugin && { CURSOR_PLUGIN_ROOT: plugin.root, CLAUDE_PLUGIN_ROOT: plugin.root }),
   }),
   readAnswer: readCursorAnswer,
-  warnings: ["blocked-writer"],
   isMeasured: false,
 };

@@ -1,4 +1,4 @@
-import { type Catalog, TIMESTAMP, TOOL_CALL, type Tool, WORDS } from "../../events/catalog.js";
+import { type Catalog, sessionFields, TIMESTAMP, TOOL_CALL, type Tool, WORDS } from "../../events/catalog.js";
 import type { JsonObject } from "../../support/json.js";
 
 const REQUEST = {
@@ -24,13 +24,7 @@ const MCP_TOOL = tool({ content: WORDS.content }, "content");
 
 export const geminiCatalog: Catalog = {
   title: "Gemini CLI",
-  common: (name, { sessionId, transcript, project }) => ({
-    session_id: sessionId,
-    transcript_path: transcript,
-    cwd: project,
-    hook_event_name: name,
-    timestamp: TIMESTAMP,
-  }),
+  common: (name, place) => ({ ...sessionFields(name, place), timestamp: TIMESTAMP }),
   tools: ({ file, project }) => ({
     run_shell_command: tool({ command: WORDS.command }, "command"),
     write_file: tool({ file_path: file, content: WORDS.content }, "content"),

@@ -1,6 +1,6 @@
 import { shellQuote } from "../../support/shell-quote.js";
 import type { Caller } from "../caller.js";
-import { eventsOf } from "../from-catalog.js";
+import { agentWith } from "../from-catalog.js";
 import { readGeminiAnswer } from "./answer.js";
 import { geminiCatalog } from "./catalog.js";
 import { geminiConfigs } from "./configs.js";
@@ -10,11 +10,9 @@ const REPLACED_VARIABLE =
 
 export const gemini: Caller = {
   name: "gemini",
-  ...eventsOf(geminiCatalog),
+  ...agentWith(geminiCatalog),
   configs: geminiConfigs,
-  defaultEvent: "BeforeTool",
   stdin: "socket",
-  finalNewline: false,
   shell: "bash",
   variables: ({ project, home, sessionId, plugin }) => ({
     ...(plugin && { extensionPath: plugin.root }),
@@ -31,7 +29,6 @@ export const gemini: Caller = {
       return value === undefined ? written : shellQuote(value);
     }),
   readAnswer: readGeminiAnswer,
-  warnings: ["blocked-writer"],
   isMeasured: true,
   timeoutSeconds: 60,
 };

@@ -6,7 +6,7 @@ import { findInProject } from "../layouts/project.js";
 import { causeOf } from "../syntax/read.js";
 import { type Finder, holdsHome } from "./finder.js";
 
-export const FOLDER_LIMIT = 50_000;
+const FOLDER_LIMIT = 50_000;
 /** Other people's packages, and build output. Hidden folders are left out too. */
 const NOT_ENTERED = new Set(["node_modules", "vendor", "venv", "site-packages", "__pycache__", "target"]);
 

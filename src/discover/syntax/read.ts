@@ -1,7 +1,8 @@
 import { isUtf8 } from "node:buffer";
-import { closeSync, constants, fstatSync, openSync, readSync } from "node:fs";
 import { getSystemErrorMap } from "node:util";
+import { messageOf } from "../../support/errors.js";
 import { grouped } from "../../support/numbers.js";
+import { readRegular } from "../../support/read-start.js";
 import { lineOfHooks, mentionsHooks, parseFrontMatter } from "./front-matter.js";
 import { parseJson } from "./json.js";
 import { BrokenFile, type Document } from "./node.js";
@@ -58,22 +59,12 @@ function refuseStrayHooks(text: string): void {
 
 /** At most one byte past the limit. */
 function readBytes(path: string): Buffer {
-  let descriptor: number | undefined;
   try {
-    // Opening a FIFO would otherwise wait for a writer.
-    descriptor = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
-    const stats = fstatSync(descriptor);
-    if (!stats.isFile()) throw new BrokenFile("it is not a regular file");
-    const bytes = Buffer.alloc(Math.min(stats.size, FILE_LIMIT + 1));
-    let filled = 0;
-    for (let got = 1; got > 0 && filled < bytes.length; filled += got) {
-      got = readSync(descriptor, bytes, filled, bytes.length - filled, null);
-    }
-    return bytes.subarray(0, filled);
+    return readRegular(path, FILE_LIMIT + 1);
   } catch (error) {
-    throw error instanceof BrokenFile ? error : new BrokenFile(`it cannot be read: ${causeOf(error)}`);
-  } finally {
-    if (descriptor !== undefined) closeSync(descriptor);
+    throw new BrokenFile(
+      "errno" in Object(error) ? `it cannot be read: ${causeOf(error)}` : messageOf(error),
+    );
   }
 }
 

@@ -6,9 +6,9 @@ import { readShebang } from "../../hook/shebang.js";
 import { isScript, type Target } from "../../hook/target.js";
 import type { Environment } from "../../model/values.js";
 import { findProgram, isExecutableFile } from "../../support/find-program.js";
-import { isInside } from "../../support/paths.js";
+import { isInside, realPathOf } from "../../support/paths.js";
 import type { Setup } from "../setup.js";
-import { follow, guardFor, type Link, realPathOf } from "./paths.js";
+import { follow, guardFor, type Link } from "./paths.js";
 import { systemPaths } from "./system.js";
 
 /** What of the user's a sandbox shows, by real paths. None lies inside another. */

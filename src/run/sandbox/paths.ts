@@ -1,4 +1,4 @@
-import { lstatSync, readlinkSync, realpathSync } from "node:fs";
+import { lstatSync, readlinkSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, isAbsolute, join, resolve } from "node:path";
 import { privateFolders } from "../../callers/home.js";
@@ -35,14 +35,6 @@ export function guardFor(
     /^\/(?:proc|sys|dev|run\/user)(?:\/|$)/.test(folder) ||
     guarded.includes(folder) ||
     (!projects.includes(folder) && moved.some((inner) => isInside(inner, folder)));
-}
-
-export function realPathOf(path: string): string | undefined {
-  try {
-    return realpathSync.native(path);
-  } catch {
-    return undefined;
-  }
 }
 
 /** Where a path leads, and each symbolic link on the way there. */

@@ -2,7 +2,7 @@ import { cpSync, existsSync } from "node:fs";
 import { join, relative } from "node:path";
 import type { Source } from "../../hook/hints/sources.js";
 import { ProbeError } from "../../support/errors.js";
-import { isInside, realPath } from "../../support/paths.js";
+import { isInside, realPath, realPathOf } from "../../support/paths.js";
 import { findTool } from "../../support/tools.js";
 import type { Setup } from "../setup.js";
 import { realVariables } from "../setup.js";
@@ -12,7 +12,7 @@ import { canOverlay, isolationProblem, overlayOf } from "./available.js";
 import type { Deprivation } from "./deprivation.js";
 import { deprivationOf } from "./deprivation.js";
 import { exposureFor, isExposed } from "./exposure.js";
-import { follow, realPathOf } from "./paths.js";
+import { follow } from "./paths.js";
 import { survey } from "./survey.js";
 import { bareSandbox } from "./system.js";
 

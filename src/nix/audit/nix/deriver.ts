@@ -1,6 +1,6 @@
 import { readlinkSync, realpathSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
-import { ProbeError } from "../../../support/errors.js";
+import { attempt, ProbeError } from "../../../support/errors.js";
 import { isJsonObject, tryParseJson } from "../../../support/json.js";
 import { splitStorePath } from "../drv/paths.js";
 import type { Nix } from "./run.js";
@@ -22,21 +22,13 @@ export function followToStore(path: string): { top: string; rest: string } | und
     if (part === undefined) return splitStorePath(reached);
     reached = join(reached, part);
     const isGoal = pending.length === 0 && splitStorePath(reached)?.rest === "";
-    const target = isGoal ? undefined : linkTarget(reached);
+    const target = isGoal ? undefined : attempt(() => readlinkSync(reached));
     if (target === undefined) continue;
     links += 1;
     pending = [...target.split("/"), ...pending];
     reached = target.startsWith("/") ? "/" : dirname(reached);
   }
   throw new ProbeError(`${resolve(path)} is a loop of links`);
-}
-
-function linkTarget(path: string): string | undefined {
-  try {
-    return readlinkSync(path);
-  } catch {
-    return undefined;
-  }
 }
 
 /** `onDisk` may lie under a store's root. Gives the path as Nix spells it, and its .drv file. */

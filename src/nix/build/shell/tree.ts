@@ -23,14 +23,12 @@ export interface Tree {
   sourceOf(node: ShellNode): string;
 }
 
-export class ShellSyntaxError extends ProbeError {}
-
 export function parseShell(text: string): Tree {
   const shfmt = findTool("shfmt");
   if (shfmt === undefined) throw new ProbeError("`shfmt` is not on PATH");
   const options = { input: text, reject: false, maxBuffer: 500_000_000 };
   const result = execaSync(shfmt, ["--language-dialect=bash", "--to-json"], options);
-  if (result.failed) throw new ShellSyntaxError(`shfmt cannot parse it: ${result.stderr || result.message}`);
+  if (result.failed) throw new ProbeError(`shfmt cannot parse it: ${result.stderr || result.message}`);
   const root: ShellNode = JSON.parse(result.stdout);
   // A tree of another shape would name no command, and so pass every script.
   if (root.Type !== "File") throw new ProbeError(`${shfmt} gave a syntax tree of an unknown shape`);
