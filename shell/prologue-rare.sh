@@ -2,10 +2,30 @@
 # What few runs of prologue.sh need: a slow or non-blocking stdin, a signal, too few descriptors, no spool, bash 3.2.
 # These functions see the local variables of those that call them there.
 
-hookproof_rare_names=(
-  hookproof_{recover,refuse,say,check_descriptors,ours_by_name,release,old_copy,await,moved,settle,relay}
-  hookproof_{pipe_from,feed,spill,drain,stop_feed,discard,stream,supervise,first_bytes,forward}
-)
+# Puts aside every inherited function that hides a builtin which either file uses.
+hookproof_hidden=''
+for hookproof_text in break declare echo eval exec exit kill local read return set shift shopt trap true unset wait; do
+  builtin declare -f +t "$hookproof_text" || builtin continue
+  hookproof_hidden+=$(builtin declare -f "$hookproof_text")$'\n'
+  [[ $(builtin declare -Fx)$'\n' == *" $hookproof_text"$'\n'* ]] && hookproof_hidden+="builtin export -f $hookproof_text;"
+  builtin unset -f "$hookproof_text"
+done
+
+# Takes the place of the one in prologue.sh.
+hookproof_forget() {
+  unset -f hookproof_{spool,fill,hold,prepare,copy,watch,exec,forget,rare,load,restore_options,copy_status} \
+    hookproof_{recover,refuse,say,check_descriptors,ours_by_name,release,old_copy,await,moved,settle,relay} \
+    hookproof_{pipe_from,feed,spill,drain,stop_feed,discard,stream,supervise,first_bytes,forward}
+  eval 'unset "${!hookproof_@}";' "$hookproof_hidden"
+}
+
+# Leaving POSIX mode does not put back all that entering it changed. Takes BASHOPTS as it was.
+hookproof_restore_options() {
+  [[ $BASH_VERSION != 3* ]] || return
+  [[ $1 == *inherit_errexit* || $BASH_VERSION == 4.[0-3]* ]] || shopt -u inherit_errexit
+  [[ $1 != *expand_aliases* ]] || shopt -s expand_aliases
+  [[ $1 != *shift_verbose* ]] || shopt -s shift_verbose
+}
 
 # Acts on a silent writer, or a hookproof_state other than whole.
 hookproof_recover() {
@@ -63,6 +83,11 @@ hookproof_release() {
   done
   trap - HUP INT TERM
   [[ ! $hookproof_signal ]] || kill -"$hookproof_signal" "${BASHPID-$$}"
+}
+
+# Why hookproof_copy's cat did not succeed.
+hookproof_copy_status() {
+  return $((hookproof_ends[1] == 6 ? 6 : hookproof_ends[2] ? hookproof_ends[2] : 1))
 }
 
 # bash 3.2 has no BASHPID or lastpipe, and job control turns lastpipe off.
@@ -236,8 +261,7 @@ hookproof_supervise() {
     trap - INT QUIT
     [[ $hookproof_cap ]] && hookproof_pipe_from hookproof_first_bytes
     [[ ${hookproof_posix-} ]] && builtin export POSIXLY_CORRECT="$hookproof_posix"
-    hookproof_forget
-    builtin unset "${!hookproof_@}"
+    hookproof_forget # Not alone on its line, which would mark the prologue's end.
     builtin export HOOKPROOF_STREAMED_BY=$$
     builtin exec "$BASH" "-h${-//[^efpuvxC]/}" -- "${BASH_SOURCE[0]}" ${1+"$@"}
   ) <&0 &

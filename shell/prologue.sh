@@ -1,46 +1,7 @@
 # shellcheck shell=bash
 # hookproof's prologue: reads stdin to its end, then hands the same bytes to the rest of this script.
 # It runs on bash 3.2 and under inherited options, and leaves the shell as it found it.
-
-# Puts aside inherited functions that hide a builtin. In POSIX mode none can hide unset.
-hookproof_unhide() {
-  hookproof_hidden='' hookproof_name=${BASHOPTS-}
-  if [[ -o posix ]]; then
-    unset -f builtin
-  else
-    POSIXLY_CORRECT=y
-    unset -f builtin
-    unset POSIXLY_CORRECT
-    [[ $BASH_VERSION != 3* ]] || hookproof_name=''
-    [[ $hookproof_name == *inherit_errexit* || $BASH_VERSION == 3* || $BASH_VERSION == 4.[0-3]* ]] || builtin shopt -u inherit_errexit
-    [[ $hookproof_name != *expand_aliases* ]] || builtin shopt -s expand_aliases
-    [[ $hookproof_name != *shift_verbose* ]] || builtin shopt -s shift_verbose
-  fi
-  for hookproof_name in break declare echo eval exec exit kill local read return set shift shopt trap true ulimit umask unset wait; do
-    builtin declare -f +t "$hookproof_name" && hookproof_hide
-  done
-}
-
-hookproof_hide() {
-  hookproof_hidden+=$(builtin declare -f "$hookproof_name")$'\n'
-  [[ $(builtin declare -Fx)$'\n' == *" $hookproof_name"$'\n'* ]] && hookproof_hidden+="builtin export -f $hookproof_name;"
-  builtin unset -f "$hookproof_name"
-}
-
-hookproof_main() {
-  hookproof_unhide
-  # shellcheck disable=SC2034
-  local hookproof_cap=@cap@ hookproof_idle=@idleSeconds@ hookproof_closed=@failClosed@ hookproof_state=unspooled \
-    hookproof_error='' hookproof_silent='' hookproof_signal=''
-  if [[ ${HOOKPROOF_STREAMED_BY-} == "$PPID" ]]; then
-    unset HOOKPROOF_STREAMED_BY
-  elif [[ ! -t 0 ]]; then
-    # bash reads this script on 255 unless descriptors are short.
-    [[ -e /dev/fd/0 && -e /dev/fd/255 && ! -e /dev/fd/40 ]] || hookproof_rare check_descriptors ${1+"$@"}
-    hookproof_spool "${TMPDIR:-/tmp}" 2>/dev/null
-    [[ $hookproof_state == whole && ! $hookproof_silent ]] || hookproof_rare recover ${1+"$@"}
-  fi
-}
+# Every byte here costs time in every run. Rendering drops indentation, and comments that have a line to themselves.
 
 # 7 writes the spool, 8 reads it, 9 watches it grow; 3 reads it into its capped copy, which 4 writes and 5 reads.
 # They are opened for one command, so bash puts back any that the caller passed.
@@ -49,15 +10,15 @@ hookproof_spool() {
   local capped=${hookproof_cap:+$file.cap}
   # Linux tells the umask without a fork.
   { read -r key && read -r key value; } </proc/self/status
-  [[ $key == Umask: ]] || value=$(umask)
-  umask 077
+  [[ $key == Umask: ]] || value=$(builtin umask)
+  builtin umask 077
   set -C
   hookproof_hold
   # shellcheck disable=SC2094
   [[ -e $file ]] || hookproof_fill 7>"$file" 8<"$file" 9<"$file" 3<"$file" \
     4>"${capped:-/dev/null}" 5<"${capped:-/dev/null}" || hookproof_rare release
   [[ $flags == *C* ]] || set +C
-  umask "$value"
+  builtin umask "$value"
 }
 
 hookproof_fill() {
@@ -89,9 +50,9 @@ hookproof_hold() {
 hookproof_prepare() {
   trap '' XFSZ
   # Only on Linux does opening /dev/fd/7 empty the file.
-  ulimit -f >>"$file" && read -r value <"$file" && [[ $value == ??????* ]] || echo
+  builtin ulimit -f >>"$file" && read -r value <"$file" && [[ $value == ??????* ]] || echo
   set +C
-  echo -n >/dev/fd/7 || true
+  echo -n >/dev/fd/7 || builtin true
   [[ ! -s $file ]] || echo -n >"$file" || echo
   hookproof_exec @rm@ -f -- "$file" ${capped:+"$capped"}
 }
@@ -104,7 +65,7 @@ hookproof_copy() {
   shopt -q lastpipe && lastpipe=-s
   shopt -s lastpipe
   "$@" | {
-    ! read -r && [[ ! -e $file && ! -e $capped ]] || exit 6
+    ! read -r && [[ ! -e $file && ! -e $capped ]] || builtin exit 6
     echo "$BASHPID" && hookproof_exec @cat@ 2>&1 >&7 <&6
   } | hookproof_watch
   hookproof_ends=("${PIPESTATUS[@]}")
@@ -112,14 +73,14 @@ hookproof_copy() {
   [[ ! $hookproof_signal ]] || hookproof_rare release
   trap - HUP INT TERM
   [[ ! $hookproof_signal ]] || hookproof_rare release
-  ((hookproof_ends[1] == 0)) || return $((hookproof_ends[1] == 6 ? 6 : hookproof_ends[2] ? hookproof_ends[2] : 1))
+  ((hookproof_ends[1] == 0)) || hookproof_rare copy_status
 } 6<&0
 
 # Reads cat's pid, then its stderr, whose end shows that it has finished.
 hookproof_watch() {
   # In POSIX mode a signal cuts a read short.
   # shellcheck disable=SC2034
-  until read -r pid || (($? == 1)); do true; done
+  until read -r pid || (($? == 1)); do builtin true; done
   read -r -d '' -t 0.1 hookproof_error
   [[ $? == 1 && ! $hookproof_error ]] || hookproof_rare await
 }
@@ -131,19 +92,61 @@ hookproof_exec() {
 }
 
 hookproof_forget() {
-  unset -f hookproof_{unhide,hide,main,spool,fill,hold,prepare,copy,watch,exec,forget,rare} ${hookproof_rare_names+"${hookproof_rare_names[@]}"}
-  eval "unset hookproof_{hidden,name,rare_names}; $hookproof_hidden"
+  builtin unset -f hookproof_{spool,fill,hold,prepare,copy,watch,exec,forget,rare,load}
+  builtin unset "${!hookproof_@}"
 }
 
-# Calls a function of prologue-rare.sh. That stays a quoted string until now, because parsing it would
-# be a large part of every run's time.
+# Calls a function of prologue-rare.sh.
 hookproof_rare() {
-  # shellcheck disable=SC1003,SC2016,SC2026
-  declare -f +t hookproof_recover || eval @rare@
+  hookproof_load
   local hookproof_name=hookproof_$1
   shift
   "$hookproof_name" ${1+"$@"}
 }
 
-hookproof_main ${1+"$@"} || true
+# Few runs need prologue-rare.sh, and bash gets past a here-document three times as fast as past a quoted string.
+# Opening one takes descriptors or disk space, so its text comes from BASH_COMMAND instead. The command never
+# runs: its child process stops, in silence, at the second redirection.
+hookproof_load() {
+  builtin declare -f +t hookproof_recover && return
+  builtin local hookproof_text=''
+  /dev/null "${hookproof_text:=$BASH_COMMAND}" 2>&- <&2 <<'hookproof_end'
+@rare@
+hookproof_end
+  hookproof_text=${hookproof_text#*$'\n'}
+  builtin eval "${hookproof_text%hookproof_end*}"
+}
+
+# This is no function, because bash would copy it three times.
+# shellcheck disable=SC2034
+{
+  hookproof_cap=@cap@ hookproof_idle=@idleSeconds@ hookproof_closed=@failClosed@ hookproof_state=unspooled
+  hookproof_error='' hookproof_silent='' hookproof_signal='' hookproof_name=${BASHOPTS-}
+
+  # An inherited function can hide a builtin, but in POSIX mode none can hide unset.
+  if [[ -o posix ]]; then
+    unset -f builtin
+  else
+    POSIXLY_CORRECT=y
+    unset -f builtin
+    unset POSIXLY_CORRECT
+    case $BASH_VERSION:$hookproof_name in
+      3* | 4.[0-3]* | *expand_aliases* | *inherit_errexit* | *shift_verbose*) hookproof_rare restore_options "$hookproof_name" ;;
+      *) builtin shopt -u inherit_errexit ;;
+    esac
+  fi
+  # Loading puts such functions aside. Each name costs time, so until then other builtins are called through `builtin`.
+  for hookproof_name in echo exec local read set shopt trap; do
+    builtin declare -f +t "$hookproof_name" && hookproof_load
+  done
+
+  if [[ ${HOOKPROOF_STREAMED_BY-} == "$PPID" ]]; then
+    builtin unset HOOKPROOF_STREAMED_BY
+  elif [[ ! -t 0 ]]; then
+    # bash reads this script on 255 unless descriptors are short.
+    [[ -e /dev/fd/0 && -e /dev/fd/255 && ! -e /dev/fd/40 ]] || hookproof_rare check_descriptors ${1+"$@"}
+    hookproof_spool "${TMPDIR:-/tmp}" 2>/dev/null
+    [[ $hookproof_state == whole && ! $hookproof_silent ]] || hookproof_rare recover ${1+"$@"}
+  fi
+} || builtin true
 hookproof_forget

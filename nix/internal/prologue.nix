@@ -7,15 +7,21 @@
 }:
 let
   tool = name: strings.shellQuote "${strings.binOutput host.coreutils}/bin/${name}";
-  withTools = file: fill (builtins.readFile file) {
+  fill = text: values: builtins.replaceStrings (builtins.attrNames values) (builtins.attrValues values) text;
+
+  # Drops blank lines, comments and indentation, which bash would read in every run, as src/wrap/render.ts does.
+  compact = text: strings.lines (builtins.filter isNeeded (map unindent (linesOf text)));
+  linesOf = text: builtins.filter builtins.isString (builtins.split "\n" text);
+  unindent = line: builtins.head (builtins.match " *(.*)" line);
+  isNeeded = line: builtins.match "[^#].*|# (shellcheck |hookproof's prologue:).*" line != null;
+
+  source = fill (builtins.readFile ../../shell/prologue.sh) {
+    "@rare@" = builtins.readFile ../../shell/prologue-rare.sh;
+  };
+  template = fill (compact source) {
     "@cat@" = tool "cat";
     "@head@" = tool "head";
     "@rm@" = tool "rm";
-  };
-  fill = text: values: builtins.replaceStrings (builtins.attrNames values) (builtins.attrValues values) text;
-
-  template = fill (withTools ../../shell/prologue.sh) {
-    "@rare@" = strings.shellQuote (withTools ../../shell/prologue-rare.sh);
   };
 
   # toJSON may use an exponent, which bash cannot read; toString gives six decimals.

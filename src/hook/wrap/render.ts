@@ -25,6 +25,8 @@ const FIND_SELF = "hookproof_self=${BASH_SOURCE[0]}\n[[ $hookproof_self == */* ]
 const WRAPPER = /^#!.*\n# shellcheck .*\n# hookproof's prologue:[\s\S]*?\nhookproof_forget\n\n([\s\S]*)$/;
 const EXEC_LINE =
   /^(?:builtin )?exec -- ("\$\{hookproof_self%\/\*\}"\/)?([\w@%+:,./-]+|'(?:[^']|'\\'')*') "\$@"\n$/;
+// Blank lines, comments and indentation, which bash would read in every run. nix/internal/prologue.nix drops the same.
+const ONLY_FOR_READERS = /^ *(?:#(?! shellcheck | hookproof's prologue:).*)?\n|^ +/gm;
 
 const DEFAULT_IDLE_SECONDS = 5;
 const MIN_IDLE_SECONDS = 0.001;
@@ -71,7 +73,8 @@ export function renderPrologue({
   failClosed = false,
 }: PrologueOptions = {}): string {
   return prologue
-    .replace("@rare@", () => shellQuote(rare))
+    .replace("@rare@", () => rare)
+    .replaceAll(ONLY_FOR_READERS, "")
     .replaceAll(/@(cat|rm|head)@/g, "$1")
     .replaceAll("@cap@", capWord(cap))
     .replaceAll("@failClosed@", failClosedWord(failClosed))
