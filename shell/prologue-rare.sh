@@ -13,9 +13,11 @@ done
 
 # Takes the place of the one in prologue.sh.
 hookproof_forget() {
-  unset -f hookproof_{spool,fill,hold,prepare,copy,watch,exec,forget,rare,load,restore_options,copy_status} \
+  unset -f hookproof_{spool,fill,hold,try,copy,watch,forget,rare,load,exec,restore_options,copy_status} \
     hookproof_{recover,refuse,say,check_descriptors,ours_by_name,release,old_copy,await,moved,settle,relay} \
-    hookproof_{pipe_from,feed,spill,drain,stop_feed,discard,stream,supervise,first_bytes,forward}
+    hookproof_{pipe_from,feed,spill,drain,stop_feed,discard,stream,supervise,first_bytes,forward,uncapped}
+  # set lists BASH_COMMAND as it was last read, which was with all of this file in it.
+  [[ $BASH_COMMAND ]]
   eval 'unset "${!hookproof_@}";' "$hookproof_hidden"
 }
 
@@ -25,6 +27,12 @@ hookproof_restore_options() {
   [[ $1 == *inherit_errexit* || $BASH_VERSION == 4.[0-3]* ]] || shopt -u inherit_errexit
   [[ $1 != *expand_aliases* ]] || shopt -s expand_aliases
   [[ $1 != *shift_verbose* ]] || shopt -s shift_verbose
+}
+
+# For subshells. Without XFSZ, a file size limit fails like a full disk.
+hookproof_exec() {
+  trap '' XFSZ
+  LC_ALL=C PATH=$hookproof_path exec "$@"
 }
 
 # Acts on a silent writer, or a hookproof_state other than whole.
@@ -67,6 +75,12 @@ hookproof_check_descriptors() {
   hookproof_cap='' hookproof_supervise '' ${1+"$@"}
 }
 
+# The capped copy did not fit, so the spool is streamed instead.
+hookproof_uncapped() {
+  hookproof_state=uncapped
+  exec <&8
+}
+
 # For a system without /dev/fd.
 hookproof_ours_by_name() {
   [[ ! -e /dev/fd/7 && -f $file && -O $file && ! -L $file ]] &&
@@ -94,8 +108,7 @@ hookproof_copy_status() {
 # An error from cat may come before the line with its pid.
 hookproof_old_copy() {
   local status
-  status=$( ("$@"); echo .)
-  [[ $status == . && ! -e $file && ! -e $capped ]]
+  (hookproof_try "$1" && shift && PATH=$hookproof_path "$@") >/dev/null && [[ ! -e $file && ! -e $capped ]]
   status=$?
   hookproof_release
   ((status == 0)) || return 6
@@ -163,7 +176,7 @@ hookproof_settle() {
     (
       hookproof_pipe_from hookproof_relay || exit 1
       hookproof_hold
-      hookproof_copy true || { status=$?; kill $!; exit "$status"; }
+      hookproof_copy '' true || { status=$?; kill $!; exit "$status"; }
       wait $! || (($? == 127))
     )
     status=$?
@@ -202,7 +215,7 @@ hookproof_pipe_from() {
 hookproof_feed() {
   local hookproof_idle=${hookproof_closed:+$hookproof_idle} hookproof_silent='' file='' capped='' {LC_ALL=C,TMOUT=0}
   hookproof_hold
-  { hookproof_copy true || hookproof_settle $?; } 7>&1 >/dev/null 2>&1 && [[ ! $hookproof_silent ]] && return
+  { hookproof_copy '' true || hookproof_settle $?; } 7>&1 >/dev/null 2>&1 && [[ ! $hookproof_silent ]] && return
   kill -URG $$ 2>/dev/null &&
     hookproof_say "${hookproof_silent:-stdin was cut short (${hookproof_error:-it could not be read})}"
 }

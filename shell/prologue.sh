@@ -12,29 +12,30 @@ hookproof_spool() {
   { read -r key && read -r key value; } </proc/self/status
   [[ $key == Umask: ]] || value=$(builtin umask)
   builtin umask 077
-  set -C
+  builtin set -C
   hookproof_hold
   # shellcheck disable=SC2094
   [[ -e $file ]] || hookproof_fill 7>"$file" 8<"$file" 9<"$file" 3<"$file" \
     4>"${capped:-/dev/null}" 5<"${capped:-/dev/null}" || hookproof_rare release
-  [[ $flags == *C* ]] || set +C
+  [[ $flags == *C* ]] || builtin set +C
   builtin umask "$value"
 }
 
 hookproof_fill() {
-  local value
+  local value trial=/proc/self/fd/7
   # noclobber creates with O_EXCL, but lets a FIFO or a device through.
   [[ -f /dev/fd/7 && /dev/fd/7 -ef /dev/fd/8 && (! $capped || -f /dev/fd/4 && /dev/fd/4 -ef /dev/fd/5) ]] ||
     hookproof_rare ours_by_name || return
+  # Only Linux can open a file that has lost its name, and so try it while rm runs.
+  [[ $key == Umask: ]] || { trial='' && (hookproof_try "$file") >/dev/null; } || builtin return
   hookproof_state=whole
-  hookproof_copy hookproof_prepare || hookproof_rare settle $? || return
+  hookproof_copy "$trial" exec @rm@ -f -- "$file" ${capped:+"$capped"} || hookproof_rare settle $? || return
   if [[ ! $capped ]] || { read -r key value </proc/self/fdinfo/7 && ((value <= hookproof_cap)); }; then
     exec <&8
-  elif ((hookproof_cap == 0)) || (hookproof_exec @head@ -c "$hookproof_cap" <&3 >&4); then
+  elif ((hookproof_cap == 0)) || (trap '' XFSZ && PATH=$hookproof_path exec @head@ -c "$hookproof_cap" <&3 >&4); then
     exec <&5
   else
-    hookproof_state=uncapped
-    exec <&8
+    hookproof_rare uncapped
   fi
 }
 
@@ -45,28 +46,24 @@ hookproof_hold() {
   trap hookproof_signal=TERM TERM
 }
 
-# Removes the spool's name, and prints a line if the spool is unfit. cat loses what it cannot write,
-# so a trial write comes first. It also tells the file size limit, which is too low under 100000 blocks.
-hookproof_prepare() {
+# For subshells. cat loses what it cannot write, so a trial write comes first. It also tells the file size
+# limit, which is too low under 100000 blocks. Without XFSZ, that limit fails like a full disk.
+hookproof_try() {
   trap '' XFSZ
-  # Only on Linux does opening /dev/fd/7 empty the file.
-  builtin ulimit -f >>"$file" && read -r value <"$file" && [[ $value == ??????* ]] || echo
-  set +C
-  echo -n >/dev/fd/7 || builtin true
-  [[ ! -s $file ]] || echo -n >"$file" || echo
-  hookproof_exec @rm@ -f -- "$file" ${capped:+"$capped"}
+  [[ ! $1 ]] || { builtin ulimit -f >>"$1" && read -r value <"$1" && [[ $value == ??????* ]] && builtin echo -n >|"$1"; }
 }
 
-# Copies stdin to 7, once the command given has succeeded in silence. Status 6: it has not, and no byte was read.
-# A pipeline leaves $! alone, and lastpipe saves a fork.
+# Takes a path to try, if any, and a command that removes the spool's name. Once both are done, copies stdin to 7.
+# Status 6: one of them failed, and no byte was read. A pipeline leaves $! alone, and lastpipe saves a fork.
+# Its children do little, since each page that they touch has to be copied.
 hookproof_copy() {
   local hookproof_ends pid='' lastpipe=-u
   [[ $BASH_VERSION != 3* && $- != *m* ]] || { hookproof_rare old_copy "$@"; return; }
   shopt -q lastpipe && lastpipe=-s
   shopt -s lastpipe
-  "$@" | {
-    ! read -r && [[ ! -e $file && ! -e $capped ]] || builtin exit 6
-    echo "$BASHPID" && hookproof_exec @cat@ 2>&1 >&7 <&6
+  LC_ALL=C PATH=$hookproof_path "${@:2}" | {
+    hookproof_try "$1" && ! read -r && [[ ! -e $file && ! -e $capped ]] || builtin exit 6
+    builtin echo "$BASHPID" && LC_ALL=C PATH=$hookproof_path exec @cat@ 2>&1 >&7 <&6
   } | hookproof_watch
   hookproof_ends=("${PIPESTATUS[@]}")
   shopt "$lastpipe" lastpipe
@@ -85,14 +82,8 @@ hookproof_watch() {
   [[ $? == 1 && ! $hookproof_error ]] || hookproof_rare await
 }
 
-# For subshells. Without XFSZ, a file size limit fails like a full disk.
-hookproof_exec() {
-  trap '' XFSZ
-  LC_ALL=C PATH=/usr/bin:/bin:/run/current-system/sw/bin${PATH:+:$PATH} exec "$@"
-}
-
 hookproof_forget() {
-  builtin unset -f hookproof_{spool,fill,hold,prepare,copy,watch,exec,forget,rare,load}
+  builtin unset -f hookproof_{spool,fill,hold,try,copy,watch,forget,rare,load}
   builtin unset "${!hookproof_@}"
 }
 
@@ -122,6 +113,7 @@ hookproof_end
 {
   hookproof_cap=@cap@ hookproof_idle=@idleSeconds@ hookproof_closed=@failClosed@ hookproof_state=unspooled
   hookproof_error='' hookproof_silent='' hookproof_signal='' hookproof_name=${BASHOPTS-}
+  hookproof_path=/usr/bin:/bin:/run/current-system/sw/bin${PATH:+:$PATH}
 
   # An inherited function can hide a builtin, but in POSIX mode none can hide unset.
   if [[ -o posix ]]; then
@@ -136,7 +128,7 @@ hookproof_end
     esac
   fi
   # Loading puts such functions aside. Each name costs time, so until then other builtins are called through `builtin`.
-  for hookproof_name in echo exec local read set shopt trap; do
+  for hookproof_name in exec local read shopt trap; do
     builtin declare -f +t "$hookproof_name" && hookproof_load
   done
 

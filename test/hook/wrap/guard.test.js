@@ -33,9 +33,14 @@ function wrapped(text) {
 describe.concurrent("where the spool cannot be written", () => {
   const full = "mount -t tmpfs -o size=4k none /var/tmp; head -c 4096 /dev/zero >/var/tmp/filler";
 
-  test.skipIf(lacksMounts)("a full TMPDIR gives way to the next folder", async () => {
-    const hook = hookWith("[[ -f /dev/stdin ]] && cat; ls /var/tmp >&2");
-    const result = await send([...withMounts(full), hook], event, { env: { TMPDIR: "/var/tmp" } });
+  test.skipIf(lacksMounts).each([
+    ["with /proc", ":"],
+    ["without /proc", "mount -t tmpfs none /proc"],
+  ])("a full TMPDIR gives way to the next folder, %s", async (_, setUp) => {
+    const hook = hookWith("[[ -f /dev/stdin || ! -e /proc/self ]] && cat; ls /var/tmp >&2");
+    const result = await send([...withMounts(`${full}; ${setUp}`), hook], event, {
+      env: { TMPDIR: "/var/tmp" },
+    });
     expect(digest(result.bytes)).toBe(digest(event));
     expect(result).toMatchObject({ status: 0, stderr: "filler\n", ...drained });
   });

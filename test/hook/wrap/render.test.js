@@ -27,6 +27,11 @@ test("the defaults are no cap and five seconds, and no placeholder is left", () 
   expect(renderPrologue()).not.toMatch(/@\w+@/);
 });
 
+test("only the last line looks like the prologue's end", () => {
+  const lines = renderPrologue().trimEnd().split("\n");
+  expect(lines.indexOf("hookproof_forget")).toBe(lines.length - 1);
+});
+
 test.each([
   ...[-1, 1.5, 1e21, "10; id"].map((cap) => ({ cap })),
   ...[0, -1, 1e-7, Number.NaN, Number.POSITIVE_INFINITY, "5"].map((idleSeconds) => ({ idleSeconds })),

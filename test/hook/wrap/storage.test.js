@@ -39,7 +39,7 @@ describe("the spool", () => {
     const TMPDIR = folderWith();
     const brokenRm = withMounts("mount -t tmpfs none /var/tmp; mount -t tmpfs none /dev/shm");
     const hook = hookWith("cat");
-    const folder = folderWith({ hook: readFileSync(hook, "utf8").replaceAll("_exec rm ", "_exec false ") });
+    const folder = folderWith({ hook: readFileSync(hook, "utf8").replaceAll("exec rm ", "exec false ") });
     const scratchTmp = after(`exec 3<${folder}/hook; cat <&3 >/var/tmp/hook; chmod +x /var/tmp/hook
       mount --bind ${TMPDIR} /tmp; exec 3<&-`);
     const result = await send([...brokenRm, ...scratchTmp, "/var/tmp/hook"], "secret", { over: "socket" });

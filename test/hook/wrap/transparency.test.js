@@ -18,7 +18,7 @@ import {
 
 const SHELL_STATE = `echo "status $? last job $(set +u; echo "[$!]") flags $- name $0"; wait; jobs
 printf '[%s]' "$@"; umask; set +o; shopt; trap; declare -F; echo "[$IFS]"
-set | grep -oE '^[[:alnum:]_]+=' | grep -vE '^(PIPESTATUS|S?RANDOM|BASH_ARG.|_)='
+set | grep -oE '^[[:alnum:]_]+=' | grep -vE '^(PIPESTATUS|S?RANDOM|BASH_ARG.|BASH_COMMAND|_)='
 env | grep -vE '^(_|SHLVL)=' | sort
 grep -E '^Sig(Ign|Blk)' /proc/self/status
 ls /proc/self/fd; cat <&7; cat <&4
