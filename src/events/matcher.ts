@@ -1,4 +1,5 @@
 import { runInNewContext } from "node:vm";
+import { attempt } from "../support/errors.js";
 import { examplesOf } from "./regex-examples.js";
 
 const REGEX_LIMIT_MS = 1000;
@@ -28,11 +29,7 @@ function fromRegex(matcher: string, known: readonly string[]): string | undefine
   const search = `
     const [whole, part] = [new RegExp("^(?:" + matcher + ")$"), new RegExp(matcher)];
     names.find((name) => whole.test(name)) ?? names.find((name) => part.test(name));`;
-  try {
-    // Only a script's time limit can stop an expression that backtracks without end.
-    const names = [...known, ...examplesOf(matcher)];
-    return runInNewContext(search, { matcher, names }, { timeout: REGEX_LIMIT_MS }) as string | undefined;
-  } catch {
-    return undefined;
-  }
+  const names = [...known, ...(attempt(() => examplesOf(matcher)) ?? [])];
+  // Only a script's time limit can stop an expression that backtracks without end.
+  return attempt(() => runInNewContext(search, { matcher, names }, { timeout: REGEX_LIMIT_MS }));
 }

@@ -1,6 +1,6 @@
 import { realpathSync, renameSync, rmdirSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
-import { messageOf, ProbeError } from "../support/errors.js";
+import { attempt, messageOf, ProbeError } from "../support/errors.js";
 import { randomId } from "../support/random-id.js";
 import { makeFolders } from "./folders.js";
 import { Snapshot } from "./snapshot.js";
@@ -65,11 +65,8 @@ export class Installation {
       throw new ProbeError(`cannot put ${this.#path} back: ${messageOf(error)}${this.#whereabouts()}`);
     }
     this.#spare?.discard();
-    try {
-      for (const folder of this.#madeFolders.splice(0).reverse()) rmdirSync(folder);
-    } catch {
-      // The command has put something there.
-    }
+    // The command may have put something there.
+    for (const folder of this.#madeFolders.splice(0).reverse()) attempt(() => rmdirSync(folder));
   }
 
   #recover(): void {

@@ -12,6 +12,7 @@ import {
   writeFileSync,
 } from "node:fs";
 import { dirname, join } from "node:path";
+import { attempt } from "../support/errors.js";
 import { randomId } from "../support/random-id.js";
 
 /** A file or a symbolic link, held in memory, where no command can reach it. */
@@ -42,11 +43,8 @@ export class Snapshot {
     try {
       if (this.#stats.isFile()) writeFileSync(draft, this.#content, { flag: "wx", mode: 0o600 });
       else symlinkSync(this.#content, draft);
-      try {
-        lchownSync(draft, uid, gid);
-      } catch {
-        // Only root may give a file away, and a copy of one's own is better than none.
-      }
+      // Only root may give a file away, and a copy of one's own is better than none.
+      attempt(() => lchownSync(draft, uid, gid));
       if (this.#stats.isFile()) chmodSync(draft, mode & 0o7777);
       lutimesSync(draft, atime, mtime);
       renameSync(draft, path);

@@ -1,5 +1,6 @@
-import { lstatSync, readFileSync, readlinkSync, realpathSync, statSync } from "node:fs";
+import { lstatSync, readlinkSync, realpathSync } from "node:fs";
 import { basename, dirname, isAbsolute, join } from "node:path";
+import { readStart } from "../../support/read-start.js";
 import { wrappedHook } from "./render.js";
 
 const MAX_WRAPPER_BYTES = 100_000;
@@ -7,14 +8,9 @@ const MAX_STEPS = 1000;
 
 /** The path that `file` runs, if it is a wrapper that hookproof wrote. */
 export function hookBehind(file: string): string | undefined {
-  let text: string;
-  try {
-    const stats = statSync(file);
-    if (!stats.isFile() || stats.size > MAX_WRAPPER_BYTES) return undefined;
-    text = readFileSync(file, "utf8");
-  } catch {
-    return undefined;
-  }
+  const bytes = readStart(file, MAX_WRAPPER_BYTES + 1);
+  if (bytes === undefined || bytes.length > MAX_WRAPPER_BYTES) return undefined;
+  const text = bytes.toString();
   const hook = wrappedHook(text);
   return hook?.isRelative ? `${dirname(file)}/${hook.path}` : hook?.path;
 }

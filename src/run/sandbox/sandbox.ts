@@ -1,7 +1,7 @@
 import { cpSync, existsSync } from "node:fs";
 import { join, relative } from "node:path";
 import type { Source } from "../../hook/hints/sources.js";
-import { ProbeError } from "../../support/errors.js";
+import { attempt, ProbeError } from "../../support/errors.js";
 import { isInside, realPath, realPathOf } from "../../support/paths.js";
 import { findTool } from "../../support/tools.js";
 import type { Setup } from "../setup.js";
@@ -88,16 +88,8 @@ function copyOf(folder: string, workspace: Workspace, index: number): string | u
   const { isSmall, channels } = survey(folder);
   if (!isSmall) return undefined;
   const copy = join(workspace.standIns, String(index));
-  try {
-    cpSync(folder, copy, {
-      recursive: true,
-      verbatimSymlinks: true,
-      filter: (path) => !channels.includes(path),
-    });
-    return copy;
-  } catch {
-    return undefined;
-  }
+  const filter = (path: string): boolean => !channels.includes(path);
+  return attempt(() => cpSync(folder, copy, { recursive: true, verbatimSymlinks: true, filter }) ?? copy);
 }
 
 function readOnly(folder: string): string[] {
