@@ -3,8 +3,7 @@ import { NOWHERE } from "../events/event.js";
 import { sampleFrom } from "../events/sample.js";
 import { isJsonObject, type Json, type JsonObject, valueAt } from "../support/json.js";
 import { mismatchOf } from "../support/mismatch.js";
-import type { Schema } from "../support/schema.js";
-import { ANY, object } from "../support/schema.js";
+import { ANY, object, type Schema } from "../support/schema.js";
 import type { Caller } from "./caller.js";
 
 type Usual =

@@ -1,5 +1,4 @@
-import type { CallerName } from "../model/names.generated.js";
-import { CALLER_NAMES } from "../model/names.generated.js";
+import { CALLER_NAMES, type CallerName } from "../model/names.generated.js";
 import * as all from "./all.js";
 import type { Caller } from "./caller.js";
 

@@ -1,5 +1,4 @@
-import type { Scenario } from "../model/scenario.js";
-import { delivered } from "../model/scenario.js";
+import { delivered, type Scenario } from "../model/scenario.js";
 import type { Trial } from "../run/trial.js";
 import type { Check } from "./check.js";
 import { isSpoilt } from "./proof.js";

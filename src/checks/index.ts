@@ -1,5 +1,4 @@
-import type { FindingCode } from "../model/names.generated.js";
-import { FINDING_CODES } from "../model/names.generated.js";
+import { FINDING_CODES, type FindingCode } from "../model/names.generated.js";
 import * as all from "./all.js";
 import type { Check } from "./check.js";
 

@@ -2,14 +2,11 @@ import { shortDeadlineIn } from "../hook/hints/numbers.js";
 import { delivered } from "../model/scenario.js";
 import { tooBusy } from "../run/driver/stopwatch.js";
 import { LONGEST_WAIT_MS, outlasting } from "../run/pacing.js";
-import type { Trial } from "../run/trial.js";
-import { leftUnread, takenBy } from "../run/trial.js";
+import { leftUnread, type Trial, takenBy } from "../run/trial.js";
 import type { Check } from "./check.js";
 import { isSpoilt } from "./proof.js";
-import type { Difference } from "./shared/difference.js";
-import { differenceOf, lossBetween } from "./shared/difference.js";
-import type { Ladder } from "./shared/ladder.js";
-import { ladderOf } from "./shared/ladder.js";
+import { type Difference, differenceOf, lossBetween } from "./shared/difference.js";
+import { type Ladder, ladderOf } from "./shared/ladder.js";
 import { callerOf, LEAVES_UNREAD, NODE_READ, WRAP_IT } from "./shared/wording.js";
 
 const LEAST_WAIT_MS = 150;

@@ -2,8 +2,7 @@ import type { FindingCode } from "../model/names.generated.js";
 import type { Scenario, ScenarioEvent } from "../model/scenario.js";
 import type { Environment, Waiver } from "../model/values.js";
 import type { Setup } from "../run/setup.js";
-import type { Trial } from "../run/trial.js";
-import { leftUnread } from "../run/trial.js";
+import { leftUnread, type Trial } from "../run/trial.js";
 import type { Difference } from "./shared/difference.js";
 
 /** The options for one hook, checked and with their defaults. */

@@ -1,8 +1,7 @@
 import { sized } from "../model/scenario.js";
 import type { Trial } from "../run/trial.js";
 import type { Check, Fault } from "./check.js";
-import type { Proof } from "./proof.js";
-import { isSpoilt } from "./proof.js";
+import { isSpoilt, type Proof } from "./proof.js";
 import { differenceOf, wordingOf } from "./shared/difference.js";
 import { isSlow, nativeLadderOf } from "./shared/ladder.js";
 import { BELOW_EVERY_LIMIT, systemLimitAt } from "./shared/system-limits.js";

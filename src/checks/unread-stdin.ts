@@ -1,13 +1,11 @@
 import { delivered, FITS_ANY_PIPE, inWorld, isDelayed, sized } from "../model/scenario.js";
-import type { Trial } from "../run/trial.js";
-import { leftUnread, takenBy } from "../run/trial.js";
+import { leftUnread, type Trial, takenBy } from "../run/trial.js";
 import { grouped } from "../support/numbers.js";
 import { visibleShellQuote } from "../support/shell-quote.js";
 import type { Check, Fault } from "./check.js";
 import type { Proof } from "./proof.js";
 import { behindVariables, beyondCaps } from "./shared/guesses.js";
-import type { Ladder } from "./shared/ladder.js";
-import { caseLaddersOf, isSlow, ladderOf } from "./shared/ladder.js";
+import { caseLaddersOf, isSlow, type Ladder, ladderOf } from "./shared/ladder.js";
 import { couldNotStart } from "./shared/start.js";
 import { callersWith, READ_IT_ALL, subjectOf } from "./shared/wording.js";
 

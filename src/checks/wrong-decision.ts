@@ -1,8 +1,7 @@
 import type { Answer } from "../callers/caller.js";
 import { inPlainWorld, isDelayed } from "../model/scenario.js";
 import type { Setup } from "../run/setup.js";
-import type { Trial } from "../run/trial.js";
-import { answerIn } from "../run/trial.js";
+import { answerIn, type Trial } from "../run/trial.js";
 import type { Check } from "./check.js";
 import { isSlow, ladderOf, socketLadderOf } from "./shared/ladder.js";
 import { couldNotStart, lacksCommand } from "./shared/start.js";

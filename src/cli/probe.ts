@@ -1,7 +1,6 @@
 import type { Command } from "commander";
 import { PROBE_OPTIONS } from "../model/options.js";
-import type { Format } from "../model/report.js";
-import { FORMATS } from "../model/report.js";
+import { FORMATS, type Format } from "../model/report.js";
 import { exitStatusOf } from "../model/status.js";
 import { probeHook } from "../prove/hook.js";
 import { formatReport } from "../report/formats.js";

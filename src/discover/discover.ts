@@ -3,14 +3,12 @@ import type { Discovery, FoundHook } from "../model/discovery.js";
 import type { DiscoverOptions } from "../model/options.js";
 import { check } from "../model/validate.js";
 import { ProbeError } from "../support/errors.js";
-import type { Host } from "../support/host.js";
-import { requireHome } from "../support/host.js";
+import { type Host, requireHome } from "../support/host.js";
 import { exists, isInside } from "../support/paths.js";
 import { boundsOf, classify, isShared, type Named } from "./find/classify.js";
 import { ANYWHERE, Finder } from "./find/finder.js";
 import { findInNamed } from "./find/named.js";
-import type { RulesFile } from "./rules-file.js";
-import { RULES_FILE_NAME, readRulesFile } from "./rules-file.js";
+import { RULES_FILE_NAME, type RulesFile, readRulesFile } from "./rules-file.js";
 
 export interface Search extends Discovery {
   rulesOf: Map<FoundHook, RulesFile>;

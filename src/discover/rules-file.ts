@@ -8,8 +8,7 @@ import { messageOf } from "../support/errors.js";
 import { isInside } from "../support/paths.js";
 import type { ValueOf } from "../support/schema.js";
 import type { Finder } from "./find/finder.js";
-import type { Node } from "./syntax/node.js";
-import { field, fieldsOf, itemsOf, plainOf } from "./syntax/node.js";
+import { field, fieldsOf, itemsOf, type Node, plainOf } from "./syntax/node.js";
 
 export const RULES_FILE_NAME = "hookproof.json";
 

@@ -1,5 +1,4 @@
-import type { ValueOf } from "../support/schema.js";
-import { choice, closed, listOf, STRING } from "../support/schema.js";
+import { choice, closed, listOf, STRING, type ValueOf } from "../support/schema.js";
 import { CALLER_NAMES, FINDING_CODES } from "./names.generated.js";
 import { option } from "./options.js";
 import { RULE_OPTIONS } from "./rules.js";

@@ -1,7 +1,6 @@
 // What the user says about registered hooks. hookproof.json and Nix spell it differently, and both are read into this.
 
-import type { ObjectOf } from "../support/schema.js";
-import { listOf } from "../support/schema.js";
+import { listOf, type ObjectOf } from "../support/schema.js";
 import type { FoundHook } from "./discovery.js";
 import type { FindingCode } from "./names.generated.js";
 import { option, PROBE_OPTIONS } from "./options.js";

@@ -1,7 +1,6 @@
 // The kinds of value that options take.
 import { choice, closed, instanceOf, type Schema, STRING, type ValueOf } from "../support/schema.js";
-import type { FindingCode } from "./names.generated.js";
-import { FINDING_CODES } from "./names.generated.js";
+import { FINDING_CODES, type FindingCode } from "./names.generated.js";
 
 export type Environment = Readonly<Record<string, string>>;
 

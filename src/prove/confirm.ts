@@ -1,6 +1,5 @@
 import type { Proof, Variation } from "../checks/proof.js";
-import type { Difference } from "../checks/shared/difference.js";
-import { lossBetween } from "../checks/shared/difference.js";
+import { type Difference, lossBetween } from "../checks/shared/difference.js";
 import type { Scenario } from "../model/scenario.js";
 import type { Trial } from "../run/trial.js";
 

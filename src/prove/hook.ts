@@ -1,7 +1,6 @@
 import type { Settings } from "../checks/proof.js";
 import { readSources } from "../hook/hints/sources.js";
-import type { Hook } from "../hook/target.js";
-import { targetOf } from "../hook/target.js";
+import { type Hook, targetOf } from "../hook/target.js";
 import type { ProbeOptions } from "../model/options.js";
 import type { Control, HookReport, Report } from "../model/report.js";
 import { check } from "../model/validate.js";
@@ -12,8 +11,7 @@ import type { Host } from "../support/host.js";
 import { checkedFolder } from "../support/paths.js";
 import { gatherEvidence } from "./engine.js";
 import { settingsOf } from "./settings.js";
-import type { Verdict } from "./verdict.js";
-import { verdictOf } from "./verdict.js";
+import { type Verdict, verdictOf } from "./verdict.js";
 
 /** Proves a hook as the user names it. */
 export async function probeHook(hook: Hook, options: ProbeOptions, host: Host): Promise<Report> {

@@ -8,8 +8,7 @@ import { exitStatusOf, hasError } from "../model/status.js";
 import { isolationProblem } from "../run/sandbox/available.js";
 import type { Host } from "../support/host.js";
 import { idleEntries } from "./idle-rules.js";
-import type { Registration } from "./registered.js";
-import { optionsFor, proveRegistered, reportUnlessRun, unrun } from "./registered.js";
+import { optionsFor, proveRegistered, type Registration, reportUnlessRun, unrun } from "./registered.js";
 
 const JOBS = { perCore: 3, most: 16 };
 

@@ -8,8 +8,7 @@ import type { ScenarioEvent } from "../model/scenario.js";
 import { DEFAULT_SIZES, parseSize } from "../model/size.js";
 import { searchPathOf } from "../run/setup.js";
 import { ProbeError } from "../support/errors.js";
-import type { Host } from "../support/host.js";
-import { requireHome } from "../support/host.js";
+import { type Host, requireHome } from "../support/host.js";
 import { chooseEvent } from "./event-choice.js";
 
 const DEFAULT_TIMEOUT_SECONDS = 10;

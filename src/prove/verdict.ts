@@ -4,8 +4,7 @@ import type { FindingCode } from "../model/names.generated.js";
 import type { HookReport } from "../model/report.js";
 import { inPlainWorld } from "../model/scenario.js";
 import type { Deprivation } from "../run/sandbox/deprivation.js";
-import type { Trial } from "../run/trial.js";
-import { leftUnread, recordOf } from "../run/trial.js";
+import { leftUnread, recordOf, type Trial } from "../run/trial.js";
 import type { CodedFault, Evidence } from "./engine.js";
 import { findingOf } from "./findings.js";
 

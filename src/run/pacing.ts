@@ -1,5 +1,4 @@
-import type { Delivery, Scenario } from "../model/scenario.js";
-import { delivered, FITS_ANY_PIPE } from "../model/scenario.js";
+import { type Delivery, delivered, FITS_ANY_PIPE, type Scenario } from "../model/scenario.js";
 import type { Launch, Observation, Pause } from "./driver/launch.js";
 
 /** Below one second, the shortest idle deadline that a sound hook may set. */

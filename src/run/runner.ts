@@ -4,8 +4,7 @@ import type { Payload } from "../events/payload.js";
 import type { Source } from "../hook/hints/sources.js";
 import { hasOwnArguments } from "../hook/scripts.js";
 import type { Target } from "../hook/target.js";
-import type { Scenario } from "../model/scenario.js";
-import { delivered, isDelayed } from "../model/scenario.js";
+import { delivered, isDelayed, type Scenario } from "../model/scenario.js";
 import type { Launch } from "./driver/launch.js";
 import { observe } from "./driver/observe.js";
 import { tooBusy } from "./driver/stopwatch.js";
@@ -13,8 +12,7 @@ import { LEAST_PAUSE_MS, PAUSE_AT, timingOf } from "./pacing.js";
 import type { Sandbox } from "./sandbox/sandbox.js";
 import type { Setup } from "./setup.js";
 import { prepareStage } from "./stage.js";
-import type { Trial } from "./trial.js";
-import { leftUnread, takenBy } from "./trial.js";
+import { leftUnread, type Trial, takenBy } from "./trial.js";
 import { Workspace } from "./workspace.js";
 
 /** How long a hook's output may stay open after it has exited. */

@@ -9,8 +9,7 @@ import type { Environment } from "../model/values.js";
 import { findProgram } from "../support/find-program.js";
 import { findTool, posixShell } from "../support/tools.js";
 import type { Launch } from "./driver/launch.js";
-import type { Setup } from "./setup.js";
-import { baseEnvironment, realVariables, searchPathOf } from "./setup.js";
+import { baseEnvironment, realVariables, type Setup, searchPathOf } from "./setup.js";
 import type { Workspace } from "./workspace.js";
 
 /** Where and how one trial starts the hook. */

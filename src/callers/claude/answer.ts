@@ -1,7 +1,6 @@
 import { entryOf } from "../../events/catalog.js";
 import { type JsonObject, valueAt } from "../../support/json.js";
-import type { Properties } from "../../support/schema.js";
-import { BOOLEAN, choice, OBJECT, object, STRING } from "../../support/schema.js";
+import { BOOLEAN, choice, OBJECT, object, type Properties, STRING } from "../../support/schema.js";
 import {
   ALLOW,
   BURIED,

@@ -1,5 +1,13 @@
-import type { Properties, Schema } from "../../support/schema.js";
-import { ANY, BOOLEAN, choice, closed, orNull, STRING } from "../../support/schema.js";
+import {
+  ANY,
+  BOOLEAN,
+  choice,
+  closed,
+  orNull,
+  type Properties,
+  type Schema,
+  STRING,
+} from "../../support/schema.js";
 import { codexCatalog } from "./catalog.js";
 
 // Codex refuses keys that it does not know, and takes null for a key that is optional.

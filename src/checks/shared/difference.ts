@@ -1,6 +1,5 @@
 import type { Setup } from "../../run/setup.js";
-import type { Trial } from "../../run/trial.js";
-import { answerIn, leftUnread, takenBy } from "../../run/trial.js";
+import { answerIn, leftUnread, type Trial, takenBy } from "../../run/trial.js";
 import { isJsonObject, type Json, tryParseJson } from "../../support/json.js";
 import { grouped } from "../../support/numbers.js";
 

@@ -9,13 +9,11 @@ import type { Environment } from "../../model/values.js";
 import { lacksHiddenFolder } from "../../run/sandbox/hidden-folder.js";
 import { isInNixSandbox } from "../../run/sandbox/nix-sandbox.js";
 import { realVariables } from "../../run/setup.js";
-import type { Trial } from "../../run/trial.js";
-import { leftUnread } from "../../run/trial.js";
+import { leftUnread, type Trial } from "../../run/trial.js";
 import { assignmentsOf } from "../../support/assignments.js";
 import { grouped, listed } from "../../support/numbers.js";
 import type { Proof } from "../proof.js";
-import type { Ladder } from "./ladder.js";
-import { isSlow } from "./ladder.js";
+import { isSlow, type Ladder } from "./ladder.js";
 
 const GUESS_LIMIT = 32;
 const MISSING = /not found|no such file|nonexistent|ENOENT/i;

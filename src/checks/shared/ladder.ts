@@ -2,10 +2,8 @@
 import { FITS_ANY_PIPE, inWorld, sized } from "../../model/scenario.js";
 import { paused } from "../../run/pacing.js";
 import type { Setup } from "../../run/setup.js";
-import type { Trial } from "../../run/trial.js";
-import { leftUnread } from "../../run/trial.js";
-import type { Proof, Settings } from "../proof.js";
-import { isSpoilt, tolerates } from "../proof.js";
+import { leftUnread, type Trial } from "../../run/trial.js";
+import { isSpoilt, type Proof, type Settings, tolerates } from "../proof.js";
 import { couldNotStart } from "./start.js";
 
 /** Trials on a pipe, smallest first. The first is the baseline that others are held against. */

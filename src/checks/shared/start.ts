@@ -1,11 +1,8 @@
 import { resolve } from "node:path";
 import { wordsOf } from "../../hook/scripts.js";
-import type { StartFailure } from "../../hook/start-failure.js";
-import { explainStartFailure } from "../../hook/start-failure.js";
-import type { Setup } from "../../run/setup.js";
-import { realVariables, searchPathOf } from "../../run/setup.js";
-import type { Trial } from "../../run/trial.js";
-import { leftUnread } from "../../run/trial.js";
+import { explainStartFailure, type StartFailure } from "../../hook/start-failure.js";
+import { realVariables, type Setup, searchPathOf } from "../../run/setup.js";
+import { leftUnread, type Trial } from "../../run/trial.js";
 
 /** What shells and `env` say of a file that they cannot execute. */
 const REFUSAL = /not found|no such file|permission denied|bad interpreter|cannot execute/i;
