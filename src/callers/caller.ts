@@ -4,26 +4,12 @@ import type { CallerName, FindingCode } from "../model/names.generated.js";
 import type { StdinKind } from "../model/report.js";
 import type { Environment } from "../model/values.js";
 import type { JsonObject } from "../support/json.js";
+import type { Conduct } from "./conduct.js";
 import type { Configs } from "./configs.js";
-
-/** What a hook said, whole. */
-export interface Reply {
-  exitStatus: number;
-  stdout: string;
-  stderr: string;
-}
-
-export interface Answer {
-  /** What the caller goes on to do. `ask` puts the question to the user. */
-  decision: "allow" | "deny" | "ask";
-  /** Why the caller rejects this reply for this event, as a clause: "its stdout is not JSON". */
-  rejection?: string;
-  /** The caller carries on as though the hook had not answered, without showing an error. */
-  tolerated?: boolean;
-}
+import type { Selection } from "./selection.js";
 
 /** All that hookproof knows of a program that runs hooks. No code outside this folder names one. */
-export interface Caller {
+export interface Caller extends Selection, Conduct {
   name: CallerName | "generic";
   /** As its makers write it. */
   title: string;
@@ -43,8 +29,8 @@ export interface Caller {
   sendsLines?: boolean;
   catalog?: Catalog;
   sample(request: EventRequest): SampleEvent;
-  /** Why a completed event is not one that this caller could send. */
-  checkEvent(name: string, value: JsonObject): Promise<string | undefined>;
+  /** Why an event, completed from the `given` fields, is not one that this caller could send. */
+  checkEvent(name: string, value: JsonObject, given?: JsonObject): Promise<string | undefined>;
 
   // How it starts a hook.
   /** `unknown` is tried on both kinds. */
@@ -59,17 +45,9 @@ export interface Caller {
   fillsArguments?: boolean;
   /** Files that a scratch project needs, by relative path. A final slash makes a folder. */
   projectFiles?: Readonly<Record<string, string>>;
+  /** Where a project's hook starts: wherever the agent has gone, where it was started, or always in the project's own. */
+  folder: "current" | "start" | "project";
 
-  // What it makes of the hook.
-  readAnswer(event: string, reply: Reply): Promise<Answer>;
-  /** For a hook that is registered with none. Null: it waits for good. */
-  timeoutSeconds?: number | null;
-  /** How long it waits for the output of a hook that has exited, unless that is until it closes. */
-  outputWaitSeconds?: number;
-  /** The versions that drop the decision of a hook that leaves its event unread. */
-  dropsUnreadIn?: string;
-  /** The versions that write the whole event before they read any output. */
-  writesFirstIn?: string;
   /** Codes that are only warnings under this caller. */
   warnings: readonly FindingCode[];
 }

@@ -1,4 +1,4 @@
-import type { Answer } from "../callers/caller.js";
+import type { Answer } from "../callers/conduct.js";
 import { answerIn } from "../run/trial.js";
 import { tryParseJson, valueAt } from "../support/json.js";
 import { printable, shortened } from "../support/printable.js";

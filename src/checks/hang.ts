@@ -43,7 +43,8 @@ export const hang: Check<Hung> = {
     (finished === undefined ? "" : ` It finished on ${sizeOf(finished)}.`),
 
   effect(_, settings) {
-    const { title, timeoutSeconds } = settings.caller;
+    const { title } = settings.caller;
+    const timeoutSeconds = settings.caller.limitOf(settings.event);
     if (timeoutSeconds === null)
       return `${title} has no timeout, so the command waits as long as the hook runs.`;
     const usually = timeoutSeconds === undefined ? "" : `, ${timeoutSeconds} seconds by default`;

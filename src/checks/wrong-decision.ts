@@ -1,4 +1,4 @@
-import type { Answer } from "../callers/caller.js";
+import type { Answer } from "../callers/conduct.js";
 import { inPlainWorld, isDelayed } from "../model/scenario.js";
 import type { Setup } from "../run/setup.js";
 import { answerIn, type Trial } from "../run/trial.js";

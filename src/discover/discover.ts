@@ -11,6 +11,8 @@ import { findInNamed } from "./find/named.js";
 import { RULES_FILE_NAME, type RulesFile, readRulesFile } from "./rules-file.js";
 
 export interface Search extends Discovery {
+  /** Hooks in one agent's files that another runs too. They are part of that one's whole config, and not listed. */
+  borrowed: FoundHook[];
   rulesOf: Map<FoundHook, RulesFile>;
   /** Each hookproof.json, and whether all the hooks that it is for were looked at. */
   rulesFiles: Map<RulesFile, boolean>;
@@ -28,7 +30,7 @@ export function search(paths: readonly string[], options: DiscoverOptions, host:
   const { hooks, problems } = finder.found;
 
   const configs = new Map<string, RulesFile | undefined>();
-  const result: Search = { hooks: [], problems, rulesOf: new Map(), rulesFiles: new Map() };
+  const result: Search = { hooks: [], borrowed: [], problems, rulesOf: new Map(), rulesFiles: new Map() };
   for (const place of places) {
     const file = configFileOf(place, options.config, host);
     if (file !== undefined && !configs.has(file)) {

@@ -59,9 +59,9 @@ export function entryOf<T>(table: Readonly<Record<string, T>>, name: string): T 
 }
 
 /** The fields with which most agents open every event. */
-export const sessionFields: Catalog["common"] = (name, { sessionId, transcript, project }) => ({
+export const sessionFields: Catalog["common"] = (name, { sessionId, transcript, project, cwd }) => ({
   session_id: sessionId,
   transcript_path: transcript,
-  cwd: project,
+  cwd: cwd ?? project,
   hook_event_name: name,
 });

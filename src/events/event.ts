@@ -1,8 +1,11 @@
+import type { Action } from "../model/action.js";
 import type { JsonObject, JsonPath } from "../support/json.js";
 
 /** Where one trial takes place, as the hook sees it. */
 export interface Place {
   project: string;
+  /** The folder that the agent has gone to, if it is not the project. */
+  cwd?: string;
   home: string;
   /** A small transcript file that exists. */
   transcript: string;
@@ -38,6 +41,8 @@ export interface LinesEvent {
 export type SampleEvent = (JsonEvent | LinesEvent | { kind: "none" }) & {
   /** Arguments that the caller gives the hook. */
   args?: readonly string[];
+  /** Files that the event names, by paths beside the transcript. */
+  files?: Readonly<Record<string, string>>;
   /** For the report: what had to be assumed, such as the fields of an unknown event. */
   notes?: readonly string[];
 };
@@ -48,6 +53,8 @@ export interface EventRequest {
   matcher?: string;
   /** The user's own event, to be completed: an object, or git's lines. Its values win. */
   given?: JsonObject | string;
+  /** In place of `given`: what the agent tries. */
+  action?: Action;
   place: Place;
 }
 

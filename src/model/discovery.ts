@@ -12,8 +12,16 @@ export interface Site {
   cwd?: string;
 }
 
+/** The keys of a handler that change what its answer does. */
+export interface Handling {
+  /** The caller does not wait for it. */
+  isAsync?: boolean;
+  /** A crash or a timeout counts as a refusal. */
+  failsClosed?: boolean;
+}
+
 /** One registration in a config file, or one file in git's hooks folder. */
-export interface FoundHook extends Site {
+export interface FoundHook extends Site, Handling {
   /** As the config has it. */
   command: string;
   /** The program and its arguments, where the caller uses no shell. */
@@ -27,6 +35,12 @@ export interface FoundHook extends Site {
   timeout?: number;
   /** The variables that the config sets. */
   env?: Record<string, string>;
+  /** The handler's own condition, for a caller that has those. */
+  condition?: string;
+  /** Why its caller never loads it, as a clause: "Codex refuses a file with a comment (line 3)". */
+  dropped?: string;
+  /** The setting that switches it off, as a clause: `"disableAllHooks" is set in .claude/settings.json`. */
+  switchedOff?: string;
   /** Why there is nothing to prove: it has no stdin, or is switched off. */
   skipped?: string;
   /** Why it may not be run, although its caller would. */

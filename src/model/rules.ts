@@ -11,6 +11,7 @@ const { checks, sizes, timeout, env, envCases, sourceHints, payload } = PROBE_OP
 export const RULE_OPTIONS = {
   ...{ checks, sizes: { ...sizes, minItems: 1 }, timeout, env, envCases, sourceHints, payload },
   deny: option(listOf(EVENT), "events that the hook must deny"),
+  ask: option(listOf(EVENT), "events about which the hook must ask the user"),
   allow: option(listOf(EVENT), "events that the hook must allow"),
 };
 

@@ -32,7 +32,7 @@ export const EVENT: Schema<Readonly<Record<string, unknown>> | string> = {
   title: "an event as an object, or lines of text for git",
 };
 
-export const DECISIONS = ["deny", "allow"] as const;
+export const DECISIONS = ["deny", "ask", "allow"] as const;
 export const DECISION = choice(...DECISIONS);
 export type Expectation = ValueOf<typeof DECISION>;
 

@@ -1,4 +1,4 @@
-import type { Answer } from "../callers/caller.js";
+import type { Answer } from "../callers/conduct.js";
 import type { Payload } from "../events/payload.js";
 import type { TrialRecord } from "../model/report.js";
 import type { Scenario } from "../model/scenario.js";

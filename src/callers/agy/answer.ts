@@ -1,7 +1,7 @@
 import { mismatchOf } from "../../support/mismatch.js";
 import { choice, object } from "../../support/schema.js";
 import { ALLOW, DENY, decisionOf, ignored, NOT_JSON, objectIn } from "../answers.js";
-import type { Answer, Reply } from "../caller.js";
+import type { Answer, Reply } from "../conduct.js";
 
 const DECISIONS = ["allow", "auto_approve", "deny", "ask", "force_ask", "deny_unless_prior_grant"];
 const TOOL_ANSWER = object({ decision: choice(...DECISIONS) }, ["decision"]);

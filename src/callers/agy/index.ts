@@ -1,7 +1,7 @@
 import type { Caller } from "../caller.js";
 import { agentWith } from "../from-catalog.js";
-import { readAgyAnswer } from "./answer.js";
 import { agyCatalog } from "./catalog.js";
+import { agyConduct } from "./conduct.js";
 import { agyConfigs } from "./configs.js";
 
 export const agy: Caller = {
@@ -11,7 +11,10 @@ export const agy: Caller = {
   stdin: "unknown",
   shell: "sh",
   variables: () => ({}),
-  readAnswer: readAgyAnswer,
+  ...agyConduct,
+  folder: "project",
+  roleOf: () => undefined,
+  eventsFor: () => [],
+  matches: () => true,
   isMeasured: false,
-  timeoutSeconds: 30,
 };

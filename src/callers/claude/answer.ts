@@ -14,7 +14,7 @@ import {
   objectLinesOf,
   rejected,
 } from "../answers.js";
-import type { Answer, Reply } from "../caller.js";
+import type { Answer, Reply } from "../conduct.js";
 
 const FREE_TEXT_EVENTS = ["statusLine", "WorktreeCreate"];
 /** Nothing is left to stop, whatever the hook says. */

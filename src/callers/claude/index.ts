@@ -1,7 +1,7 @@
 import type { Caller } from "../caller.js";
 import { agentWith } from "../from-catalog.js";
-import { readClaudeAnswer } from "./answer.js";
 import { claudeCatalog } from "./catalog.js";
+import { claudeConduct } from "./conduct.js";
 import { claudeConfigs } from "./configs.js";
 
 export const claude: Caller = {
@@ -16,9 +16,11 @@ export const claude: Caller = {
     CLAUDE_PROJECT_DIR: project,
     ...(plugin && { CLAUDE_PLUGIN_ROOT: plugin.root, CLAUDE_PLUGIN_DATA: plugin.data }),
   }),
-  readAnswer: readClaudeAnswer,
+  ...claudeConduct,
+  folder: "current",
+  roleOf: () => undefined,
+  eventsFor: () => [],
+  matches: () => true,
   isMeasured: true,
   fillsArguments: true,
-  timeoutSeconds: 600,
-  outputWaitSeconds: 0.5,
 };

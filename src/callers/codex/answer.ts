@@ -12,7 +12,7 @@ import {
   objectIn,
   rejected,
 } from "../answers.js";
-import type { Answer, Reply } from "../caller.js";
+import type { Answer, Reply } from "../conduct.js";
 import { ANSWER_SCHEMAS } from "./answer-schemas.js";
 
 const STOP_EVENTS = ["Stop", "SubagentStop"];

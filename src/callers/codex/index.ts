@@ -1,7 +1,7 @@
 import type { Caller } from "../caller.js";
 import { agentWith } from "../from-catalog.js";
-import { readCodexAnswer } from "./answer.js";
 import { codexCatalog } from "./catalog.js";
+import { codexConduct } from "./conduct.js";
 import { codexConfigs } from "./configs.js";
 
 export const codex: Caller = {
@@ -18,10 +18,11 @@ export const codex: Caller = {
       CLAUDE_PLUGIN_DATA: plugin.data,
     }),
   }),
-  readAnswer: readCodexAnswer,
+  ...codexConduct,
+  folder: "start",
+  roleOf: () => undefined,
+  eventsFor: () => [],
+  matches: () => true,
   warnings: [],
   isMeasured: true,
-  timeoutSeconds: 600,
-  dropsUnreadIn: "0.144.1 to 0.145.0",
-  writesFirstIn: "up to 0.154.0",
 };

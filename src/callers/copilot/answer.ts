@@ -1,7 +1,7 @@
 import { valueAt } from "../../support/json.js";
 import { choice, object } from "../../support/schema.js";
 import { ALLOW, buriesAnswer, DENY, decisionOf, ignored, misfitOf, NOT_JSON, objectIn } from "../answers.js";
-import type { Answer, Reply } from "../caller.js";
+import type { Answer, Reply } from "../conduct.js";
 
 const TOOL_EVENTS = ["preToolUse", "PreToolUse"];
 const PERMISSION_EVENTS = ["permissionRequest", "PermissionRequest"];

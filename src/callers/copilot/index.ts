@@ -1,7 +1,7 @@
 import type { Caller } from "../caller.js";
 import { agentWith } from "../from-catalog.js";
-import { readCopilotAnswer } from "./answer.js";
 import { copilotCatalog } from "./catalog.js";
+import { copilotConduct } from "./conduct.js";
 import { copilotConfigs } from "./configs.js";
 
 export const copilot: Caller = {
@@ -19,7 +19,10 @@ export const copilot: Caller = {
       CLAUDE_PLUGIN_ROOT: plugin.root,
     }),
   }),
-  readAnswer: readCopilotAnswer,
+  ...copilotConduct,
+  folder: "project",
+  roleOf: () => undefined,
+  eventsFor: () => [],
+  matches: () => true,
   isMeasured: false,
-  timeoutSeconds: 30,
 };

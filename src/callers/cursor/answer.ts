@@ -1,6 +1,6 @@
 import { choice, object } from "../../support/schema.js";
 import { ALLOW, DENY, decisionOf, ignored, misfitOf, NOT_JSON, objectIn } from "../answers.js";
-import type { Answer, Reply } from "../caller.js";
+import type { Answer, Reply } from "../conduct.js";
 
 const PERMISSION_EVENTS = [
   "preToolUse",

@@ -1,7 +1,7 @@
 import type { Caller } from "../caller.js";
 import { agentWith } from "../from-catalog.js";
-import { readCursorAnswer } from "./answer.js";
 import { cursorCatalog } from "./catalog.js";
+import { cursorConduct } from "./conduct.js";
 import { cursorConfigs } from "./configs.js";
 
 export const cursor: Caller = {
@@ -15,6 +15,10 @@ export const cursor: Caller = {
     CLAUDE_PROJECT_DIR: project,
     ...(plugin && { CURSOR_PLUGIN_ROOT: plugin.root, CLAUDE_PLUGIN_ROOT: plugin.root }),
   }),
-  readAnswer: readCursorAnswer,
+  ...cursorConduct,
+  folder: "project",
+  roleOf: () => undefined,
+  eventsFor: () => [],
+  matches: () => true,
   isMeasured: false,
 };

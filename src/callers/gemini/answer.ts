@@ -1,7 +1,7 @@
 import { isJsonObject, tryParseJson, valueAt } from "../../support/json.js";
 import { choice, object } from "../../support/schema.js";
 import { ALLOW, buriesAnswer, DENY, decisionOf, ignored, misfitOf, NOT_JSON } from "../answers.js";
-import type { Answer, Reply } from "../caller.js";
+import type { Answer, Reply } from "../conduct.js";
 
 const UNBLOCKABLE_EVENTS = [
   "SessionStart",
@@ -25,7 +25,7 @@ async function answerOf(event: string, { exitStatus, stdout, stderr }: Reply): P
   const parsed = tryParseJson(text);
   const answer = typeof parsed === "string" ? tryParseJson(parsed) : parsed;
   if (!isJsonObject(answer)) {
-    if (exitStatus > 1) return DENY;
+    if ((exitStatus ?? 0) > 1) return DENY;
     const meantAsJson = stdout.trimStart().startsWith("{") || buriesAnswer(stdout);
     return meantAsJson ? ignored(`${NOT_JSON}, so it is shown as a message`) : ALLOW;
   }

@@ -1,8 +1,8 @@
 import { shellQuote } from "../../support/shell-quote.js";
 import type { Caller } from "../caller.js";
 import { agentWith } from "../from-catalog.js";
-import { readGeminiAnswer } from "./answer.js";
 import { geminiCatalog } from "./catalog.js";
+import { geminiConduct } from "./conduct.js";
 import { geminiConfigs } from "./configs.js";
 
 const REPLACED_VARIABLE =
@@ -28,9 +28,12 @@ export const gemini: Caller = {
       // The quotes go in wherever the name stands, inside double quotes too.
       return value === undefined ? written : shellQuote(value);
     }),
-  readAnswer: readGeminiAnswer,
+  ...geminiConduct,
+  folder: "project",
+  roleOf: () => undefined,
+  eventsFor: () => [],
+  matches: () => true,
   isMeasured: true,
-  timeoutSeconds: 60,
 };
 
 /** Filled in unquoted as an extension is loaded. A path that a shell would read as code stays a variable. */

@@ -1,14 +1,14 @@
 import { type Catalog, entryOf } from "../../events/catalog.js";
 import type { EventRequest, SampleEvent } from "../../events/event.js";
 import { sampleFrom } from "../../events/sample.js";
-import { isJsonObject, type JsonObject, valueAt } from "../../support/json.js";
+import { isJsonObject, type JsonObject } from "../../support/json.js";
 import { agyCatalog } from "../agy/catalog.js";
-import { ALLOW, DENY, decisionOf, NOT_JSON, objectIn, objectLinesOf, rejected } from "../answers.js";
-import type { Answer, Caller, Reply } from "../caller.js";
+import type { Caller } from "../caller.js";
 import { claudeCatalog } from "../claude/catalog.js";
 import { copilotCatalog } from "../copilot/catalog.js";
 import { cursorCatalog } from "../cursor/catalog.js";
 import { CALLERS } from "../index.js";
+import { genericConduct } from "./conduct.js";
 
 const DEFAULT_EVENT = "PostToolUse";
 /** The names that an event gets when nobody has named it. */
@@ -23,18 +23,6 @@ const TELLING_KEYS: readonly [key: string, catalog: Catalog, event: string][] = 
   ["prompt", claudeCatalog, "UserPromptSubmit"],
   ["command", cursorCatalog, "beforeShellExecution"],
 ];
-/** Where `continue: false` refuses nothing: the tool still runs, or the agent was stopping anyway. */
-const UNHALTED_EVENTS = ["PreToolUse", "Stop", "SubagentStop"];
-const DECISION_PATHS = [
-  ["hookSpecificOutput", "permissionDecision"],
-  ["hookSpecificOutput", "decision", "behavior"],
-  ["permissionDecision"],
-  ["permission"],
-  ["decision"],
-  ["behavior"],
-];
-const ANSWER_KEYS = ["continue", "systemMessage", ...DECISION_PATHS.map(([key]) => key ?? "")];
-
 /** No caller in particular: what the agents have in common. */
 export const generic: Caller = {
   name: "generic",
@@ -47,7 +35,11 @@ export const generic: Caller = {
   sample,
   checkEvent: async () => undefined,
   variables: (place) => ({ CLAUDE_PROJECT_DIR: place.project }),
-  readAnswer: async (event, reply) => answerOf(event, reply),
+  ...genericConduct,
+  folder: "project",
+  roleOf: () => undefined,
+  eventsFor: () => [],
+  matches: () => true,
   warnings: ["blocked-writer", "bad-output"],
   isMeasured: false,
   standsFor: CALLERS.filter(({ isMeasured, sendsLines }) => isMeasured && !sendsLines),
@@ -71,19 +63,4 @@ function sample(request: EventRequest): SampleEvent {
     title: "any agent",
   };
   return sampleFrom(catalog, { ...request, name });
-}
-
-function answerOf(event: string, { exitStatus, stdout }: Reply): Answer {
-  if (exitStatus === 2) return DENY;
-  const text = stdout.trim();
-  if (!text.startsWith("{") || event === "statusLine") return ALLOW;
-  const whole = objectIn(text);
-  const lines = whole ? [whole] : objectLinesOf(text);
-  // Claude Code takes lines of JSON for a log, and Copilot CLI for progress, if at most one is an answer.
-  const answers = lines?.filter((line) => ANSWER_KEYS.some((key) => Object.hasOwn(line, key)));
-  if (answers === undefined || answers.length > 1) return rejected(NOT_JSON);
-  const decisions = DECISION_PATHS.map((path) => decisionOf(valueAt(answers[0], path)));
-  const halts = answers[0]?.continue === false && !UNHALTED_EVENTS.includes(event);
-  if (decisions.includes("deny") || halts) return DENY;
-  return decisions.includes("ask") ? { decision: "ask" } : ALLOW;
 }

@@ -1,6 +1,7 @@
 import { entryOf } from "../../events/catalog.js";
 import type { EventRequest, SampleEvent } from "../../events/event.js";
 import type { Caller } from "../caller.js";
+import { gitConduct } from "./conduct.js";
 import { GIT_HOOKS } from "./hooks.js";
 
 export const git: Caller = {
@@ -22,13 +23,14 @@ export const git: Caller = {
     ".git/objects/": "",
     ".git/refs/heads/": "",
   },
-  readAnswer: async (event, { exitStatus }) => ({
-    decision: exitStatus === 0 || entryOf(GIT_HOOKS, event)?.advisory ? "allow" : "deny",
-  }),
+  ...gitConduct,
+  folder: "project",
+  roleOf: () => undefined,
+  eventsFor: () => [],
+  matches: () => true,
   warnings: ["unread-stdin", "blocked-writer"],
   isMeasured: true,
   sendsLines: true,
-  timeoutSeconds: null,
 };
 
 function sample({ name, given, place }: EventRequest): SampleEvent {

@@ -80,8 +80,8 @@ export function isStalled(trial: Trial, setup: Setup): boolean {
 }
 
 /** The caller waits for good, so a hook that is slow on a large event is slow and not hung. */
-export function isPatient({ caller, checks }: Settings): boolean {
-  return caller.timeoutSeconds === null && checks === "all";
+export function isPatient({ caller, event, checks }: Settings): boolean {
+  return caller.limitOf(event) === null && checks === "all";
 }
 
 /** Narrowing takes some twenty trials, which is long to wait for a slow hook. */
