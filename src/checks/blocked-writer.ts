@@ -8,7 +8,7 @@ import { callersWith, READ_IT_ALL, sizeOf, WRAP_IT } from "./shared/wording.js";
 /** The smallest pipe in use, macOS's. A hook that prints less can fill none. */
 const SMALLEST_PIPE = 16_384;
 
-export function printsMuch({ stdout, stderr }: Trial): boolean {
+function printsMuch({ stdout, stderr }: Trial): boolean {
   return Math.max(stdout.bytes, stderr.bytes) > SMALLEST_PIPE;
 }
 

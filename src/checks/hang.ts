@@ -19,7 +19,7 @@ export const hang: Check<Hung> = {
     const ladder = await ladderOf(proof);
     const onSocket = await socketLadderOf(proof);
     const isOnlySlow = onSocket.some((trial, index) => isSlowOnSocket(ladder[index], trial, settings));
-    const ladders = [isOnlySlow ? onSocket : ladder, ...(await caseLaddersOf(proof))];
+    const ladders = [ladder, ...(isOnlySlow ? [onSocket] : []), ...(await caseLaddersOf(proof))];
     const faults: Fault<Hung>[] = [];
     for (const trials of ladders) {
       const trial = trials.find(({ timedOut }) => timedOut);

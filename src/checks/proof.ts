@@ -17,6 +17,8 @@ export interface Settings extends Setup {
   eventAssumed: boolean;
   /** The first is the hook's ordinary one. */
   events: readonly [ScenarioEvent, ...ScenarioEvent[]];
+  /** Why the hook has no pass, whatever its trials show. */
+  doubts: readonly string[];
   envCases: readonly Environment[];
   sourceHints: boolean;
   waivers: readonly Waiver[];
@@ -44,7 +46,7 @@ export interface Threshold {
 /** What a check has to work with, for one event of one hook. */
 export interface Proof {
   settings: Settings;
-  /** The event on a pipe, unpadded. */
+  /** The event, unpadded. It is on a pipe, unless the hook is known to work on its caller's socket. */
   base: Scenario;
   /** It is the hook's ordinary event, on which what does not depend on the event is tried. */
   isOrdinary: boolean;

@@ -71,7 +71,7 @@ export function whyUndecided(trials: readonly Trial[], setup: Setup): string | u
 }
 
 /** Some callers take a missing command for a refusal, but the hook has decided nothing. */
-export function obstacleIn(trial: Trial, setup: Setup): string | undefined {
+function obstacleIn(trial: Trial, setup: Setup): string | undefined {
   if (trial.timedOut) return "it did not end";
   if (couldNotStart(trial, setup) || lacksCommand(trial)) return "a command of it could not start";
   return trial.stdout.clipped ? "its answer, of over 6M, is too long to be judged" : undefined;

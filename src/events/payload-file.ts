@@ -56,11 +56,11 @@ function readBounded(file: string): Buffer {
   try {
     descriptor = openSync(file, "r");
     const bytes = readUpTo(descriptor, FILE_LIMIT + 1);
-    if (bytes.length > FILE_LIMIT) throw new Error("it is larger than the limit of 16M");
-    return bytes;
+    if (bytes.length <= FILE_LIMIT) return bytes;
   } catch (error) {
     throw new ProbeError(`cannot read the payload ${file}: ${messageOf(error)}`);
   } finally {
     if (descriptor !== undefined) closeSync(descriptor);
   }
+  throw new ProbeError(`the payload ${file} is larger than the limit of 16M`);
 }

@@ -46,6 +46,10 @@ export interface World {
 /** One page: what any pipe holds without a reader. */
 export const FITS_ANY_PIPE = 4096;
 
+export function unpadded(event: ScenarioEvent, stdin: StdinKind): Scenario {
+  return { event, delivery: { bytes: 0, stdin, pacing: "ready" }, world: {} };
+}
+
 /** Plainly delivered, at this size. A small event waits whole for the hook, so nothing in it can race. */
 export function sized(scenario: Scenario, bytes: number, stdin = scenario.delivery.stdin): Scenario {
   return { ...scenario, delivery: { bytes, stdin, pacing: bytes <= FITS_ANY_PIPE ? "ready" : "steady" } };

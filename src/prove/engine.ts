@@ -4,15 +4,14 @@ import { type Proof, type Settings, tolerates } from "../checks/proof.js";
 import { isStalled, ladderOf } from "../checks/shared/ladder.js";
 import { neverRan } from "../checks/shared/wording.js";
 import { FINDING_CODES, type FindingCode } from "../model/names.generated.js";
-import type { Severity } from "../model/report.js";
-import type { Scenario, ScenarioEvent } from "../model/scenario.js";
+import type { Severity, StdinKind } from "../model/report.js";
+import { type Scenario, type ScenarioEvent, unpadded } from "../model/scenario.js";
 import type { Runner } from "../run/runner.js";
 import { leftUnread, type Trial } from "../run/trial.js";
-import { messageOf } from "../support/errors.js";
+import { messageOf, ProbeError } from "../support/errors.js";
 import { listed } from "../support/numbers.js";
 import { confirmedLoss, isSteady } from "./confirm.js";
 import { narrow } from "./narrow.js";
-import { passesScreening } from "./screening.js";
 
 export type CodedFault = Fault & { code: FindingCode; severity: Severity };
 
@@ -32,25 +31,46 @@ export async function gatherEvidence(
   runner: Runner,
   source: readonly string[],
 ): Promise<Evidence> {
-  const evidence: Evidence = { faults: [], trials: [], notes: runner.notes, doubts: [] };
-  const firstDenial = settings.events.find(({ expect }) => expect === "deny");
-  for (const event of settings.events) {
+  const evidence: Evidence = { faults: [], trials: [], notes: runner.notes, doubts: [...settings.doubts] };
+  const prove = async (event: ScenarioEvent, stdin: StdinKind): Promise<Engine> => {
     const engine = new Engine(
       event.expect ? { ...settings, checks: "all" } : settings,
       runner,
       source,
-      event,
+      unpadded(event, stdin),
     );
-    // A refusal is another way through the hook, so one is checked in full. For the rest a quick look may do.
-    const isScreened = !engine.isOrdinary && event !== firstDenial;
-    if (!isScreened || !(await passesScreening(engine, evidence.faults))) await engine.runChecks();
+    try {
+      await engine.runChecks();
+    } catch (error) {
+      // What the other events have shown still stands.
+      if (engine.isOrdinary || !(error instanceof ProbeError) || settings.signal?.aborted) throw error;
+      engine.doubts.push(error.message);
+    }
+    return engine;
+  };
+  const newsOf = (engine: Engine): CodedFault[] =>
+    engine.causes().filter((fault) => isNews(fault, evidence.faults));
+
+  let worksOnSocket = false;
+  for (const event of settings.events) {
+    // A pipe beside the caller's socket only tells whether the socket is to blame, so it waits for a fault.
+    let engine: Engine | undefined = worksOnSocket ? await prove(event, "socket") : undefined;
+    if (engine === undefined || engine.doubts.length + newsOf(engine).length > 0)
+      engine = await prove(event, "pipe");
     evidence.trials.push(...engine.trials);
     evidence.doubts.push(...engine.doubts);
-    evidence.faults.push(...engine.causes().filter((fault) => isNews(fault, evidence.faults)));
+    evidence.faults.push(...newsOf(engine));
     // A hook that never runs or never ends decides nothing.
     if (engine.isOrdinary && (engine.fails("cannot-start") || engine.fails("hang"))) break;
+    worksOnSocket ||=
+      settings.caller.stdin === "socket" && engine.settings.checks === "all" && !engine.found("socket-stdin");
   }
   return evidence;
+}
+
+/** How the note starts that stands for a doubt which a waiver has lifted. */
+export function doubtAbout(code: FindingCode): string {
+  return `${code} is not ruled out: `;
 }
 
 function severityOf(code: FindingCode, { isWarning }: Fault, settings: Settings): Severity {
@@ -68,7 +88,6 @@ function isNews({ code, severity }: CodedFault, earlier: readonly CodedFault[]):
 
 /** The proof of one event. Its functions are bound, so that checks can take them apart. */
 class Engine implements Proof {
-  readonly base: Scenario;
   readonly isOrdinary: boolean;
   readonly trials: Trial[] = [];
   readonly unreadTrials: Trial[] = [];
@@ -82,10 +101,9 @@ class Engine implements Proof {
     readonly settings: Settings,
     private readonly runner: Runner,
     readonly source: readonly string[],
-    event: ScenarioEvent,
+    readonly base: Scenario,
   ) {
-    this.base = { event, delivery: { bytes: 0, stdin: "pipe", pacing: "ready" }, world: {} };
-    this.isOrdinary = event === settings.events[0];
+    this.isOrdinary = base.event === settings.events[0];
   }
 
   async runChecks(): Promise<void> {
@@ -142,7 +160,8 @@ class Engine implements Proof {
   note: Proof["note"] = (text) => void this.runner.notes.add(text);
 
   doubt: Proof["doubt"] = (reason) => {
-    if (!tolerates(this.settings, this.#running)) this.doubts.push(reason);
+    if (tolerates(this.settings, this.#running)) this.note(`${doubtAbout(this.#running)}${reason}`);
+    else this.doubts.push(reason);
   };
 
   skip: Proof["skip"] = (reason) => {

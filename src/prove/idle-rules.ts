@@ -3,6 +3,7 @@ import type { RulesFile } from "../discover/rules-file.js";
 import type { HookReport, Problem } from "../model/report.js";
 import type { RuleWaiver } from "../model/rules.js";
 import { shown } from "../support/paths.js";
+import { doubtAbout } from "./engine.js";
 import type { Registration } from "./registered.js";
 
 type Outcome = Registration & { report: HookReport };
@@ -47,6 +48,7 @@ function mayNeed({ report }: Outcome, { code }: RuleWaiver): boolean {
   if (code === "not-proven" || code === "not-run") return false;
   return (
     (report.checks === "drain" && !CHECKS[code].drain) ||
-    report.findings.some((finding) => finding.code === code)
+    report.findings.some((finding) => finding.code === code) ||
+    report.notes.some((note) => note.startsWith(doubtAbout(code)))
   );
 }

@@ -106,7 +106,7 @@ export function unrun(hook: FoundHook, status: "skipped" | "not-proven", reason:
   };
 }
 
-function decisionsOf({ rules }: Rules): Pick<ProbeOptions, "payload" | "expect">[] {
+export function decisionsOf({ rules }: Rules): Pick<ProbeOptions, "payload" | "expect">[] {
   return DECISIONS.flatMap((expect) =>
     rules.flatMap((rule) => rule[expect] ?? []).map((payload) => ({ expect, payload })),
   );

@@ -42,13 +42,21 @@ export async function settingsOf(
   const sizes = [...new Set(options.sizes?.map(parseSize))].sort((a, b) => a - b);
   const { ordinary, ...choice } = await chooseEvent(caller, options);
   const events: [ScenarioEvent, ...ScenarioEvent[]] = [ordinary];
-  for (const decision of decisions)
-    events.push((await chooseEvent(caller, { ...options, ...decision })).ordinary);
+  const doubts: string[] = [];
+  for (const decision of decisions) {
+    try {
+      events.push((await chooseEvent(caller, { ...options, ...decision })).ordinary);
+    } catch (error) {
+      // One bad event must not keep the hook from failing on the others.
+      if (!(error instanceof ProbeError)) throw error;
+      doubts.push(error.message);
+    }
+  }
   return {
     ...(options.findInterpreter
       ? withFoundInterpreter(given, searchPathOf({ env, host }))
       : { target: given }),
-    ...{ caller, ...choice, events, matcher, checks, env, realHome, realEnv, isolate, host, signal },
+    ...{ caller, ...choice, events, doubts, matcher, checks, env, realHome, realEnv, isolate, host, signal },
     sizes: sizes.length > 0 ? sizes : DEFAULT_SIZES,
     sizesChosen: sizes.length > 0,
     timeoutMs: (options.timeout ?? DEFAULT_TIMEOUT_SECONDS) * 1000,

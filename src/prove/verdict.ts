@@ -2,7 +2,7 @@ import type { Settings } from "../checks/proof.js";
 import { whyUndecided } from "../checks/wrong-decision.js";
 import type { FindingCode } from "../model/names.generated.js";
 import type { HookReport } from "../model/report.js";
-import { inPlainWorld } from "../model/scenario.js";
+import { inPlainWorld, isDelayed } from "../model/scenario.js";
 import type { Deprivation } from "../run/sandbox/deprivation.js";
 import { leftUnread, recordOf, type Trial } from "../run/trial.js";
 import type { CodedFault, Evidence } from "./engine.js";
@@ -28,7 +28,12 @@ export async function verdictOf(
   const plain = trials.filter(({ scenario }) => inPlainWorld(scenario) && !scenario.guessed);
   const excuseOf = (fault: CodedFault): Deprivation | undefined => {
     if (fault.severity === "waived" || !EXCUSABLE.includes(fault.code)) return undefined;
-    const own = plain.filter(({ scenario }) => scenario.event === fault.trial.scenario.event);
+    const own = plain.filter(
+      ({ scenario }) =>
+        scenario.event === fault.trial.scenario.event &&
+        scenario.delivery.stdin === "pipe" &&
+        !isDelayed(scenario),
+    );
     const deprivation = own.map(deprivationIn).find(Boolean);
     // Offline or not, a hook that ends as though all were well should have read its event.
     const isItsOwn =

@@ -6,7 +6,7 @@ import { leftUnread, type Trial } from "../../run/trial.js";
 import { isSpoilt, type Proof, type Settings, tolerates } from "../proof.js";
 import { couldNotStart } from "./start.js";
 
-/** Trials on a pipe, smallest first. The first is the baseline that others are held against. */
+/** Trials on the base scenario's kind of stdin, smallest first. The first is the baseline that others are held against. */
 export type Ladder = readonly [baseline: Trial, ...larger: Trial[]];
 
 const BASELINE_BYTES = 1000;
@@ -35,11 +35,12 @@ export async function ladderOf({ settings, base, run }: Proof): Promise<Ladder> 
   return trials;
 }
 
-/** The same sizes on a socket, as far as the hook ends on both. None for a caller that uses pipes. */
+/** The same sizes on a socket, as far as the hook ends on both. None for a caller that uses pipes, or where the ladder is on a socket already. */
 export async function socketLadderOf(proof: Proof): Promise<Trial[]> {
   const { settings } = proof;
   const ladder = await ladderOf(proof);
   const trials: Trial[] = [];
+  if (proof.base.delivery.stdin === "socket") return trials;
   if (settings.caller.stdin === "pipe" || settings.checks === "drain" || isStalled(ladder[0], settings))
     return trials;
   for (const onPipe of ladder) {

@@ -2,12 +2,16 @@ import type { Settings } from "../../../checks/proof.js";
 import type { Problem, Report } from "../../../model/report.js";
 import { rulesFor } from "../../../model/rules.js";
 import { hasError } from "../../../model/status.js";
-import { proveRegistered, type Registration } from "../../../prove/registered.js";
+import { decisionsOf, proveRegistered, type Registration } from "../../../prove/registered.js";
+import { shortened } from "../../../support/printable.js";
 import { findHooks } from "./find.js";
 import type { ConfigJob } from "./job.js";
 import type { Layout } from "./layout.js";
 import { rulesOfJob } from "./rules.js";
 import { runnableHere } from "./runnable.js";
+
+/** A builder may be slower than the machine for which the config's timeout was chosen. */
+const LEAST_SECONDS = 10;
 
 /** Proves every hook of the job's configs. */
 export async function proveJob(job: ConfigJob, layout: Layout): Promise<Report> {
@@ -35,12 +39,24 @@ export async function proveJob(job: ConfigJob, layout: Layout): Promise<Report> 
           Object.entries(env).map(([name, value]) => [name, layout.expanded(value)]),
         );
         const allowed = rules.flatMap(({ allowedCommands }) => allowedCommands);
-        return runnableHere({ ...settings, env: expanded, furnishesHome: true }, layout, allowed);
+        const seconds =
+          rules.findLast(({ timeout }) => timeout)?.timeout ?? Math.max(hook.timeout ?? 0, LEAST_SECONDS);
+        return runnableHere(
+          { ...settings, env: expanded, timeoutMs: seconds * 1000, furnishesHome: true },
+          layout,
+          allowed,
+        );
       };
       return { hook, rules, waivers, adapt };
     });
   });
   const reports = await proveRegistered(registrations, { flags: {}, host: layout.host });
+  for (const [index, one] of registrations.entries()) {
+    const said = decisionsOf(one).map(
+      ({ expect, payload }) => `it must ${expect} ${shortened(JSON.stringify(payload), 160)}`,
+    );
+    reports[index]?.notes.unshift(...said);
+  }
   // A part's line is not the one in the user's file.
   const hooks = reports.map((report) => (job.isPart ? { ...report, origin: undefined } : report));
   const report: Report = {
