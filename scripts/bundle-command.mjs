@@ -4,6 +4,7 @@ import { $, fs, path } from "zx";
 const LAZY_PARTS = {
   "./audit.js": "src/cli/audit.ts",
   "./caller.js": "src/cli/caller.ts",
+  "./run.js": "src/cli/run.ts",
   "./scan.js": "src/cli/scan.ts",
   "./wrap.js": "src/cli/wrap.ts",
   "../run/sandbox/sandbox.js": "src/run/sandbox/sandbox.ts",

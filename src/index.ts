@@ -1,7 +1,7 @@
 export { examineCaller } from "./examine/examine.js";
 export type * from "./examine/types.js";
 export type { Hook } from "./hook/target.js";
-export { discover, probe, scan } from "./library.js";
+export { discover, probe, run, scan } from "./library.js";
 export type { Discovery, FoundHook } from "./model/discovery.js";
 export type { CallerName, FindingCode } from "./model/names.generated.js";
 export type {
@@ -11,7 +11,19 @@ export type {
   ProbeOptions,
   ScanOptions,
 } from "./model/options.js";
-export type { Finding, Format, HookReport, Problem, Report, Severity, TrialRecord } from "./model/report.js";
+export type {
+  CaseRecord,
+  Consequence,
+  Finding,
+  Format,
+  HookReport,
+  Problem,
+  Report,
+  Severity,
+  TrialRecord,
+} from "./model/report.js";
+export type { RunOptions } from "./model/run-options.js";
+export type * from "./model/run-report.js";
 export type { Waiver } from "./model/values.js";
 export { audit } from "./nix/audit/audit.js";
 export { formatAudit } from "./nix/audit/text.js";

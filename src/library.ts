@@ -5,7 +5,10 @@ import type { Hook } from "./hook/target.js";
 import type { Discovery } from "./model/discovery.js";
 import type { DiscoverOptions, ProbeOptions, ScanOptions } from "./model/options.js";
 import type { Report } from "./model/report.js";
+import type { RunOptions } from "./model/run-options.js";
+import type { RunReport } from "./model/run-report.js";
 import { probeHook } from "./prove/hook.js";
+import { runAction } from "./prove/run-action.js";
 import { scanPaths } from "./prove/scan.js";
 import { thisHost } from "./support/host.js";
 
@@ -24,6 +27,11 @@ export function probe(hook: Hook, options: ProbeOptions = {}): Promise<Report> {
  */
 export function scan(paths: readonly string[] = [], options: ScanOptions = {}): Promise<Report> {
   return scanPaths(paths, options, thisHost());
+}
+
+/** Sends one action through the hooks that a folder or a config file registers. Gives what `probe run --format json` prints. */
+export function run(path: string, options: RunOptions): Promise<RunReport> {
+  return runAction(path, options, thisHost());
 }
 
 /** Finds the hooks that folders or config files register, by default the current folder. Runs none. */

@@ -18,7 +18,7 @@ in
     path = types.packages // { default = [ ]; };
   };
 
-  contract = probeOptions [ "caller" "event" "expect" "ignore" "matcher" "payload" ];
+  contract = probeOptions [ "caller" "event" "expect" "failOn" "ignore" "matcher" "payload" ];
 
   # The hook's PATH in a check: the declared packages, then what any machine that runs hooks has.
   searchPath =

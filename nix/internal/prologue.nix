@@ -35,7 +35,7 @@ let
   spec = probe: {
     cap = types.nullOr bytes // { default = null; };
     idleSeconds = types.nullOr idle // { default = 5; };
-    failClosed = types.bool // { default = probe.expect or null == "deny"; };
+    failClosed = types.bool // { default = builtins.elem (probe.expect or null) [ "deny" "ask" ]; };
   };
 in
 where: hookStdin: probe:

@@ -11,3 +11,8 @@ export { blockedWriter as "blocked-writer" } from "./blocked-writer.js";
 export { badOutput as "bad-output" } from "./bad-output.js";
 export { wrongDecision as "wrong-decision" } from "./wrong-decision.js";
 export { unquotedPath as "unquoted-path" } from "./unquoted-path.js";
+export { neverRuns as "never-runs" } from "./never-runs.js";
+export { cannotBlock as "cannot-block" } from "./cannot-block.js";
+export { folderSensitive as "folder-sensitive" } from "./folder-sensitive.js";
+export { misreadsEvent as "misreads-event" } from "./misreads-event.js";
+export { crashes } from "./crashes.js";

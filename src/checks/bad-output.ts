@@ -1,18 +1,30 @@
 import type { Answer } from "../callers/conduct.js";
 import { answerIn } from "../run/trial.js";
-import { tryParseJson, valueAt } from "../support/json.js";
-import { printable, shortened } from "../support/printable.js";
+import { isJsonObject, type Json, tryParseJson, valueAt } from "../support/json.js";
+import { grouped } from "../support/numbers.js";
+import { meaningOf } from "./cannot-block.js";
 import type { Check } from "./check.js";
+import type { Settings } from "./proof.js";
 import { nativeLadderOf } from "./shared/ladder.js";
-import { callerOf } from "./shared/wording.js";
+import { callerOf, printedBy } from "./shared/wording.js";
 
-interface Rejected {
+interface Lost {
   answer: Answer;
+  /** A clause about the answer. */
+  what: string;
+  /** The part of it that the caller ignores or cuts. */
+  part?: "context" | "input" | "length";
   /** The event that it answers, where nobody said which one it is for. */
   meantFor?: string;
 }
 
-export const badOutput: Check<Rejected> = {
+/** The keys with which hooks give these in any dialect, without case or underscores. */
+const PART_KEYS = {
+  context: /^additionalcontext$/,
+  input: /^(?:updatedinput|modifiedargs|toolinput)$/,
+} as const;
+
+export const badOutput: Check<Lost> = {
   after: ["cannot-start", "socket-stdin"],
 
   async find(proof) {
@@ -20,33 +32,107 @@ export const badOutput: Check<Rejected> = {
     if (trial.timedOut || proof.fails("cannot-start"))
       return proof.skip("the hook did not get as far as an answer");
     if (trial.stdout.clipped) return proof.skip("its answer is too long to read");
-    const answer = await answerIn(trial, proof.settings);
-    if (answer.rejection === undefined) return [];
     const { caller, event, eventAssumed } = proof.settings;
-    const named = String(valueAt(tryParseJson(trial.stdout.text), ["hookSpecificOutput", "hookEventName"]));
+    const answer = await answerIn(trial, proof.settings);
+    const printed = tryParseJson(trial.stdout.text);
+    const named = String(valueAt(printed, ["hookSpecificOutput", "hookEventName"]));
     const meantFor = eventAssumed && named !== event && caller.events.includes(named) ? named : undefined;
-    return [{ trial, answer, meantFor, isWarning: answer.tolerated || meantFor !== undefined }];
-  },
-
-  message({ trial, answer }, { caller, event }) {
-    const printed = trial.stdout.text.trim();
-    const quotation = printed === "" ? "" : ` It printed: ${printable(shortened(printed, 160))}`;
-    return `${caller.name === "generic" ? "An agent" : caller.title} cannot use this answer to ${event}: ${answer.rejection}.${quotation}`;
-  },
-
-  effect: ({ answer }, settings) =>
-    answer.decision === "deny"
-      ? `${callerOf(settings)} takes an answer that it cannot use for a refusal.`
-      : `${callerOf(settings)} carries on without the answer, and any decision in it.`,
-
-  fix: ({ meantFor }) =>
-    meantFor !== undefined
-      ? `It answers ${meantFor}, so prove it with --event ${meantFor}.`
-      : {
-          shell:
-            'Print one JSON object, made by a tool that quotes, and send all else to stderr:\n  jq -n --arg reason "$reason" \'{decision: "block", reason: $reason}\'',
-          node: "Print one JSON.stringify(answer) with the fields that this event takes; log with console.error.",
-          python: "Print one json.dumps(answer) with the fields that this event takes; log to sys.stderr.",
-          other: "Print nothing, or one JSON object with the fields that this event takes; log to stderr.",
+    if (answer.rejection !== undefined)
+      return [
+        {
+          trial,
+          answer,
+          what: answer.rejection,
+          meantFor,
+          isWarning: answer.tolerated || meantFor !== undefined,
         },
+      ];
+    const lost = ignoredPart(printed, answer, proof.settings) ?? cutContext(answer, proof.settings);
+    return lost === undefined ? [] : [{ ...lost, trial, answer, meantFor, isWarning: true }];
+  },
+
+  message({ trial, what, part }, { caller, event }) {
+    const reader = caller.name === "generic" ? "An agent" : caller.title;
+    const quotation =
+      trial.stdout.text.trim() === "" || part === "length" ? "" : ` It printed: ${printedBy(trial)}`;
+    return `${reader} cannot use ${part === undefined ? "" : "all of "}this answer to ${event}: ${what}.${quotation}`;
+  },
+
+  async consequence({ trial, answer }, { event }) {
+    if (answer.decision === "deny" && answer.rejection !== undefined) return "blocks-work";
+    return answer.decision === "allow" && (await meaningOf(trial, event)) !== "allow"
+      ? "guard-open"
+      : "no-effect";
+  },
+
+  effect({ consequence, part }, settings) {
+    if (part !== undefined)
+      return part === "input"
+        ? "The tool runs with its input unchanged."
+        : `The model does not get ${part === "length" ? "all of " : ""}the text.`;
+    return consequence === "blocks-work"
+      ? `${callerOf(settings)} takes an answer that it cannot use for a refusal.`
+      : `${callerOf(settings)} carries on without the answer, and any decision in it.`;
+  },
+
+  fix({ meantFor, part }, { caller, event }) {
+    if (meantFor !== undefined) return `It answers ${meantFor}, so prove it with --event ${meantFor}.`;
+    if (part === "length") return "Shorten the text, or split it between several hooks.";
+    if (part !== undefined) {
+      const spelling = caller.spellingsOf(event)[part];
+      return spelling === undefined
+        ? `${caller.title} takes no ${part} from a hook on ${event}.`
+        : `On ${event}, say it like this:\n  ${spelling}`;
+    }
+    return {
+      shell:
+        'Print one JSON object, made by a tool that quotes, and send all else to stderr:\n  jq -n --arg reason "$reason" \'{decision: "block", reason: $reason}\'',
+      node: "Print one JSON.stringify(answer) with the fields that this event takes; log with console.error.",
+      python: "Print one json.dumps(answer) with the fields that this event takes; log to sys.stderr.",
+      other: "Print nothing, or one JSON object with the fields that this event takes; log to stderr.",
+    };
+  },
 };
+
+/** A hook may say a thing in several dialects at once, so a key counts only if the caller takes none of them. */
+function ignoredPart(
+  printed: Json | undefined,
+  answer: Answer,
+  { caller, event, handling }: Settings,
+): Pick<Lost, "what" | "part"> | undefined {
+  if (
+    !caller.isMeasured ||
+    caller.roleOf(event) === undefined ||
+    handling.isAsync ||
+    answer.decision !== "allow"
+  )
+    return undefined;
+  const entries = [printed, valueAt(printed, ["hookSpecificOutput"])]
+    .filter(isJsonObject)
+    .flatMap(Object.entries);
+  for (const part of ["context", "input"] as const) {
+    const [key] =
+      entries.find(
+        ([name, value]) => value && PART_KEYS[part].test(name.toLowerCase().replaceAll("_", "")),
+      ) ?? [];
+    // A hook that only prints its event back has no input to give.
+    const isEcho = entries.some(([name]) => /^session_?id$/i.test(name));
+    if (key !== undefined && answer[part] === undefined && !isEcho)
+      return { part, what: `it ignores "${key}" there` };
+  }
+  return undefined;
+}
+
+export function cutContext(
+  { context = "" }: Answer,
+  { caller, event }: Settings,
+): Pick<Lost, "what" | "part"> | undefined {
+  const { most = Number.POSITIVE_INFINITY, unit } = caller.contextLimitOf?.(event) ?? {};
+  const length = unit === "bytes" ? Buffer.byteLength(context) : context.length;
+  return length > most
+    ? {
+        part: "length",
+        what: `its context has ${grouped(length)} ${unit}, and is cut above ${grouped(most)}`,
+      }
+    : undefined;
+}

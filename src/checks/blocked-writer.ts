@@ -28,6 +28,9 @@ export const blockedWriter: Check = {
     `The hook fills its ${trial.stdout.bytes >= trial.stderr.bytes ? "stdout" : "stderr"} before it has read its event: ` +
     `while nobody read its output, the writer of ${sizeOf(trial)} stayed blocked.`,
 
+  consequence: (_, { caller }) =>
+    caller.isMeasured && caller.writesFirstIn === undefined ? "none" : "stalls",
+
   effect(_, settings) {
     const { title, isMeasured } = settings.caller;
     const hangers = callersWith(

@@ -1,6 +1,6 @@
 import type { StartFailure } from "../hook/start-failure.js";
-import { answerIn } from "../run/trial.js";
 import type { Check } from "./check.js";
+import { OUTCOMES, ofFailure } from "./shared/consequences.js";
 import { caseLaddersOf, ladderOf } from "./shared/ladder.js";
 import { couldNotStart, lacksCommand, startFailureOf } from "./shared/start.js";
 import { callerOf, subjectOf } from "./shared/wording.js";
@@ -33,10 +33,12 @@ export const cannotStart: Check<Unstarted> = {
     return `${subjectOf(trial)} ${drained ? "ran, then " : ""}ended with status ${trial.exitStatus}: a command that it needs ${fate}.`;
   },
 
-  async effect({ trial }, settings) {
-    return (await answerIn(trial, settings)).decision === "deny"
+  consequence: ({ trial }, settings) => ofFailure(trial, settings),
+
+  effect({ consequence }, settings) {
+    return consequence === "blocks-work"
       ? `${callerOf(settings)} takes the failure for a refusal, so it blocks whatever this event can block.`
-      : `${callerOf(settings)} carries on without the hook, so a guard guards nothing.`;
+      : `${callerOf(settings)} carries on without the hook, so ${OUTCOMES[consequence]}.`;
   },
 
   fix: ({ failure }) =>

@@ -1,5 +1,6 @@
 import type { Language } from "../hook/scripts.js";
 import type { FindingCode } from "../model/names.generated.js";
+import type { Consequence } from "../model/report.js";
 import type { Trial } from "../run/trial.js";
 import type { Proof, Settings, Threshold } from "./proof.js";
 
@@ -9,6 +10,8 @@ export interface Check<Evidence = unknown> {
   drain?: true;
   /** Also runs when the first trial never started or never ended. */
   always?: true;
+  /** Its faults lie in the config, so what the hook printed has no bearing. */
+  isOfConfig?: true;
   /** The checks whose findings it asks about, which therefore run first. */
   after?: readonly FindingCode[];
   find(proof: Proof): Promise<Fault<Evidence>[]>;
@@ -17,8 +20,9 @@ export interface Check<Evidence = unknown> {
 
   /** What happened. */
   message(fault: Fault<Evidence>, settings: Settings): string;
-  /** What it would do under the caller. */
-  effect(fault: Fault<Evidence>, settings: Settings): string | Promise<string>;
+  consequence(fault: Fault<Evidence>, settings: Settings): Consequence | Promise<Consequence>;
+  /** That consequence, in a sentence that is true of this caller and this event. */
+  effect(fault: Fault<Evidence> & { consequence: Consequence }, settings: Settings): string | Promise<string>;
   /** What to do. The finding's page says it at length. */
   fix(fault: Fault<Evidence>, settings: Settings): string | Fixes;
   /** A shell line that shows the fault without the probe. */
@@ -32,8 +36,8 @@ export type Fault<Evidence = unknown> = Evidence & {
   isWarning?: boolean;
   /** The size from which it happens. */
   threshold?: Threshold;
-  /** Another finding that is only a consequence of this one. */
-  explains?: FindingCode;
+  /** Other findings that only follow from this one. */
+  explains?: readonly FindingCode[];
 };
 
 export type Fixes = Partial<Record<Language, string>> & { other: string };

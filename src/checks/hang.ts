@@ -1,13 +1,16 @@
 import { sized } from "../model/scenario.js";
 import type { Trial } from "../run/trial.js";
 import type { Check, Fault } from "./check.js";
-import type { Proof } from "./proof.js";
+import type { Proof, Settings } from "./proof.js";
+import { OUTCOMES, ofFailure } from "./shared/consequences.js";
 import { caseLaddersOf, isPatient, isSlowOnSocket, ladderOf, socketLadderOf } from "./shared/ladder.js";
 import { callerOf, sizeOf, subjectOf } from "./shared/wording.js";
 
 interface Hung {
   /** The next smaller trial, if it ended. */
   finished?: Trial;
+  /** It ended, but after its caller would have ended it. */
+  isOverdue?: true;
 }
 
 export const hang: Check<Hung> = {
@@ -35,27 +38,55 @@ export const hang: Check<Hung> = {
         faults.push({ trial, finished, isWarning: true });
       } else faults.push({ trial, finished });
     }
-    return faults;
+    return faults.length > 0 ? faults : overdue(proof, ladder[0]);
   },
 
-  message: ({ trial, finished }, { timeoutMs }) =>
-    `${subjectOf(trial)} was still running ${timeoutMs / 1000} s after it was sent an event of ${sizeOf(trial)}.` +
-    (finished === undefined ? "" : ` It finished on ${sizeOf(finished)}.`),
+  message: ({ trial, finished, isOverdue }, { timeoutMs, limitSeconds, caller, event }) =>
+    isOverdue
+      ? `The hook takes longer than the ${limitSeconds} s that ${caller.title} gives it on ${event}.`
+      : `${subjectOf(trial)} was still running ${timeoutMs / 1000} s after it was sent an event of ${sizeOf(trial)}.` +
+        (finished === undefined ? "" : ` It finished on ${sizeOf(finished)}.`),
 
-  effect(_, settings) {
-    const { title } = settings.caller;
-    const timeoutSeconds = settings.caller.limitOf(settings.event);
-    if (timeoutSeconds === null)
-      return `${title} has no timeout, so the command waits as long as the hook runs.`;
-    const usually = timeoutSeconds === undefined ? "" : `, ${timeoutSeconds} seconds by default`;
-    return `${callerOf(settings)} waits for the hook's timeout${usually}, and then carries on without its answer.`;
+  consequence({ trial, isOverdue }, settings) {
+    const isEnded =
+      isOverdue || settings.timeoutMs >= (settings.limitSeconds ?? Number.POSITIVE_INFINITY) * 1000;
+    if (settings.handling.isAsync) return "no-effect";
+    return isEnded ? ofFailure({ ...trial, exitStatus: null }, settings) : "stalls";
   },
 
-  fix: () => ({
-    node: "Clear timers and close servers when the work is done. If the hook is only slow, raise --timeout.",
-    other: "Detach slow work, and wait for nothing after EOF. If the hook is only slow, raise --timeout.",
-  }),
+  effect({ consequence }, settings) {
+    const { limitSeconds, caller, handling } = settings;
+    if (handling.isAsync)
+      return `${caller.title} does not wait for an async hook, and may end it before its work is done.`;
+    if (limitSeconds === null)
+      return `${caller.title} has no timeout, so the command waits as long as the hook runs.`;
+    if (consequence !== "stalls")
+      return `${caller.title} ends it after ${limitSeconds} s, so ${OUTCOMES[consequence]}.`;
+    return `${callerOf(settings)} waits for it${limitSeconds === undefined ? " until its timeout" : `, for up to ${limitSeconds} s`}.`;
+  },
+
+  fix: ({ isOverdue }) =>
+    isOverdue
+      ? "Give the hook a longer timeout in its config, or detach the slow work."
+      : {
+          node: "Clear timers and close servers when the work is done. If the hook is only slow, raise --timeout.",
+          other:
+            "Detach slow work, and wait for nothing after EOF. If the hook is only slow, raise --timeout.",
+        },
 };
+
+/** By the hook's own time, which a busy machine does not stretch, and three times over. */
+async function overdue(proof: Proof, trial: Trial): Promise<Fault<Hung>[]> {
+  const { checks, handling } = proof.settings;
+  const isLate = async (): Promise<boolean> =>
+    isOverLimit(await proof.repeat(trial.scenario), proof.settings);
+  if (checks === "drain" || handling.isAsync || !isOverLimit(trial, proof.settings)) return [];
+  return (await isLate()) && (await isLate()) ? [{ trial, isOverdue: true }] : [];
+}
+
+export function isOverLimit({ ownMs }: Trial, { limitSeconds }: Settings): boolean {
+  return typeof limitSeconds === "number" && ownMs > limitSeconds * 1000;
+}
 
 /** A hook that is stuck on a large event is either stuck or quick on a smaller one. A slow one is neither. */
 async function slowsWithSize(proof: Proof, baseline: Trial, hung: Trial): Promise<boolean> {

@@ -15,6 +15,9 @@ export const heldOutput: Check = {
   message: ({ trial }) =>
     `The hook exited, but ${OUTPUT_GRACE_MS / 1000} s later a child of it still held its ${trial.heldStream} open.`,
 
+  consequence: (_, { caller }) =>
+    caller.isMeasured && caller.outputWaitSeconds !== undefined ? "none" : "stalls",
+
   effect(_, settings) {
     const { title, outputWaitSeconds } = settings.caller;
     if (outputWaitSeconds !== undefined)

@@ -5,14 +5,15 @@ import { LONGEST_WAIT_MS, outlasting } from "../run/pacing.js";
 import { leftUnread, type Trial, takenBy } from "../run/trial.js";
 import type { Check } from "./check.js";
 import { isSpoilt } from "./proof.js";
-import { type Difference, differenceOf, lossBetween } from "./shared/difference.js";
+import { type Loss, ofLoss } from "./shared/consequences.js";
+import { differenceOf, lossBetween } from "./shared/difference.js";
 import { type Ladder, ladderOf } from "./shared/ladder.js";
 import { callerOf, LEAVES_UNREAD, NODE_READ, WRAP_IT } from "./shared/wording.js";
 
 const LEAST_WAIT_MS = 150;
 const LEAST_GAP_MS = 50;
 
-export const lateInput: Check<{ loss: Difference }> = {
+export const lateInput: Check<Loss> = {
   after: ["unread-stdin"],
 
   async find(proof) {
@@ -43,7 +44,7 @@ export const lateInput: Check<{ loss: Difference }> = {
     const trial = whenLate === undefined ? inPieces : late;
     if (trial.handedOverLate) throw tooBusy();
     return [
-      { trial, loss, explains: trial === late && neverWaits(ladder, late) ? "unread-stdin" : undefined },
+      { trial, control, loss, explains: trial === late && neverWaits(ladder, late) ? ["unread-stdin"] : [] },
     ];
   },
 
@@ -52,6 +53,8 @@ export const lateInput: Check<{ loss: Difference }> = {
     const arrival = pacing === "pieces" ? "in pieces" : `${Math.round(waitMs / 10) / 100} s late`;
     return `The hook works when its event is waiting. When the event comes ${arrival}, ${loss.text}.`;
   },
+
+  consequence: ofLoss,
 
   effect: (_, settings) =>
     `${callerOf(settings)} writes after it has started the hook, so on a busy machine the hook can miss its event.`,

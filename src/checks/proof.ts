@@ -1,6 +1,7 @@
+import type { FoundHook } from "../model/discovery.js";
 import type { FindingCode } from "../model/names.generated.js";
 import type { Scenario, ScenarioEvent } from "../model/scenario.js";
-import type { Environment, Waiver } from "../model/values.js";
+import type { Environment, FailOn, Waiver } from "../model/values.js";
 import type { Setup } from "../run/setup.js";
 import { leftUnread, type Trial } from "../run/trial.js";
 import type { Difference } from "./shared/difference.js";
@@ -8,6 +9,13 @@ import type { Difference } from "./shared/difference.js";
 /** The options for one hook, checked and with their defaults. */
 export interface Settings extends Setup {
   checks: "drain" | "all";
+  /** No other checks run. */
+  only?: readonly FindingCode[];
+  failOn: FailOn;
+  /** As the config has it. Where `event` or `matcher` differs, that is the name which the author meant. */
+  wiring: Pick<FoundHook, "event" | "matcher" | "condition" | "dropped" | "switchedOff">;
+  /** When the caller ends the hook. Null: never. Undefined: not known. */
+  limitSeconds: number | null | undefined;
   /** Ascending. */
   sizes: readonly number[];
   /** The user named the sizes, so no larger one is sent. */
@@ -81,7 +89,7 @@ export interface Proof {
 
   /** Whether an earlier check found this. */
   found(code: FindingCode): boolean;
-  /** Whether it found this as an error. Only an error excuses its consequences. */
+  /** Whether it found this as an error that fails the hook. Only such a one excuses what follows from it. */
   fails(code: FindingCode): boolean;
   /** Says in the report that this check did not run, or not to its end. `reason` follows "as". */
   skip(reason: string): [];
@@ -99,5 +107,8 @@ export function tolerates({ waivers, checks, caller }: Settings, code: FindingCo
 
 /** The trial did not end, or left bytes for which the hook fails anyway, so nothing else can be read from it. */
 export function isSpoilt(trial: Trial, settings: Settings): boolean {
-  return trial.timedOut || (leftUnread(trial) && !tolerates(settings, "unread-stdin"));
+  return (
+    trial.timedOut ||
+    (leftUnread(trial) && !tolerates(settings, "unread-stdin") && settings.failOn !== "harm")
+  );
 }

@@ -2,6 +2,7 @@ import { sized } from "../model/scenario.js";
 import type { Trial } from "../run/trial.js";
 import type { Check, Fault } from "./check.js";
 import { isSpoilt, type Proof } from "./proof.js";
+import { ofLoss } from "./shared/consequences.js";
 import { differenceOf, wordingOf } from "./shared/difference.js";
 import { isSlow, nativeLadderOf } from "./shared/ladder.js";
 import { BELOW_EVERY_LIMIT, systemLimitAt } from "./shared/system-limits.js";
@@ -55,6 +56,9 @@ export const sizeSensitive: Check<Sensitive> = {
 
   message: ({ baseline, trial, what, limit }) =>
     `The hook works on ${sizeOf(baseline)}. On ${sizeOf(trial)}, ${what}${limit === undefined ? "" : `, at ${limit}`}.`,
+
+  consequence: ({ baseline, trial }, settings) =>
+    trial.staysSmall && settings.caller.isMeasured ? "none" : ofLoss({ control: baseline, trial }, settings),
 
   effect({ trial, mayBeMeant }, settings) {
     if (trial.staysSmall)

@@ -1,20 +1,20 @@
 import { leftUnread } from "../run/trial.js";
 import type { Check, Fault } from "./check.js";
 import { isSpoilt } from "./proof.js";
-import type { Difference } from "./shared/difference.js";
+import { type Loss, ofLoss } from "./shared/consequences.js";
 import { isSlowOnSocket, ladderOf, socketLadderOf } from "./shared/ladder.js";
 import { callersWith, LEAVES_UNREAD, NODE_READ, sizeOf, WRAP_IT } from "./shared/wording.js";
 
 /** `cat /dev/stdin || cat` complains, and then gets its event all the same. */
 const FALLBACK = /\/dev\/stdin[^|]*\|\|\s*cat\b/;
 
-export const socketStdin: Check<{ loss: Difference }> = {
+export const socketStdin: Check<Loss> = {
   after: ["late-input"],
 
   async find(proof) {
     const { settings } = proof;
     const ladder = await ladderOf(proof);
-    const faults: Fault<{ loss: Difference }>[] = [];
+    const faults: Fault<Loss>[] = [];
     for (const [index, trial] of (await socketLadderOf(proof)).entries()) {
       const control = ladder[index] ?? ladder[0];
       if (index === 0 && isSpoilt(control, settings)) return proof.skip(LEAVES_UNREAD);
@@ -31,14 +31,17 @@ export const socketStdin: Check<{ loss: Difference }> = {
         !leftUnread(trial) &&
         trial.exitStatus === control.exitStatus &&
         trial.stdout.bytes === control.stdout.bytes;
-      if (!(recovers && proof.source.some((line) => FALLBACK.test(line)))) return [{ trial, loss }];
-      faults.push({ trial, loss, isWarning: true });
+      if (!(recovers && proof.source.some((line) => FALLBACK.test(line)))) return [{ trial, control, loss }];
+      faults.push({ trial, control, loss, isWarning: true });
     }
     return faults.slice(0, 1);
   },
 
   message: ({ trial, loss }) =>
     `The hook works on a pipe. On a socket, with the same ${sizeOf(trial)}, ${loss.text}.`,
+
+  consequence: (fault, settings) =>
+    fault.isWarning && settings.caller.isMeasured ? "none" : ofLoss(fault, settings),
 
   effect(_, settings) {
     const users = callersWith(settings, ({ stdin, title }) => stdin === "socket" && title);

@@ -2,8 +2,10 @@ import { mentions } from "../hook/hints/variables.js";
 import { inWorld } from "../model/scenario.js";
 import { callerVariables } from "../run/setup.js";
 import { SPACED_PREFIX } from "../run/stage.js";
+import type { Trial } from "../run/trial.js";
 import { listed } from "../support/numbers.js";
 import type { Check } from "./check.js";
+import { OUTCOMES, ofLoss } from "./shared/consequences.js";
 import { isStalled, ladderOf } from "./shared/ladder.js";
 import { couldNotStart } from "./shared/start.js";
 import { neverRan } from "./shared/wording.js";
@@ -11,6 +13,7 @@ import { neverRan } from "./shared/wording.js";
 interface Unquoted {
   /** The caller's variables with a path that the command names. */
   names: string[];
+  control: Trial;
   /** A clause about the hook. */
   trouble: string;
 }
@@ -38,13 +41,15 @@ export const unquotedPath: Check<Unquoted> = {
       ? "the path is split at the space"
       : (await proof.lossUnder({ control, varied: trial }))?.text;
     // The real path may have a space already.
-    const explains = couldNotStart(baseline, settings) ? "cannot-start" : undefined;
-    return trouble === undefined ? [] : [{ trial, names, trouble, explains }];
+    const explains = couldNotStart(baseline, settings) ? (["cannot-start"] as const) : [];
+    return trouble === undefined ? [] : [{ trial, control, names, trouble, explains }];
   },
 
   message: ({ names, trouble }) => `When ${listed(names, "or")} holds a space, ${trouble}.`,
 
-  effect: () => "In a folder whose path holds a space, the shell splits the path and the hook does not run.",
+  consequence: ofLoss,
+  effect: ({ consequence }) =>
+    `In a folder whose path holds a space, the shell splits the path, so ${OUTCOMES[consequence]}.`,
 
   fix: ({ names: [name = ""] }, { caller }) =>
     caller.rewrite?.(`$${name}`, { [name]: "a b" }) === "'a b'"

@@ -4,6 +4,7 @@ import { grouped } from "../support/numbers.js";
 import { visibleShellQuote } from "../support/shell-quote.js";
 import type { Check, Fault } from "./check.js";
 import type { Proof } from "./proof.js";
+import { OUTCOMES, withoutHook } from "./shared/consequences.js";
 import { behindVariables, beyondCaps } from "./shared/guesses.js";
 import { caseLaddersOf, isSlow, type Ladder, ladderOf } from "./shared/ladder.js";
 import { couldNotStart } from "./shared/start.js";
@@ -45,8 +46,13 @@ export const unreadStdin: Check<Unread> = {
     return stray === undefined ? [] : [await faultIn(proof, [stray])];
   },
 
-  message({ trial, raced }) {
+  message({ trial, raced }, { checks, event }) {
     const { writerStatus, unreadBytes } = trial;
+    if (trial.staysSmall && checks === "all") {
+      const test =
+        writerStatus === 0 ? "" : ` With that padded to fill a pipe, the writer exited ${writerStatus}.`;
+      return `${subjectOf(trial)} ${takenBy(trial) === 0 ? "reads none of" : "does not wait for the end of"} its ${event} event.${test}`;
+    }
     const ending = writerStatus === 0 ? `, but ${grouped(unreadBytes ?? 0)} bytes were left unread.` : ".";
     return (
       `${subjectOf(trial)} took ${grouped(takenBy(trial))} of ${grouped(trial.bytes)} bytes` +
@@ -54,14 +60,26 @@ export const unreadStdin: Check<Unread> = {
     );
   },
 
-  effect(_, settings) {
+  consequence({ trial, raced }, settings) {
+    const { isMeasured, dropsUnreadIn } = settings.caller;
+    const hasAllItWants =
+      takenBy(trial) === 0 || (trial.staysSmall && (raced || takenBy(trial) >= FITS_ANY_PIPE));
+    return isMeasured && dropsUnreadIn === undefined && hasAllItWants ? "none" : withoutHook(settings, trial);
+  },
+
+  effect({ trial, consequence }, settings) {
     const { title, isMeasured } = settings.caller;
     const droppers = callersWith(
       settings,
       (caller) => caller.dropsUnreadIn && `${caller.title} ${caller.dropsUnreadIn}`,
     );
+    const when = trial.staysSmall
+      ? `${settings.event} is small, so the write breaks only if the hook has exited by then.`
+      : "The write breaks once the event outgrows the pipe.";
     if (droppers !== "")
-      return `The write breaks once the event outgrows the pipe. ${droppers} then marks the hook failed and drops its decision, so a guard fails open.`;
+      return `${when} ${droppers} then marks the hook failed and drops its decision, so ${settings.caller.name === "generic" ? "a guard fails open" : OUTCOMES[consequence]}.`;
+    if (consequence === "none")
+      return `${when} ${title} tolerates that and takes the hook's answer, so nothing is lost.`;
     return isMeasured
       ? `${title} tolerates the broken write, but the hook acts without the rest of its event.`
       : `The hook acts without the rest of its event. What ${title} makes of the broken write has not been measured.`;

@@ -3,6 +3,7 @@ import { inPlainWorld, isDelayed } from "../model/scenario.js";
 import type { Setup } from "../run/setup.js";
 import { answerIn, type Trial } from "../run/trial.js";
 import type { Check } from "./check.js";
+import { ofWrong } from "./shared/consequences.js";
 import { isSlow, ladderOf, socketLadderOf } from "./shared/ladder.js";
 import { couldNotStart, lacksCommand } from "./shared/start.js";
 import { callerOf, sizeOf } from "./shared/wording.js";
@@ -49,8 +50,9 @@ export const wrongDecision: Check<{ answer: Answer }> = {
     );
   },
 
-  effect: (_, settings) =>
-    `${callerOf(settings)} acts on the decision that the hook gave, not the expected one.`,
+  consequence: ({ trial, answer }) => ofWrong(trial.scenario.event.expect, answer.decision),
+  effect: ({ consequence }, settings) =>
+    `${callerOf(settings)} acts on the decision that the hook gave, so ${consequence === "guard-open" ? "the action can go ahead" : "the action is held up"}.`,
 
   fix: () => ({
     shell:
@@ -71,7 +73,7 @@ export function whyUndecided(trials: readonly Trial[], setup: Setup): string | u
 }
 
 /** Some callers take a missing command for a refusal, but the hook has decided nothing. */
-function obstacleIn(trial: Trial, setup: Setup): string | undefined {
+export function obstacleIn(trial: Trial, setup: Setup): string | undefined {
   if (trial.timedOut) return "it did not end";
   if (couldNotStart(trial, setup) || lacksCommand(trial)) return "a command of it could not start";
   return trial.stdout.clipped ? "its answer, of over 6M, is too long to be judged" : undefined;

@@ -9,6 +9,10 @@ interface Subcommand {
 export const SUBCOMMANDS: ReadonlyMap<string, Subcommand> = new Map<string, Subcommand>([
   ["audit", { summary: "show which proofs are Nix build inputs", load: () => import("./audit.js") }],
   ["caller", { summary: "examine a program that runs hooks", load: () => import("./caller.js") }],
+  [
+    "run",
+    { summary: "send one action through the configs, and show what happens", load: () => import("./run.js") },
+  ],
   ["scan", { summary: "prove every hook that the configs register", load: () => import("./scan.js") }],
   ["wrap", { summary: "write a wrapper that drains stdin for a hook", load: () => import("./wrap.js") }],
 ]);

@@ -1,11 +1,12 @@
 import { dirname, resolve } from "node:path";
+import { type Case, type CaseEntry, caseOf, flawInCase } from "../model/cases.js";
 import type { FoundHook } from "../model/discovery.js";
 import type { Rule, Rules, RuleWaiver } from "../model/rules.js";
 import type { FileMatch, RULES_FILE } from "../model/rules-file.js";
 import { parseSize } from "../model/size.js";
 import { violationIn } from "../model/validate.js";
 import { messageOf } from "../support/errors.js";
-import { isInside } from "../support/paths.js";
+import { isInside, shown } from "../support/paths.js";
 import type { ValueOf } from "../support/schema.js";
 import type { Finder } from "./find/finder.js";
 import { field, fieldsOf, itemsOf, type Node, plainOf } from "./syntax/node.js";
@@ -19,6 +20,7 @@ export interface RulesFile extends Rules {
   exclude: string[];
   rules: (Rule & { line: number })[];
   waivers: (RuleWaiver & { line: number })[];
+  cases: Case[];
 }
 
 type Flaw = [line: number, message: string];
@@ -35,7 +37,13 @@ export function readRulesFile(finder: Finder, file: string): RulesFile | undefin
   for (const [line, message] of flaws) finder.report("error", file, line, message);
   if (flaws.length > 0) return undefined;
 
-  const { exclude = [], hooks = [], waivers = [] } = plainOf(root) as ValueOf<typeof RULES_FILE>;
+  const {
+    exclude = [],
+    hooks = [],
+    waivers = [],
+    cases = [],
+    failOn,
+  } = plainOf(root) as ValueOf<typeof RULES_FILE>;
   const folder = dirname(file);
   const placed = <T extends { match?: FileMatch }>(key: string, entries: readonly T[]) =>
     entries.map((entry, index) => ({
@@ -46,7 +54,13 @@ export function readRulesFile(finder: Finder, file: string): RulesFile | undefin
   return {
     file,
     exclude: exclude.map((path) => resolve(folder, path)),
-    rules: placed("hooks", hooks),
+    rules: [
+      ...(failOn === undefined ? [] : [{ failOn, line: nodeAt(root, ["failOn"]).line, fits: () => true }]),
+      ...placed("hooks", hooks),
+    ],
+    cases: cases.map((entry, index) =>
+      caseOf(entry, { file: shown(file), line: nodeAt(root, ["cases", String(index)]).line }),
+    ),
     waivers: placed("waivers", waivers),
   };
 }
@@ -67,7 +81,11 @@ function flawsIn(root: Node): Flaw[] {
   const violation = violationIn("rulesFile", plainOf(root));
   if (violation !== undefined) return [[nodeAt(root, violation.path).line, violation.text]];
   const sizes = itemsOf(field(root, "hooks")).flatMap((rule) => itemsOf(field(rule, "sizes")));
-  return sizes.flatMap(({ line, value }): Flaw[] => {
+  const ofCases = itemsOf(field(root, "cases")).flatMap((node, index): Flaw[] => {
+    const flaw = flawInCase(plainOf(node) as CaseEntry);
+    return flaw === undefined ? [] : [[node.line, `cases[${index}]: ${flaw}`]];
+  });
+  const ofSizes = sizes.flatMap(({ line, value }): Flaw[] => {
     try {
       parseSize(String(value));
       return [];
@@ -75,6 +93,7 @@ function flawsIn(root: Node): Flaw[] {
       return [[line, messageOf(error)]];
     }
   });
+  return [...ofCases, ...ofSizes];
 }
 
 function nodeAt(root: Node, path: readonly string[]): Node {

@@ -2,6 +2,7 @@ import { choice, closed, listOf, object, STRING } from "../support/schema.js";
 import { AUDIT_OPTIONS, CALLER_OPTIONS, FORMAT_OPTIONS, PROBE_OPTIONS, SCAN_OPTIONS } from "./options.js";
 import { FORMATS } from "./report.js";
 import { RULES_FILE } from "./rules-file.js";
+import { RUN_OPTIONS } from "./run-options.js";
 import { PATH, WORD } from "./values.js";
 
 const reportWith = (list: string) => object({ [list]: listOf(object({})) }, [list]);
@@ -11,6 +12,7 @@ export const INPUTS = {
   probe: closed(PROBE_OPTIONS),
   // A program may give `discover` the options that it has for `scan`.
   scan: closed(SCAN_OPTIONS),
+  run: closed(RUN_OPTIONS),
   caller: closed(CALLER_OPTIONS),
   audit: closed(AUDIT_OPTIONS),
   formatting: closed(FORMAT_OPTIONS),

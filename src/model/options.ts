@@ -9,6 +9,7 @@ import {
   DECISION,
   ENVIRONMENT,
   EVENT,
+  FAIL_ON,
   PATH,
   SECONDS,
   SIGNAL,
@@ -38,6 +39,11 @@ export const PROBE_OPTIONS = {
   payload: option(EVENT, "your own event, which is completed and padded"),
   payloadFile: option(PATH, "a file with your own event, which is completed and padded", "--payload <file>"),
   expect: option(DECISION, "the decision that the event must get, at every size", "--expect <decision>"),
+  failOn: option(
+    FAIL_ON,
+    "what fails the hook: an error, an error that does harm under its caller, or a warning too (default: error)",
+    "--fail-on <level>",
+  ),
   ignore: option(listOf(CODE_OR_WAIVER), "findings to waive; they stay in the report", "--ignore <code>"),
   env: option(ENVIRONMENT, "variables to set in every trial", "--env <name=value>"),
   envCases: option(
@@ -68,7 +74,7 @@ export const PROBE_OPTIONS = {
 };
 export interface ProbeOptions extends ObjectOf<typeof PROBE_OPTIONS> {}
 
-const { checks, sizes, env, sourceHints } = PROBE_OPTIONS;
+const { checks, failOn, sizes, env, sourceHints } = PROBE_OPTIONS;
 
 export const DISCOVER_OPTIONS = {
   user: option(BOOLEAN, "add the configs and installed plugins in your home", "--user"),
@@ -98,6 +104,7 @@ export const SCAN_OPTIONS = {
     "--jobs <count>",
   ),
   checks,
+  failOn,
   sizes,
   env,
   timeout: option(

@@ -7,11 +7,16 @@ export type StdinKind = "pipe" | "socket";
 
 export type Severity = "error" | "warning" | "waived";
 
+/** What a fault does under its caller. docs/reports.md says what each means. */
+export type Consequence = "guard-open" | "blocks-work" | "stalls" | "no-effect" | "none";
+
 export interface Finding {
   code: FindingCode;
   severity: Severity;
   /** What happened. */
   message: string;
+  /** Absent only in the receipts of older releases. */
+  consequence?: Consequence;
   /** What it would do under the caller. */
   effect?: string;
   /** What to do, in the hook's language. */
@@ -57,6 +62,8 @@ export interface Origin {
 
 export interface HookReport {
   command: string;
+  /** Its name, where this entry stands for a case that did not pass, and not for a hook. */
+  case?: string;
   /** False when the hook has an error, and when it could not be proven. */
   ok: boolean;
   status: "passed" | "failed" | "not-proven" | "skipped";
@@ -84,10 +91,21 @@ export interface Problem {
   line?: number;
 }
 
+/** One case under one caller. */
+export interface CaseRecord {
+  name: string;
+  caller: CallerName;
+  origin: Origin;
+  status: HookReport["status"];
+  /** Why it was not proven, or skipped. */
+  reason?: string;
+}
+
 export interface Report {
   version: 1;
   ok: boolean;
   hooks: HookReport[];
+  cases?: CaseRecord[];
   problems?: Problem[];
 }
 

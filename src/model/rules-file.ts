@@ -1,4 +1,5 @@
 import { choice, closed, listOf, STRING, type ValueOf } from "../support/schema.js";
+import { CASE } from "./cases.js";
 import { CALLER_NAMES, FINDING_CODES } from "./names.generated.js";
 import { option } from "./options.js";
 import { RULE_OPTIONS } from "./rules.js";
@@ -21,6 +22,8 @@ export const RULES_FILE = closed(
     $schema: STRING,
     version: { const: 1 },
     exclude: option(listOf(TEXT), "folders and config files that the scan leaves out"),
+    failOn: RULE_OPTIONS.failOn,
+    cases: option(listOf(CASE), "what an agent tries, and what must come of it"),
     hooks: listOf(closed({ match, ...RULE_OPTIONS, reason: option(STRING, "for the reader") })),
     waivers: listOf(
       closed({ match, code: choice(...FINDING_CODES, "not-proven"), reason: TEXT }, ["code", "reason"]),

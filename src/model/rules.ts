@@ -6,10 +6,10 @@ import type { FindingCode } from "./names.generated.js";
 import { option, PROBE_OPTIONS } from "./options.js";
 import { EVENT } from "./values.js";
 
-const { checks, sizes, timeout, env, envCases, sourceHints, payload } = PROBE_OPTIONS;
+const { checks, failOn, sizes, timeout, env, envCases, sourceHints, payload } = PROBE_OPTIONS;
 
 export const RULE_OPTIONS = {
-  ...{ checks, sizes: { ...sizes, minItems: 1 }, timeout, env, envCases, sourceHints, payload },
+  ...{ checks, failOn, sizes: { ...sizes, minItems: 1 }, timeout, env, envCases, sourceHints, payload },
   deny: option(listOf(EVENT), "events that the hook must deny"),
   ask: option(listOf(EVENT), "events about which the hook must ask the user"),
   allow: option(listOf(EVENT), "events that the hook must allow"),

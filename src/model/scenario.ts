@@ -1,4 +1,6 @@
 import type { JsonObject } from "../support/json.js";
+import type { Action } from "./action.js";
+import type { CallerName } from "./names.generated.js";
 import type { Pacing, StdinKind } from "./report.js";
 import type { Environment, Expectation } from "./values.js";
 
@@ -14,6 +16,14 @@ export interface Scenario {
 export interface ScenarioEvent {
   /** The user's own fields, or git's lines, which the caller's sample completes. */
   given?: JsonObject | string;
+  /** In place of `given`: what the agent tries. */
+  action?: Action;
+  /** To lay in the project, with their text. */
+  files?: Readonly<Record<string, string>>;
+  /** The name of the case that it comes from. */
+  label?: string;
+  /** It is sent as another caller would send it. */
+  shapedAs?: { caller: CallerName; event: string };
   expect?: Expectation;
 }
 
@@ -37,6 +47,8 @@ export interface World {
   env?: Environment;
   /** Reaches the project and the plugin through a link whose name has a space, or has none. */
   paths?: "spaced" | "plain";
+  /** The subfolder of the project that the agent has gone to. */
+  folder?: string;
   /** The hook has already run once in the same folders. */
   secondRun?: boolean;
   /** It is safe only in a sandbox, whether or not the other trials are in one. */

@@ -1,4 +1,5 @@
-import type { HookReport, Problem, Report } from "./report.js";
+import type { Finding, HookReport, Problem, Report } from "./report.js";
+import type { FailOn } from "./values.js";
 
 export const EXIT = { ok: 0, failed: 1, noVerdict: 2 } as const;
 
@@ -6,10 +7,24 @@ export function hasError(problems: readonly Problem[]): boolean {
   return problems.some(({ severity }) => severity === "error");
 }
 
+export function failsUnder(
+  failOn: FailOn,
+  { severity, consequence }: Pick<Finding, "severity" | "consequence">,
+): boolean {
+  if (severity === "warning") return failOn === "warning";
+  return severity === "error" && !(failOn === "harm" && consequence === "none");
+}
+
 /** It is `ok` only if every hook that has something to prove passed. */
-export function exitStatusOf({ hooks, problems = [] }: Pick<Report, "hooks" | "problems">): 0 | 1 | 2 {
+export function exitStatusOf({
+  hooks,
+  problems = [],
+  ok = true,
+}: Pick<Report, "hooks" | "problems"> & { ok?: boolean }): 0 | 1 | 2 {
   const has = (status: HookReport["status"]): boolean => hooks.some((hook) => hook.status === status);
   if (hasError(problems)) return EXIT.noVerdict;
   if (has("failed")) return EXIT.failed;
-  return has("passed") && !has("not-proven") ? EXIT.ok : EXIT.noVerdict;
+  if (!has("passed") || has("not-proven")) return EXIT.noVerdict;
+  // A warning about a config can fail a report whose hooks all pass.
+  return ok ? EXIT.ok : EXIT.failed;
 }

@@ -36,6 +36,9 @@ export const DECISIONS = ["deny", "ask", "allow"] as const;
 export const DECISION = choice(...DECISIONS);
 export type Expectation = ValueOf<typeof DECISION>;
 
+export const FAIL_ON = choice("error", "harm", "warning");
+export type FailOn = ValueOf<typeof FAIL_ON>;
+
 const FINDING_CODE = choice(...FINDING_CODES);
 
 export interface Waiver {

@@ -1,11 +1,13 @@
 import type { Fault } from "../checks/check.js";
 import { CHECK_ORDER, CHECKS } from "../checks/index.js";
 import { type Proof, type Settings, tolerates } from "../checks/proof.js";
+import { holdsBack, whyNotFired } from "../checks/shared/firing.js";
 import { isStalled, ladderOf } from "../checks/shared/ladder.js";
 import { neverRan } from "../checks/shared/wording.js";
 import { FINDING_CODES, type FindingCode } from "../model/names.generated.js";
-import type { Severity, StdinKind } from "../model/report.js";
+import type { Consequence, Severity, StdinKind } from "../model/report.js";
 import { type Scenario, type ScenarioEvent, unpadded } from "../model/scenario.js";
+import { failsUnder } from "../model/status.js";
 import type { Runner } from "../run/runner.js";
 import { leftUnread, type Trial } from "../run/trial.js";
 import { messageOf, ProbeError } from "../support/errors.js";
@@ -13,7 +15,7 @@ import { listed } from "../support/numbers.js";
 import { confirmedLoss, isSteady } from "./confirm.js";
 import { narrow } from "./narrow.js";
 
-export type CodedFault = Fault & { code: FindingCode; severity: Severity };
+export type CodedFault = Fault & { code: FindingCode; severity: Severity; consequence: Consequence };
 
 /** All that was seen of one hook. */
 export interface Evidence {
@@ -32,9 +34,9 @@ export async function gatherEvidence(
   source: readonly string[],
 ): Promise<Evidence> {
   const evidence: Evidence = { faults: [], trials: [], notes: runner.notes, doubts: [...settings.doubts] };
-  const prove = async (event: ScenarioEvent, stdin: StdinKind): Promise<Engine> => {
+  const prove = async (event: ScenarioEvent, stdin: StdinKind, only: Settings["only"]): Promise<Engine> => {
     const engine = new Engine(
-      event.expect ? { ...settings, checks: "all" } : settings,
+      event.expect ? { ...settings, checks: "all", only } : settings,
       runner,
       source,
       unpadded(event, stdin),
@@ -53,17 +55,28 @@ export async function gatherEvidence(
 
   let worksOnSocket = false;
   for (const event of settings.events) {
+    const why = event.expect && settings.only === undefined ? whyNotFired(settings, event) : undefined;
+    if (why && holdsBack(event.expect) && tolerates(settings, "never-runs"))
+      evidence.doubts.push(`it must ${event.expect} an event for which it is not run: ${why}`);
+    if (why && !holdsBack(event.expect) && event !== settings.events[0]) {
+      runner.notes.add(`an event that it must allow does not reach it: ${why}`);
+      continue;
+    }
+    const only = why && event !== settings.events[0] ? (["never-runs"] as const) : settings.only;
     // A pipe beside the caller's socket only tells whether the socket is to blame, so it waits for a fault.
-    let engine: Engine | undefined = worksOnSocket ? await prove(event, "socket") : undefined;
+    let engine: Engine | undefined = worksOnSocket ? await prove(event, "socket", only) : undefined;
     if (engine === undefined || engine.doubts.length + newsOf(engine).length > 0)
-      engine = await prove(event, "pipe");
+      engine = await prove(event, "pipe", only);
     evidence.trials.push(...engine.trials);
     evidence.doubts.push(...engine.doubts);
     evidence.faults.push(...newsOf(engine));
     // A hook that never runs or never ends decides nothing.
     if (engine.isOrdinary && (engine.fails("cannot-start") || engine.fails("hang"))) break;
     worksOnSocket ||=
-      settings.caller.stdin === "socket" && engine.settings.checks === "all" && !engine.found("socket-stdin");
+      settings.caller.stdin === "socket" &&
+      engine.settings.checks === "all" &&
+      only === undefined &&
+      !engine.found("socket-stdin");
   }
   return evidence;
 }
@@ -79,10 +92,15 @@ function severityOf(code: FindingCode, { isWarning }: Fault, settings: Settings)
 }
 
 /** Each wrong decision is a finding of its own. Any other fault is told for the first event that shows it. */
-function isNews({ code, severity }: CodedFault, earlier: readonly CodedFault[]): boolean {
+function isNews({ code, severity, consequence }: CodedFault, earlier: readonly CodedFault[]): boolean {
   return (
     code === "wrong-decision" ||
-    !earlier.some((fault) => fault.code === code && [severity, "error"].includes(fault.severity))
+    !earlier.some(
+      (fault) =>
+        fault.code === code &&
+        [severity, "error"].includes(fault.severity) &&
+        (fault.consequence !== "none" || consequence === "none"),
+    )
   );
 }
 
@@ -109,18 +127,24 @@ class Engine implements Proof {
   async runChecks(): Promise<void> {
     const [baseline] = await ladderOf(this);
     const stalled = isStalled(baseline, this.settings);
+    const { checks, only } = this.settings;
+    const codes = CHECK_ORDER.filter(
+      (code) => only?.includes(code) ?? (checks === "all" || CHECKS[code].drain),
+    );
     for (const step of ["find", "lastly"] as const) {
-      for (const code of CHECK_ORDER.filter((code) => this.settings.checks === "all" || CHECKS[code].drain)) {
+      for (const code of codes) {
         this.#running = code;
         const check = CHECKS[code];
         const faults = stalled && !check.always ? this.skip(neverRan(baseline)) : await check[step]?.(this);
-        this.#faults.push(
-          ...(faults ?? []).map((fault) => ({
+        for (const fault of faults ?? []) {
+          const consequence = await check.consequence(fault, this.settings);
+          this.#faults.push({
             ...fault,
             code,
             severity: severityOf(code, fault, this.settings),
-          })),
-        );
+            consequence,
+          });
+        }
       }
     }
     for (const [reason, codes] of this.#skipped)
@@ -128,10 +152,14 @@ class Engine implements Proof {
   }
 
   causes(): CodedFault[] {
-    const explained = this.#faults.flatMap((fault) => (fault.severity === "error" && fault.explains) || []);
+    const explained = this.#faults.flatMap((fault) => (this.#isFatal(fault) && fault.explains) || []);
     return this.#faults.filter(
       ({ code, trial }) => trial.scenario.world.env !== undefined || !explained.includes(code),
     );
+  }
+
+  #isFatal(fault: CodedFault): boolean {
+    return fault.severity === "error" && failsUnder(this.settings.failOn, fault);
   }
 
   run: Proof["run"] = async (scenario) => {
@@ -155,8 +183,7 @@ class Engine implements Proof {
   narrow: Proof["narrow"] = (...args) => narrow(this, ...args);
   lackOfSandbox: Proof["lackOfSandbox"] = () => this.runner.sandbox().then(() => undefined, messageOf);
   found: Proof["found"] = (code) => this.#faults.some((fault) => fault.code === code);
-  fails: Proof["fails"] = (code) =>
-    this.#faults.some((fault) => fault.code === code && fault.severity === "error");
+  fails: Proof["fails"] = (code) => this.#faults.some((fault) => fault.code === code && this.#isFatal(fault));
   note: Proof["note"] = (text) => void this.runner.notes.add(text);
 
   doubt: Proof["doubt"] = (reason) => {

@@ -10,23 +10,32 @@ import { ProbeError } from "../support/errors.js";
 export async function chooseEvent(
   caller: Caller,
   options: ProbeOptions,
+  meantEvent: string | undefined = options.event,
 ): Promise<Pick<Settings, "event" | "eventAssumed"> & { ordinary: ScenarioEvent }> {
   const { expect, matcher, payloadFile } = options;
   const given = givenEvent(options, caller);
   const source = payloadFile === undefined ? "the payload" : `the payload ${payloadFile}`;
   const named = typeof given === "object" ? given.hook_event_name : undefined;
-  if (typeof named === "string" && options.event !== undefined && named !== options.event) {
+  if (
+    typeof named === "string" &&
+    options.event !== undefined &&
+    named !== options.event &&
+    named !== meantEvent
+  ) {
     throw new ProbeError(`${source} is a ${named} event, but the event asked for is ${options.event}`);
   }
   const usual = expect === undefined ? caller.defaultEvent : (caller.guardEvent ?? caller.defaultEvent);
-  const event = options.event ?? (typeof named === "string" ? named : usual);
+  const event = meantEvent ?? (typeof named === "string" ? named : usual);
   if (event === "") throw new ProbeError(`the event has an empty name${named === "" ? ` in ${source}` : ""}`);
 
   if (given !== undefined) {
     const sample = caller.sample({ name: event, matcher, given, place: NOWHERE });
     if (sample.kind === "none")
       throw new ProbeError(`${caller.title} sends ${event} no stdin, so ${source} has no use`);
-    const flaw = sample.kind === "json" ? await caller.checkEvent(event, sample.value) : undefined;
+    const flaw =
+      sample.kind === "json"
+        ? await caller.checkEvent(event, sample.value, typeof given === "object" ? given : undefined)
+        : undefined;
     if (flaw !== undefined)
       throw new ProbeError(`${source} is not a ${event} event of ${caller.title}: ${flaw}`);
   }

@@ -12,23 +12,27 @@ const STDERR_LINES = 4;
 
 /** Puts a fault into words. */
 export async function findingOf(fault: CodedFault, settings: Settings): Promise<Finding> {
-  const { code, severity, trial, threshold } = fault;
+  const { code, severity, consequence, trial, threshold } = fault;
   const { event, world } = trial.scenario;
   const check = CHECKS[code];
   const fixes = check.fix(fault, settings);
   const sentences = [
     check.message(fault, settings),
     threshold && `This happens from ${threshold.exact ? "" : "about "}${grouped(threshold.bytes)} bytes.`,
-    event !== settings.events[0] && `The event: ${shortened(JSON.stringify(event.given), 160)}`,
+    event !== settings.events[0] &&
+      (event.label === undefined
+        ? `The event: ${shortened(JSON.stringify(event.given), 160)}`
+        : `The case: "${event.label}".`),
   ];
   return {
     code,
     severity,
     message: sentences.filter(Boolean).join(" "),
+    consequence,
     fromBytes: threshold?.bytes,
     env: world.env && { ...world.env },
     reproduce: check.reproduce?.(fault, settings),
-    stderr: stderrOf(trial),
+    stderr: check.isOfConfig ? undefined : stderrOf(trial),
     effect: await check.effect(fault, settings),
     fix:
       typeof fixes === "string"

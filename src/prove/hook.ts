@@ -3,10 +3,13 @@ import { readSources } from "../hook/hints/sources.js";
 import { type Hook, targetOf } from "../hook/target.js";
 import type { ProbeOptions } from "../model/options.js";
 import type { Control, HookReport, Report } from "../model/report.js";
+import { unpadded } from "../model/scenario.js";
 import { check } from "../model/validate.js";
 import { runControl } from "../run/control.js";
 import { Runner } from "../run/runner.js";
+import type { Deprivation } from "../run/sandbox/deprivation.js";
 import { realVariables, searchPathOf } from "../run/setup.js";
+import type { Trial } from "../run/trial.js";
 import type { Host } from "../support/host.js";
 import { checkedFolder } from "../support/paths.js";
 import { gatherEvidence } from "./engine.js";
@@ -37,7 +40,8 @@ export async function proveHook(settings: Settings, control?: Promise<Control>):
   const controlled = await startControl();
   if (outcome.status === "rejected") throw outcome.reason;
 
-  const { target, caller, event, matcher, checks, isolate, interpreter } = settings;
+  const { target, caller, wiring, checks, isolate, interpreter } = settings;
+  const { event, matcher } = wiring;
   const { status, reason, ...details } = outcome.value;
   return {
     ...{ command: target.command, ok: status === "passed", status, reason, checks },
@@ -47,7 +51,26 @@ export async function proveHook(settings: Settings, control?: Promise<Control>):
   };
 }
 
+/** Sends a hook its first event once, as its caller would. */
+export async function runOnce(settings: Settings): Promise<{ trial: Trial; deprivation?: Deprivation }> {
+  const { runner, deprivationIn } = await prepare(settings);
+  const stdin = settings.caller.stdin === "socket" ? "socket" : "pipe";
+  const trial = await runner.run(unpadded(settings.events[0], stdin)).finally(() => runner.tidy());
+  return { trial, deprivation: deprivationIn(trial) };
+}
+
 async function runTrials(settings: Settings, onPause: () => void): Promise<Verdict> {
+  const { runner, source, deprivationIn } = await prepare(settings, onPause);
+  const evidence = await gatherEvidence(settings, runner, settings.sourceHints ? source : []).finally(() =>
+    runner.tidy(),
+  );
+  return verdictOf(evidence, settings, deprivationIn);
+}
+
+async function prepare(
+  settings: Settings,
+  onPause?: () => void,
+): Promise<{ runner: Runner; source: string[]; deprivationIn(trial: Trial): Deprivation | undefined }> {
   const { target, sourceHints, isolate } = settings;
   const sources = sourceHints || isolate ? readSources(target, realVariables(settings)) : [];
   const runner = new Runner(settings, sources, onPause);
@@ -56,8 +79,5 @@ async function runTrials(settings: Settings, onPause: () => void): Promise<Verdi
   const source = sources.flatMap(({ path, lines }) =>
     path === undefined || sandbox?.shows(path) !== false ? lines : [],
   );
-  const evidence = await gatherEvidence(settings, runner, sourceHints ? source : []).finally(() =>
-    runner.tidy(),
-  );
-  return verdictOf(evidence, settings, (trial) => sandbox?.deprivationIn(trial, source));
+  return { runner, source, deprivationIn: (trial) => sandbox?.deprivationIn(trial, source) };
 }

@@ -30,8 +30,12 @@ export function idleEntries(
     )
       return [];
     // Otherwise removing a guard would be a way to pass.
-    return rule.deny?.length
-      ? problem("error", rule.line, "no hook that runs matches this entry, so nothing denies its events")
+    return rule.deny?.length || rule.ask?.length
+      ? problem(
+          "error",
+          rule.line,
+          `no hook that runs matches this entry, so nothing ${rule.deny?.length ? "denies" : "asks about"} its events`,
+        )
       : problem("warning", rule.line, "no hook that runs matches this entry");
   });
   const ofWaivers = waivers.flatMap((waiver) => {

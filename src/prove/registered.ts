@@ -7,6 +7,7 @@ import type { FoundHook } from "../model/discovery.js";
 import type { ProbeOptions, ScanOptions } from "../model/options.js";
 import type { Control, HookReport } from "../model/report.js";
 import type { Rule, Rules } from "../model/rules.js";
+import type { ScenarioEvent } from "../model/scenario.js";
 import { DECISIONS } from "../model/values.js";
 import { runControl } from "../run/control.js";
 import { ProbeError } from "../support/errors.js";
@@ -18,6 +19,8 @@ import { settingsOf } from "./settings.js";
 /** A hook, with the rules and waivers that fit it. */
 export interface Registration extends Rules {
   hook: FoundHook;
+  /** The actions of cases that it has decided, and must decide alike at every size. */
+  decided?: readonly ScenarioEvent[];
   /** Last changes to how it runs. It may throw a ProbeError, and the hook is then not proven. */
   adapt?(settings: Settings): Settings;
 }
@@ -66,6 +69,7 @@ export function optionsFor({ hook, rules, waivers }: Registration, flags: ProbeO
     event: hook.event,
     matcher: hook.matcher,
     checks: flags.checks ?? last("checks"),
+    failOn: flags.failOn ?? last("failOn"),
     sizes: flags.sizes ?? last("sizes"),
     timeout:
       flags.timeout ?? last("timeout") ?? (hook.timeout && Math.min(hook.timeout, REGISTERED_TIMEOUT_LIMIT)),
@@ -112,13 +116,24 @@ export function decisionsOf({ rules }: Rules): Pick<ProbeOptions, "payload" | "e
   );
 }
 
-async function proveOne(one: Registration, { flags, host }: Proving, control: Control): Promise<HookReport> {
+export async function settingsFor(
+  one: Registration,
+  { flags, host }: Proving,
+  decisions: ReturnType<typeof decisionsOf>,
+): Promise<Settings> {
+  const target = targetOfFound(one.hook, callerNamed(one.hook.caller).fillsArguments);
+  const settings = await settingsOf(target, optionsFor(one, flags), host, decisions, one.hook);
+  settings.events = [...settings.events, ...(one.decided ?? [])];
+  return one.adapt?.(settings) ?? settings;
+}
+
+async function proveOne(one: Registration, proving: Proving, control: Control): Promise<HookReport> {
+  const { flags } = proving;
   const decisions = decisionsOf(one);
   const leavesThemOut = flags.checks === "drain";
   try {
-    const target = targetOfFound(one.hook, callerNamed(one.hook.caller).fillsArguments);
-    const settings = await settingsOf(target, optionsFor(one, flags), host, leavesThemOut ? [] : decisions);
-    const report = await proveHook(one.adapt?.(settings) ?? settings, Promise.resolve(control));
+    const settings = await settingsFor(one, proving, leavesThemOut ? [] : decisions);
+    const report = await proveHook(settings, Promise.resolve(control));
     if (leavesThemOut && decisions.length > 0)
       report.notes.push("the drain checks do not try its expected decisions");
     return report;

@@ -1,5 +1,7 @@
 import { availableParallelism } from "node:os";
-import { search } from "../discover/discover.js";
+import { type Search, search } from "../discover/discover.js";
+import type { RulesFile } from "../discover/rules-file.js";
+import type { FoundHook } from "../model/discovery.js";
 import type { ProbeOptions, ScanOptions } from "../model/options.js";
 import type { HookReport, Problem, Report } from "../model/report.js";
 import { rulesFor } from "../model/rules.js";
@@ -7,22 +9,36 @@ import { parseSize } from "../model/size.js";
 import { exitStatusOf, hasError } from "../model/status.js";
 import { isolationProblem } from "../run/sandbox/available.js";
 import type { Host } from "../support/host.js";
+import { isFolder } from "../support/paths.js";
+import { type CaseResults, proveCases } from "./cases.js";
 import { idleEntries } from "./idle-rules.js";
-import { optionsFor, proveRegistered, type Registration, reportUnlessRun, unrun } from "./registered.js";
+import {
+  optionsFor,
+  type Proving,
+  proveRegistered,
+  type Registration,
+  reportUnlessRun,
+  unrun,
+} from "./registered.js";
 
 const JOBS = { perCore: 3, most: 16 };
 
 /** Finds and proves every hook that folders or config files register, each isolated unless `trust` is set. */
 export async function scanPaths(paths: readonly string[], options: ScanOptions, host: Host): Promise<Report> {
-  const { hooks, problems, rulesOf, rulesFiles } = search(paths, options, host);
-  const { checks, sizes, timeout, env, sourceHints, signal, onProgress } = options;
+  const found = search(paths, options, host);
+  const { problems, rulesFiles } = found;
+  const { checks, failOn, sizes, timeout, env, sourceHints, signal, onProgress } = options;
   sizes?.forEach(parseSize);
-  const flags: ProbeOptions = { checks, sizes, timeout, env, sourceHints, signal };
+  const flags: ProbeOptions = { checks, failOn, sizes, timeout, env, sourceHints, signal };
   const jobs = options.jobs ?? Math.min(JOBS.perCore * availableParallelism(), JOBS.most);
-  const all = hooks.map((hook): Registration => ({ hook, ...rulesFor(hook, rulesOf.get(hook)) }));
+  const all = registrationsOf(found.hooks, found);
 
   const runnable = all.filter((one) => reportUnlessRun(one, flags) === undefined);
-  const isolate = runnable.length > 0 && (await chooseIsolation(runnable, flags, options));
+  const caseFiles = caseFilesOf(found, paths, options);
+  // A case may also run a hook that has nothing else to prove.
+  const mayRun = caseFiles.length > 0 ? all : runnable;
+  const isolate = mayRun.length > 0 && (await chooseIsolation(mayRun, flags, options));
+  const results: CaseResults = { records: [], reports: [], problems };
   let reports: HookReport[];
   if (typeof isolate === "object") {
     problems.push(isolate);
@@ -31,15 +47,57 @@ export async function scanPaths(paths: readonly string[], options: ScanOptions, 
         reportUnlessRun(one, flags) ?? unrun(one.hook, "not-proven", "it was not run, for lack of isolation"),
     );
   } else {
-    reports = await proveRegistered(all, { flags: { ...flags, isolate }, host, jobs, onProgress });
+    const proving: Proving = { flags: { ...flags, isolate }, host, jobs, onProgress };
+    const whole = [...all, ...registrationsOf(found.borrowed, found)];
+    for (const file of caseFiles) {
+      const own = whole.filter(({ hook }) => found.rulesOf.get(hook) === file);
+      await proveCases(file.cases, own, proving, results, options.caller);
+    }
+    reports = await proveRegistered(all, proving);
     const outcomes = all.map((one, index) => ({ ...one, report: reports[index] as HookReport }));
     for (const [file, whole] of rulesFiles) problems.push(...idleEntries(file, outcomes, whole));
   }
 
+  reports.push(...results.reports);
   const ran = reports.some(({ status }) => status === "passed" || status === "failed");
   if (!ran && !hasError(problems))
     problems.push({ severity: "error", message: "none of the hooks that were found could be proven" });
-  return { version: 1, ok: exitStatusOf({ hooks: reports, problems }) === 0, hooks: reports, problems };
+  const isStrict = checks !== "drain" && all.some((one) => optionsFor(one, flags).failOn === "warning");
+  const ok = exitStatusOf({ hooks: reports, problems }) === 0 && !(isStrict && problems.length > 0);
+  return {
+    version: 1,
+    ok,
+    hooks: reports,
+    ...(results.records.length > 0 && { cases: results.records }),
+    problems,
+  };
+}
+
+export function registrationsOf(hooks: readonly FoundHook[], { rulesOf }: Search): Registration[] {
+  return hooks.map((hook) => ({ hook, ...rulesFor(hook, rulesOf.get(hook)) }));
+}
+
+/** The files whose cases this scan can judge. Each other one gets a warning. */
+function caseFilesOf(
+  { rulesFiles, problems }: Search,
+  paths: readonly string[],
+  { checks, config, caller }: ScanOptions,
+): RulesFile[] {
+  const isAskedFor = typeof config === "string" || (caller !== undefined && paths.every(isFolder));
+  return [...rulesFiles].flatMap(([file, whole]) => {
+    if (file.cases.length === 0) return [];
+    if (checks !== "drain" && (whole || isAskedFor)) return file;
+    const why =
+      checks === "drain"
+        ? "the drain checks judge no decision"
+        : "they need the whole project, and only a part is scanned";
+    problems.push({
+      severity: "warning",
+      ...file.cases[0]?.origin,
+      message: `the cases were not tried: ${why}`,
+    });
+    return [];
+  });
 }
 
 /** Whether to isolate, or why nothing may run. */

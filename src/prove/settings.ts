@@ -1,8 +1,10 @@
+import { deadEvent, deadMatcher } from "../callers/dead-names.js";
 import { generic } from "../callers/generic/index.js";
 import { callerNamed } from "../callers/index.js";
 import type { Settings } from "../checks/proof.js";
 import { withFoundInterpreter } from "../hook/interpreter.js";
 import type { Target } from "../hook/target.js";
+import type { FoundHook } from "../model/discovery.js";
 import type { ProbeOptions } from "../model/options.js";
 import type { ScenarioEvent } from "../model/scenario.js";
 import { DEFAULT_SIZES, parseSize } from "../model/size.js";
@@ -13,12 +15,13 @@ import { chooseEvent } from "./event-choice.js";
 
 const DEFAULT_TIMEOUT_SECONDS = 10;
 
-/** `decisions` are further events, each with the decision that it must get. */
+/** `decisions` are further events, each with the decision that it must get. `found` is the hook's registration. */
 export async function settingsOf(
   given: Target,
   options: ProbeOptions,
   host: Host,
   decisions: readonly Pick<ProbeOptions, "payload" | "expect">[] = [],
+  found?: FoundHook,
 ): Promise<Settings> {
   const {
     checks = "all",
@@ -40,12 +43,16 @@ export async function settingsOf(
   if (realHome) requireHome(host, "--real-home");
   const caller = options.caller === undefined ? generic : callerNamed(options.caller);
   const sizes = [...new Set(options.sizes?.map(parseSize))].sort((a, b) => a - b);
-  const { ordinary, ...choice } = await chooseEvent(caller, options);
+  // A hook under a dead name is still proven, as its author meant it.
+  const meantEvent = options.event && meant(deadEvent(caller, options.event), options.event);
+  const choose = (more: ProbeOptions = {}): ReturnType<typeof chooseEvent> =>
+    chooseEvent(caller, { ...options, ...more }, meantEvent);
+  const { ordinary, ...choice } = await choose();
   const events: [ScenarioEvent, ...ScenarioEvent[]] = [ordinary];
   const doubts: string[] = [];
   for (const decision of decisions) {
     try {
-      events.push((await chooseEvent(caller, { ...options, ...decision })).ordinary);
+      events.push((await choose(decision)).ordinary);
     } catch (error) {
       // One bad event must not keep the hook from failing on the others.
       if (!(error instanceof ProbeError)) throw error;
@@ -56,7 +63,12 @@ export async function settingsOf(
     ...(options.findInterpreter
       ? withFoundInterpreter(given, searchPathOf({ env, host }))
       : { target: given }),
-    ...{ caller, ...choice, events, doubts, matcher, checks, env, realHome, realEnv, isolate, host, signal },
+    ...{ caller, ...choice, events, doubts, checks, env, realHome, realEnv, isolate, host, signal },
+    matcher: matcher && meant(deadMatcher(caller, matcher, choice.event), matcher),
+    wiring: { ...found, event: options.event ?? choice.event, matcher },
+    handling: found ?? {},
+    limitSeconds: caller.limitOf(choice.event, found?.timeout),
+    failOn: checks === "drain" ? "error" : (options.failOn ?? "error"),
     sizes: sizes.length > 0 ? sizes : DEFAULT_SIZES,
     sizesChosen: sizes.length > 0,
     timeoutMs: (options.timeout ?? DEFAULT_TIMEOUT_SECONDS) * 1000,
@@ -67,4 +79,8 @@ export async function settingsOf(
       typeof code === "string" ? { code, reason: "ignored on request" } : code,
     ),
   };
+}
+
+function meant(dead: ReturnType<typeof deadMatcher>, written: string): string {
+  return (dead?.isCertain && !dead.isPartial && dead.suggestion) || written;
 }

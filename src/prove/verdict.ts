@@ -3,6 +3,7 @@ import { whyUndecided } from "../checks/wrong-decision.js";
 import type { FindingCode } from "../model/names.generated.js";
 import type { HookReport } from "../model/report.js";
 import { inPlainWorld, isDelayed } from "../model/scenario.js";
+import { failsUnder } from "../model/status.js";
 import type { Deprivation } from "../run/sandbox/deprivation.js";
 import { leftUnread, recordOf, type Trial } from "../run/trial.js";
 import type { CodedFault, Evidence } from "./engine.js";
@@ -17,6 +18,8 @@ const EXCUSABLE: readonly FindingCode[] = [
   "unread-stdin",
   "wrong-decision",
   "bad-output",
+  "crashes",
+  "cannot-block",
 ];
 
 /** `deprivationIn` says what a sandbox took from a trial. */
@@ -46,7 +49,8 @@ export async function verdictOf(
     faults.filter((_, index) => !excuses[index]).map((fault) => findingOf(fault, settings)),
   );
   const details = { findings, trials: trials.map(recordOf), notes: [...notes] };
-  if (findings.some(({ severity }) => severity === "error")) return { status: "failed", ...details };
+  if (findings.some((finding) => failsUnder(settings.failOn, finding)))
+    return { status: "failed", ...details };
 
   const excuse = excuses.find(Boolean);
   const reason =

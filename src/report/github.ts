@@ -11,7 +11,7 @@ export function formatGithub({ hooks, problems = [] }: Report): string {
   const lines = [
     ...problems.map((problem) => annotation(problem.severity, "hookproof", problem, [problem.message])),
     ...hooks.flatMap(annotationsOf),
-    `hookproof: ${passed} of ${counted(hooks.filter((hook) => hook.status !== "skipped").length, "hook")} passed`,
+    `hookproof: ${passed} of ${counted(hooks.filter((hook) => hook.status !== "skipped" && hook.case === undefined).length, "hook")} passed`,
   ];
   return `${lines.join("\n")}\n`;
 }

@@ -1,3 +1,4 @@
+import { entryOfCase } from "../model/cases.js";
 import type { Finding, HookReport, Problem, Report } from "../model/report.js";
 import { printable } from "../support/printable.js";
 import { coverageOf } from "./coverage.js";
@@ -7,7 +8,12 @@ import { formatFinding, nameOf } from "./text.js";
 const ENTITIES: Readonly<Record<string, string>> = { "&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;" };
 
 /** A test case for each hook, and one for each config file that could not be read. */
-export function formatJunit({ hooks, problems = [] }: Report): string {
+export function formatJunit({ hooks: own, cases: records = [], problems = [] }: Report): string {
+  // A case that did not pass is among the hooks already.
+  const hooks = [
+    ...own,
+    ...records.filter(({ status }) => status === "passed" || status === "skipped").map(entryOfCase),
+  ];
   const broken = problems.filter((problem) => problem.severity === "error");
   const count = (status: HookReport["status"]): number =>
     hooks.filter((hook) => hook.status === status).length;

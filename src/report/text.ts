@@ -56,7 +56,10 @@ export function formatFinding(finding: Finding, hook: HookReport, paint: Paint):
     ...lines,
     // The bar keeps a hook's line from passing for a CI runner's command.
     ...field("stderr", finding.stderr?.replace(/^/gm, "| ")),
-    ...field("effect", finding.effect),
+    ...field(
+      "effect",
+      finding.effect && `${finding.effect}${finding.consequence ? ` (${finding.consequence})` : ""}`,
+    ),
     ...field("reproduce", finding.reproduce),
     ...field("fix", finding.fix),
     ...field("docs", `docs/findings/${finding.code}.md`),

@@ -1,3 +1,4 @@
+import { resolve } from "node:path";
 import type { SampleEvent } from "../events/event.js";
 import { padEvent } from "../events/pad.js";
 import type { Payload } from "../events/payload.js";
@@ -9,6 +10,7 @@ import type { Launch } from "./driver/launch.js";
 import { observe } from "./driver/observe.js";
 import { tooBusy } from "./driver/stopwatch.js";
 import { LEAST_PAUSE_MS, PAUSE_AT, timingOf } from "./pacing.js";
+import { sampleOf } from "./sample.js";
 import type { Sandbox } from "./sandbox/sandbox.js";
 import type { Setup } from "./setup.js";
 import { prepareStage } from "./stage.js";
@@ -66,18 +68,20 @@ export class Runner {
   }
 
   async #runOnce(scenario: Scenario): Promise<Trial> {
-    const { caller, event, matcher, isolate, timeoutMs, signal } = this.setup;
+    const { isolate, timeoutMs, signal } = this.setup;
     const { delivery, world } = scenario;
     const sandbox = isolate || world.sandboxed ? await this.sandbox() : undefined;
     const workspace = new Workspace();
     try {
       const { place, ...stage } = prepareStage(
         { ...this.setup, isolate: sandbox !== undefined },
-        world,
+        scenario,
         workspace,
       );
-      const sample = caller.sample({ name: event, matcher, given: scenario.event.given, place });
-      for (const note of sample.notes ?? []) this.notes.add(note);
+      const sample = sampleOf(this.setup, scenario.event, place);
+      for (const [path, text] of Object.entries(sample.files ?? {}))
+        workspace.seed(resolve(workspace.root, path), text);
+      for (const note of (!scenario.event.shapedAs && sample.notes) || []) this.notes.add(note);
       const payload = this.#payloadOf(sample, scenario);
       const launch: Launch = {
         ...stage,
@@ -100,6 +104,7 @@ export class Runner {
         spareBytes,
         fieldBytes,
         scenario,
+        sample,
         staysSmall,
         leftovers: workspace.leftovers(),
       };

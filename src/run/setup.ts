@@ -1,6 +1,7 @@
 import type { Caller } from "../callers/caller.js";
 import { NOWHERE } from "../events/event.js";
 import type { Target } from "../hook/target.js";
+import type { Handling } from "../model/discovery.js";
 import type { Environment } from "../model/values.js";
 import type { Host } from "../support/host.js";
 
@@ -10,6 +11,7 @@ export interface Setup {
   caller: Caller;
   event: string;
   matcher: string | undefined;
+  handling: Handling;
   env: Environment;
   timeoutMs: number;
   realHome: boolean;

@@ -4,11 +4,13 @@ import { WORDS } from "../events/catalog.js";
 import type { Place } from "../events/event.js";
 import { fillPlaceholders, scriptsOf } from "../hook/scripts.js";
 import { isScript } from "../hook/target.js";
-import type { World } from "../model/scenario.js";
+import type { Scenario } from "../model/scenario.js";
 import type { Environment } from "../model/values.js";
 import { findProgram } from "../support/find-program.js";
+import { isInside } from "../support/paths.js";
 import { findTool, posixShell } from "../support/tools.js";
 import type { Launch } from "./driver/launch.js";
+import { layProject } from "./laid-project.js";
 import { baseEnvironment, realVariables, type Setup, searchPathOf } from "./setup.js";
 import type { Workspace } from "./workspace.js";
 
@@ -19,7 +21,12 @@ export type Stage = Pick<Launch, "argv" | "cwd" | "inheritedEnv" | "env"> & { pl
 export const SPACED_PREFIX = "before-the-space";
 const TRANSCRIPT = '{"type":"user","message":{"role":"user","content":"Tidy the notes."}}\n';
 
-export function prepareStage(setup: Setup, { paths, env }: World, workspace: Workspace): Stage {
+export function prepareStage(
+  setup: Setup,
+  { world, event: { files } }: Scenario,
+  workspace: Workspace,
+): Stage {
+  const { paths, env, folder } = world;
   const { target, caller, host } = setup;
   const reach = (folder: string, role: string): string => {
     if (paths === undefined) return folder;
@@ -27,9 +34,19 @@ export function prepareStage(setup: Setup, { paths, env }: World, workspace: Wor
     workspace.link(link, folder);
     return link;
   };
-  const project = target.project ?? workspace.project;
+  const project =
+    target.project === undefined
+      ? workspace.project
+      : files
+        ? layProject(target.project, files, workspace)
+        : target.project;
+  const ownFolder =
+    target.cwd && target.project && isInside(target.cwd, target.project)
+      ? join(project, relative(target.project, target.cwd))
+      : target.cwd;
   const place: Place = {
     project: reach(project, "project"),
+    cwd: folder && join(project, folder),
     // A sandbox shows the scratch home at the real one's path.
     home: setup.realHome || setup.isolate ? host.home : workspace.home,
     transcript: join(workspace.root, "transcript.jsonl"),
@@ -42,7 +59,7 @@ export function prepareStage(setup: Setup, { paths, env }: World, workspace: Wor
   workspace.seed(place.transcript, TRANSCRIPT);
   workspace.seed(place.file, WORDS.content);
   if (target.project === undefined) {
-    for (const [path, text] of Object.entries(caller.projectFiles ?? {}))
+    for (const [path, text] of Object.entries({ ...caller.projectFiles, ...files }))
       workspace.seed(join(project, path), text);
     linkScripts(setup, workspace, target.base, project);
   }
@@ -54,7 +71,7 @@ export function prepareStage(setup: Setup, { paths, env }: World, workspace: Wor
   return {
     place,
     argv: argvOf(setup, variables),
-    cwd: target.cwd ?? project,
+    cwd: ownFolder ?? place.cwd ?? project,
     inheritedEnv: baseEnvironment(setup),
     env: { HOME: place.home, TMPDIR: workspace.tmp, ...variables, ...setup.env, ...env },
   };

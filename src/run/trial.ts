@@ -1,4 +1,5 @@
 import type { Answer } from "../callers/conduct.js";
+import type { SampleEvent } from "../events/event.js";
 import type { Payload } from "../events/payload.js";
 import type { TrialRecord } from "../model/report.js";
 import type { Scenario } from "../model/scenario.js";
@@ -9,6 +10,8 @@ import type { Workspace } from "./workspace.js";
 /** A scenario that was run, and what came of it. */
 export interface Trial extends Observation, Pick<Payload, "spareBytes" | "fieldBytes"> {
   scenario: Scenario;
+  /** Without its padding. */
+  sample: SampleEvent;
   /** The caller never sends this event large. */
   staysSmall: boolean;
   leftovers: ReturnType<Workspace["leftovers"]>;
@@ -24,8 +27,11 @@ export function takenBy(trial: Trial): number {
 }
 
 /** What the caller makes of the hook's reply. */
-export function answerIn({ exitStatus, stdout, stderr }: Trial, { caller, event }: Setup): Promise<Answer> {
-  return caller.readAnswer(event, { exitStatus: exitStatus ?? 0, stdout: stdout.text, stderr: stderr.text });
+export function answerIn(
+  { exitStatus, stdout, stderr }: Trial,
+  { caller, event, handling }: Setup,
+): Promise<Answer> {
+  return caller.readAnswer(event, { exitStatus, stdout: stdout.text, stderr: stderr.text }, handling);
 }
 
 /** Its line in the report. */

@@ -27,7 +27,7 @@ let
   };
 
   specs = {
-    hooks = ruleOptions [ "allow" "checks" "deny" "env" "envCases" "payload" "sizes" "timeout" ] // {
+    hooks = ruleOptions [ "allow" "ask" "checks" "deny" "env" "envCases" "failOn" "payload" "sizes" "timeout" ] // {
       inherit (checkOptions.drain) path;
       match = types.attrs // { default = { }; };
       allowedCommands = listOf types.string // { default = [ ]; };

@@ -20,13 +20,14 @@ const SYMPTOMS: readonly [RegExp, string][] = [
   [/\bEAGAIN\b|BlockingIOError|resource temporarily unavailable/i, "a read or write fails with EAGAIN"],
   [/\bENOBUFS\b|maxBuffer length exceeded/, "a child's output overflows its buffer"],
 ];
+export const CRASH = /^Traceback \(most recent|^ +at .{1,300}:\d+:\d+\)?$|panicked at|Segmentation fault/m;
 /** These may also be how a hook refuses an event on purpose. */
 const CRASHES: readonly [RegExp, string][] = [
   [
     /parse error|JSONDecodeError|SyntaxError.{0,80}JSON|Unexpected end of JSON/,
     "it fails to parse the event",
   ],
-  [/^Traceback \(most recent|^ +at .{1,300}:\d+:\d+\)?$|panicked at|Segmentation fault/m, "it crashes"],
+  [CRASH, "it crashes"],
 ];
 const REFUSES = /too (?:large|big|long|many)|exceed|oversize/i;
 const SEARCHED_CHARACTERS = 20_000;

@@ -81,8 +81,8 @@ export function isStalled(trial: Trial, setup: Setup): boolean {
 }
 
 /** The caller waits for good, so a hook that is slow on a large event is slow and not hung. */
-export function isPatient({ caller, event, checks }: Settings): boolean {
-  return caller.limitOf(event) === null && checks === "all";
+export function isPatient({ limitSeconds, checks }: Settings): boolean {
+  return limitSeconds === null && checks === "all";
 }
 
 /** Narrowing takes some twenty trials, which is long to wait for a slow hook. */

@@ -1,8 +1,10 @@
 // Words that several findings share.
+
 import type { Caller } from "../../callers/caller.js";
 import type { Trial } from "../../run/trial.js";
 import { assignmentsOf } from "../../support/assignments.js";
 import { counted, listed } from "../../support/numbers.js";
+import { shortened } from "../../support/printable.js";
 import type { Fixes } from "../check.js";
 import type { Settings } from "../proof.js";
 
@@ -46,4 +48,9 @@ export function callersWith(
 /** Why nothing more can be checked after a trial that stalled. */
 export function neverRan({ timedOut }: Trial): string {
   return `the hook never ${timedOut ? "ended" : "started"}`;
+}
+
+/** The start of its stdout, on one line. */
+export function printedBy({ stdout }: Trial): string {
+  return shortened(stdout.text.trim().replace(/\s+/g, " "), 120);
 }

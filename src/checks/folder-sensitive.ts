@@ -1,0 +1,65 @@
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
+import { inWorld } from "../model/scenario.js";
+import { callerVariables } from "../run/setup.js";
+import { attempt } from "../support/errors.js";
+import { isFolder, isInside, realPath } from "../support/paths.js";
+import type { Check } from "./check.js";
+import { type Loss, OUTCOMES, ofLoss } from "./shared/consequences.js";
+import { nativeLadderOf } from "./shared/ladder.js";
+
+export const folderSensitive: Check<Loss> = {
+  after: ["socket-stdin"],
+
+  async find(proof) {
+    const { settings } = proof;
+    const { caller, event, target } = settings;
+    // A user's or a plugin's hook is proven in a folder that is not its own anyway.
+    if (
+      caller.folder === "project" ||
+      target.project === undefined ||
+      target.origin === undefined ||
+      target.cwd !== undefined
+    )
+      return [];
+    const folder = subfolderOf(target.project);
+    const [control] = await nativeLadderOf(proof);
+    if (folder === undefined || control.timedOut) return [];
+    const trial = await proof.repeat(inWorld(control.scenario, { folder }));
+    const loss = await proof.lossUnder({ control, varied: trial });
+    if (loss === undefined) return [];
+    const isBroken = loss.broken || loss.kind === "decision" || NOT_FOUND.test(trial.stderr.text);
+    // The others need a user who starts the agent in a subfolder, or a session that starts anew there.
+    const isEveryday = caller.folder === "current" && caller.roleOf(event) !== "start";
+    return [{ trial, control, loss, isWarning: !isBroken || !isEveryday }];
+  },
+
+  message: ({ trial, loss }) =>
+    `The hook works in the project's folder. Started in ${trial.scenario.world.folder}/, ${loss.text}.`,
+
+  consequence: ofLoss,
+  effect: ({ consequence }, { caller }) =>
+    `${caller.title} starts hooks in the folder ${caller.folder === "current" ? "that the agent last went to with cd" : "in which it was itself started"}. In a subfolder, ${OUTCOMES[consequence]}.`,
+
+  fix(_, settings) {
+    const [name] =
+      Object.entries(callerVariables(settings)).find(([, value]) => value === settings.target.project) ?? [];
+    const root = name === undefined ? "$(git rev-parse --show-toplevel)" : `\${${name}}`;
+    return `Start every path from the project's folder, in the command and in the script:\n  "${root}"/path/to/hook`;
+  },
+};
+
+const NOT_FOUND = /no such file|not found|cannot (?:open|find)|can't open|ENOENT/i;
+
+/** One that an agent might go to. A project with only hidden ones still has the folder of its config. */
+function subfolderOf(project: string): string | undefined {
+  const names = (attempt(() => readdirSync(project)) ?? []).filter(
+    (name) => isFolder(join(project, name)) && isInside(realPath(join(project, name)), realPath(project)),
+  );
+  const isVisited = (name: string): boolean => !/^(?:\.|node_modules$)/.test(name);
+  return (
+    names.find((name) => name === "src") ??
+    names.sort().find(isVisited) ??
+    names.find((name) => name !== ".git")
+  );
+}

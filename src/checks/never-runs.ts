@@ -1,0 +1,58 @@
+import type { Check } from "./check.js";
+import { OUTCOMES, withoutHook } from "./shared/consequences.js";
+import { holdsBack, whyDead, whyNotFired } from "./shared/firing.js";
+import { callerOf } from "./shared/wording.js";
+
+interface Dead {
+  /** A clause. */
+  why: string;
+  suggestion?: string;
+  /** It runs for other events. */
+  isPartial?: boolean;
+}
+
+export const neverRuns: Check<Dead> = {
+  always: true,
+  isOfConfig: true,
+
+  async find(proof) {
+    const { settings, base } = proof;
+    const dead = whyDead(settings);
+    const why = holdsBack(base.event.expect) ? whyNotFired(settings, base.event) : undefined;
+    if (dead === undefined && why === undefined) return [];
+    const trial = proof.trials[0] ?? (await proof.run(base));
+    if (why !== undefined && (dead === undefined || !dead.isCertain || dead.isPartial)) {
+      return [
+        {
+          trial,
+          why: dead?.text ?? why,
+          suggestion: dead?.suggestion,
+          isPartial: settings.wiring.switchedOff === undefined,
+        },
+      ];
+    }
+    return dead === undefined ? [] : [{ ...dead, trial, why: dead.text, isWarning: !dead.isCertain }];
+  },
+
+  message({ trial, why, isPartial, isWarning }) {
+    const { expect } = trial.scenario.event;
+    if (isPartial && holdsBack(expect))
+      return `The hook must ${expect} this event, but is not run for it: ${why}.`;
+    return `The hook ${isPartial ? "misses some of its events" : isWarning ? "may never run" : "never runs"}: ${why}.`;
+  },
+
+  consequence: ({ trial }, settings) => withoutHook(settings, trial),
+  effect: ({ consequence }, settings) =>
+    `${callerOf(settings)} goes on without the hook, so ${OUTCOMES[consequence]}.`,
+
+  fix({ suggestion, isPartial, isWarning }, { wiring }) {
+    if (suggestion !== undefined) return `Did you mean ${JSON.stringify(suggestion)}?`;
+    if (wiring.dropped !== undefined)
+      return "Correct the config there. Until then the caller does not load the hook.";
+    if (wiring.switchedOff !== undefined) return "Take the setting out, if the hook is meant to run.";
+    if (isWarning) return "Check the name. If a newer version of the caller has it, waive this finding.";
+    return isPartial
+      ? "Widen the matcher or the condition, or expect this decision of another hook."
+      : "Correct the name.";
+  },
+};

@@ -1,0 +1,58 @@
+import { join } from "node:path";
+import { deadEvent, deadMatcher } from "../../callers/dead-names.js";
+import type { DeadName } from "../../callers/selection.js";
+import { NOWHERE, type SampleEvent } from "../../events/event.js";
+import type { ScenarioEvent } from "../../model/scenario.js";
+import type { Expectation } from "../../model/values.js";
+import { sampleOf } from "../../run/sample.js";
+import type { Setup } from "../../run/setup.js";
+import type { Settings } from "../proof.js";
+
+/** The event as the caller would send it, but for the paths of one trial. */
+export function sampleFor(setup: Setup, event: ScenarioEvent): SampleEvent {
+  const project = setup.target.project ?? "/project";
+  return sampleOf(setup, event, {
+    ...NOWHERE,
+    project,
+    home: setup.host.home,
+    file: join(project, "notes.txt"),
+  });
+}
+
+/** Why the caller runs this hook for no event at all. */
+export function whyDead({
+  caller,
+  wiring,
+  event,
+}: Pick<Settings, "caller" | "wiring" | "event">): (DeadName & { isPartial?: boolean }) | undefined {
+  const { dropped, switchedOff, matcher, condition } = wiring;
+  if (dropped !== undefined) return { text: dropped, isCertain: true };
+  const names = [
+    deadEvent(caller, wiring.event),
+    matcher === undefined ? undefined : deadMatcher(caller, matcher, event),
+    condition === undefined ? undefined : caller.deadCondition?.(condition, event),
+    switchedOff === undefined ? undefined : { text: switchedOff, isCertain: false },
+  ];
+  return names.find((name) => name?.isCertain) ?? names.find(Boolean);
+}
+
+/** Why the caller does not run this hook for this event, as a clause. */
+export function whyNotFired(settings: Settings, sent: ScenarioEvent): string | undefined {
+  const { caller, event, target, wiring } = settings;
+  const dead = whyDead(settings);
+  if (dead?.isCertain && !dead.isPartial) return dead.text;
+  if (wiring.switchedOff !== undefined) return wiring.switchedOff;
+  const sample = sampleFor(settings, sent);
+  if (sample.kind !== "json") return undefined;
+  if (!caller.matches(wiring.matcher, event, sample.value))
+    return `the matcher "${wiring.matcher}" does not fit it`;
+  const meets =
+    wiring.condition === undefined ||
+    caller.meets?.(wiring.condition, event, sample.value, target.project ?? "/project");
+  return meets === false ? `the condition "${wiring.condition}" does not fit it` : undefined;
+}
+
+/** A refusal, or a question to the user. */
+export function holdsBack(decision: Expectation | undefined): boolean {
+  return decision === "deny" || decision === "ask";
+}

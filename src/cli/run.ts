@@ -1,0 +1,31 @@
+import type { Command } from "commander";
+import { run } from "../library.js";
+import { RUN_OPTIONS } from "../model/run-options.js";
+import { EXIT, hasError } from "../model/status.js";
+import { formatRun } from "../report/run-text.js";
+import { printableJson } from "../support/printable.js";
+import { addFlags, formatFlag, givenOptions } from "./flags.js";
+import { interruptible } from "./interruptible.js";
+import { wantsColour } from "./output.js";
+
+export function define(command: Command): void {
+  command
+    .usage("[options] [PATH] --command TEXT | --read FILE | --write FILE | --prompt TEXT | --event NAME")
+    .description(
+      "Sends one action through the hooks that configs register, isolated, and shows what each does with it.",
+    )
+    .argument("[PATH]", "a folder or a config file", ".");
+  addFlags(command, RUN_OPTIONS)
+    .option("--no-config", "use no hookproof.json")
+    .addOption(formatFlag(["text", "json"]))
+    .action(show);
+}
+
+async function show(path: string, { format }: { format: "text" | "json" }, command: Command): Promise<void> {
+  const options = givenOptions(command, RUN_OPTIONS);
+  const report = await interruptible((signal) => run(path, { ...options, signal }));
+  process.exitCode = hasError(report.problems) ? EXIT.noVerdict : EXIT.ok;
+  process.stdout.write(
+    format === "json" ? printableJson(report) : formatRun(report, { colour: wantsColour() }),
+  );
+}

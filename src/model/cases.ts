@@ -1,0 +1,99 @@
+import { join } from "node:path";
+import { BOOLEAN, choice, closed, listOf, OBJECT, STRING, type ValueOf } from "../support/schema.js";
+import { ACTION_OPTIONS, type Action, flawInAction, kindOf } from "./action.js";
+import { CALLER_NAMES, type CallerName } from "./names.generated.js";
+import { option } from "./options.js";
+import type { CaseRecord, HookReport, Origin } from "./report.js";
+import { DECISION, type Expectation, TEXT } from "./values.js";
+
+const OUTCOME = closed({
+  decision: DECISION,
+  explicit: option(
+    BOOLEAN,
+    "whether a hook must allow it in so many words, which skips the permission prompt",
+  ),
+  reason: option(TEXT, "a part of the reason that the model is given"),
+  context: option(TEXT, "a part of the context that the model is given"),
+  input: option(OBJECT, "fields of the tool's input, as the hooks rewrite it"),
+});
+export type Outcome = ValueOf<typeof OUTCOME>;
+
+/** What the agent tries, and what must come of it under the whole config. */
+export const CASE = closed(
+  {
+    name: option(TEXT, "for the report; the default is the action"),
+    ...ACTION_OPTIONS,
+    files: option<Readonly<Record<string, string>>>(
+      {
+        type: "object",
+        propertyNames: {
+          pattern: "^(?!/|(?:.*/)?\\.\\.(?:/|$))[^\\u0000]*[^/\\u0000]$",
+          title: "the path of a file within the project",
+        },
+        additionalProperties: STRING,
+      },
+      "files to lay in the trial's project, with their text",
+    ),
+    callers: option(
+      { ...listOf(choice(...CALLER_NAMES)), minItems: 1 },
+      "the default is each caller that the project has hooks for",
+    ),
+    expect: option<Expectation | Outcome>(
+      {
+        if: { type: "object" },
+        // biome-ignore lint/suspicious/noThenProperty: it is JSON Schema's keyword
+        then: {
+          ...OUTCOME,
+          type: "object",
+          minProperties: 1,
+          title: "a decision, or an object with something to expect",
+        },
+        else: DECISION,
+      },
+      "a decision, or what else must come of it",
+    ),
+  },
+  ["expect"],
+);
+
+export type CaseEntry = ValueOf<typeof CASE>;
+
+export interface Case {
+  name: string;
+  action: Action;
+  files?: Readonly<Record<string, string>>;
+  callers?: readonly CallerName[];
+  expect: Outcome;
+  origin: Origin;
+}
+
+/** What its schema cannot see. */
+export function flawInCase({ files = {}, expect, ...action }: CaseEntry): string | undefined {
+  const paths = Object.keys(files).map((path) => join(path));
+  const clash = paths.find((path) => path === "." || paths.some((other) => other.startsWith(`${path}/`)));
+  if (clash !== undefined) return `"${clash}" in its files is a folder`;
+  const { decision, explicit, input } = typeof expect === "string" ? ({} as Outcome) : expect;
+  if (explicit && decision !== undefined && decision !== "allow")
+    return `explicit goes only with allow, not ${decision}`;
+  return input !== undefined && Object.keys(input).length === 0
+    ? "the input that it expects has no field"
+    : flawInAction(action);
+}
+
+export function caseOf({ name, files, callers, expect, ...action }: CaseEntry, origin: Origin): Case {
+  const kind = kindOf(action);
+  return {
+    name: name ?? `${kind} ${action[kind]}`,
+    action,
+    files,
+    callers,
+    expect: typeof expect === "string" ? { decision: expect } : expect,
+    origin,
+  };
+}
+
+/** A case, in the shape in which reports list hooks. */
+export function entryOfCase({ name, status, ...rest }: CaseRecord): HookReport {
+  const ok = status === "passed" || status === "skipped";
+  return { command: `case "${name}"`, case: name, ok, status, ...rest, findings: [], trials: [], notes: [] };
+}

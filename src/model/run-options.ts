@@ -1,0 +1,16 @@
+import type { ObjectOf } from "../support/schema.js";
+import { ACTION_OPTIONS } from "./action.js";
+import { DISCOVER_OPTIONS, option, SCAN_OPTIONS } from "./options.js";
+import { PATH, TEXT } from "./values.js";
+
+const { env, timeout, signal } = SCAN_OPTIONS;
+
+/** Of `probe run`. */
+export const RUN_OPTIONS = {
+  ...ACTION_OPTIONS,
+  payloadFile: option(PATH, "a file with fields of that event", "--payload <file>"),
+  only: option(TEXT, "only the hooks whose command holds this text", "--only <text>"),
+  ...DISCOVER_OPTIONS,
+  ...{ env, timeout, signal },
+};
+export interface RunOptions extends ObjectOf<typeof RUN_OPTIONS> {}

@@ -1,0 +1,47 @@
+import type { JsonObject } from "../support/json.js";
+import type { CallerName } from "./names.generated.js";
+import type { Origin, Problem } from "./report.js";
+import type { Expectation } from "./values.js";
+
+/** What a hook, or all of a caller's together, made of an action. */
+export interface Decided {
+  decision: Expectation;
+  /** It was allowed in so many words, which skips the permission prompt. False where no hook objected, and no more. */
+  explicit?: boolean;
+  /** What the model is told of a refusal. */
+  reason?: string;
+  context?: string;
+  input?: JsonObject;
+}
+
+export interface HookRun extends Partial<Decided> {
+  command: string;
+  event: string;
+  origin: Origin;
+  fired: boolean;
+  /** Why it did not fire, or what kept it from answering. */
+  why?: string;
+  /** Null where it ran out of time. */
+  exitStatus?: number | null;
+  stdout?: string;
+  stderr?: string;
+  ms?: number;
+}
+
+export interface CallerOutcome extends Partial<Decided> {
+  caller: CallerName;
+  /** Why this caller has no such action. */
+  skipped?: string;
+  /** Why the decision is not sure: a hook that fires could not be run as it would be. */
+  unproven?: string;
+  /** As the first hook got it: an object, or git's lines. */
+  event?: JsonObject | string;
+  hooks: HookRun[];
+}
+
+/** What `probe run --format json` prints. */
+export interface RunReport {
+  version: 1;
+  callers: CallerOutcome[];
+  problems: Problem[];
+}

@@ -1,0 +1,198 @@
+// Sends one action through a caller's whole config: loading, matchers, every hook that fires, and their answers together.
+import { ALLOW } from "../callers/answers.js";
+import type { Caller } from "../callers/caller.js";
+import type { Answer } from "../callers/conduct.js";
+import { deadEvent } from "../callers/dead-names.js";
+import { callerNamed } from "../callers/index.js";
+import { isOverLimit } from "../checks/hang.js";
+import type { Settings } from "../checks/proof.js";
+import { whyNotFired } from "../checks/shared/firing.js";
+import { obstacleIn } from "../checks/wrong-decision.js";
+import { NOWHERE } from "../events/event.js";
+import { type Action, kindOf } from "../model/action.js";
+import type { CallerName } from "../model/names.generated.js";
+import type { CallerOutcome, Decided, HookRun } from "../model/run-report.js";
+import type { ScenarioEvent } from "../model/scenario.js";
+import { DECISIONS } from "../model/values.js";
+import { sampleOf } from "../run/sample.js";
+import { answerIn, type Trial } from "../run/trial.js";
+import { ProbeError } from "../support/errors.js";
+import { shortened } from "../support/printable.js";
+import { chooseEvent } from "./event-choice.js";
+import { runOnce } from "./hook.js";
+import { type Proving, type Registration, settingsFor } from "./registered.js";
+
+/** One hook's part in that. */
+export interface Turn {
+  registration: Registration;
+  /** Absent for a hook of another event, and for one that cannot be set up. */
+  settings?: Settings;
+  run: HookRun;
+  trial?: Trial;
+  answer?: Answer;
+  /** Why its answer, or its lack of one, is not what the caller would get. */
+  unproven?: string;
+}
+
+export interface Sending {
+  outcome: CallerOutcome;
+  turns: Turn[];
+}
+
+const OUTPUT_SHOWN = 100_000;
+
+export async function send(
+  sent: ScenarioEvent & { action: Action },
+  name: CallerName,
+  all: readonly Registration[],
+  proving: Proving,
+): Promise<Sending> {
+  const caller = callerNamed(name);
+  const own = all.filter(({ hook }) => hook.caller === name);
+  const events = await eventsOf(caller, sent.action, own);
+  if (typeof events === "string") return { outcome: { caller: name, skipped: events, hooks: [] }, turns: [] };
+
+  const turns: Turn[] = [];
+  for (const registration of own) turns.push(await turnOf(registration, events, sent, proving));
+  const answers: Answer[] = [];
+  for (const event of events) {
+    const firing = turns.filter(({ run, settings }) => run.fired && (settings?.event ?? run.event) === event);
+    let stop = answers.some(({ decision }) => decision === "deny")
+      ? "an earlier event's hooks have refused it"
+      : undefined;
+    for (const turn of firing) {
+      const twins = firing.filter(
+        ({ registration: { hook } }) =>
+          hook.command === turn.run.command && hook.condition === turn.registration.hook.condition,
+      );
+      const isMerged =
+        caller.mergesEqual !== undefined && turn !== twins.at(caller.mergesEqual === "first" ? 0 : -1);
+      const why = stop ?? (isMerged ? `${caller.title} runs equal commands once` : undefined);
+      if (why !== undefined)
+        Object.assign(turn, { run: { ...turn.run, fired: false, why }, unproven: undefined });
+      else await play(turn);
+      if (turn.answer !== undefined && caller.stopsAfter?.(event, turn.answer))
+        stop = "an earlier hook has decided";
+    }
+    answers.push(
+      caller.combine(
+        event,
+        firing.flatMap(({ answer }) => answer ?? []),
+      ),
+    );
+  }
+
+  const first = turns.find(({ trial }) => trial !== undefined)?.trial?.sample;
+  const place = { ...NOWHERE, project: own[0]?.hook.project ?? "/project", home: proving.host.home };
+  const sample = first ?? sampleOf({ caller, event: events[0] ?? "", matcher: undefined }, sent, place);
+  const unsure = turns.find(({ unproven }) => unproven !== undefined);
+  const outcome: CallerOutcome = {
+    caller: name,
+    ...decided(together(answers)),
+    unproven: unsure && `${shortened(unsure.run.command, 80)}: ${unsure.unproven}`,
+    event:
+      sample.kind === "json"
+        ? sample.value
+        : sample.kind === "lines"
+          ? (sample.text ?? sample.line(0, 0))
+          : undefined,
+    hooks: turns.map(({ run }) => run),
+  };
+  return { outcome, turns };
+}
+
+/** The events that an action fires, or why this caller has no such action. */
+async function eventsOf(
+  caller: Caller,
+  action: Action,
+  own: readonly Registration[],
+): Promise<readonly string[] | string> {
+  const { event, payload } = action;
+  const events =
+    event !== undefined &&
+    own.some(({ hook }) => hook.event === event && !deadEvent(caller, event)?.isCertain) &&
+    !caller.events.includes(event)
+      ? [event]
+      : caller.eventsFor(action);
+  if (events.length === 0)
+    return `${caller.title} has no ${event === undefined ? `event for a ${kindOf(action)} action` : `event ${event}`}`;
+  try {
+    for (const name of payload === undefined ? [] : events)
+      await chooseEvent(caller, { event: name, payload });
+  } catch (error) {
+    if (!(error instanceof ProbeError)) throw error;
+    return error.message;
+  }
+  return events;
+}
+
+async function turnOf(
+  registration: Registration,
+  events: readonly string[],
+  sent: ScenarioEvent,
+  proving: Proving,
+): Promise<Turn> {
+  const { command, event, origin, caller, skipped, refused } = registration.hook;
+  const run: HookRun = { command, event, origin, fired: false };
+  if (!events.includes(deadEvent(callerNamed(caller), event)?.suggestion ?? event))
+    return { registration, run: { ...run, why: `it is registered for ${event}` } };
+  try {
+    const own = await settingsFor(
+      registration,
+      { ...proving, flags: { ...proving.flags, checks: "all" } },
+      [],
+    );
+    const settings: Settings = { ...own, events: [sent] };
+    const why = whyNotFired(settings, sent);
+    const left = registration.waivers.find(({ code }) => code === "not-run")?.reason;
+    // git's hooks with no stdin are left out of a scan, but can be run.
+    const unproven =
+      why === undefined ? (left ?? refused ?? (settings.caller.sendsLines ? undefined : skipped)) : undefined;
+    return {
+      registration,
+      settings,
+      run: { ...run, fired: why === undefined, why: why ?? unproven },
+      unproven,
+    };
+  } catch (error) {
+    if (!(error instanceof ProbeError)) throw error;
+    return { registration, run: { ...run, fired: true, why: error.message }, unproven: error.message };
+  }
+}
+
+async function play(turn: Turn): Promise<void> {
+  const { settings } = turn;
+  if (settings === undefined || turn.unproven !== undefined) return;
+  const { trial, deprivation } = await runOnce(settings);
+  const { timeoutMs } = settings;
+  // The caller would have ended it.
+  turn.trial = isOverLimit(trial, settings) ? { ...trial, timedOut: true, exitStatus: null } : trial;
+  turn.answer = await answerIn(turn.trial, settings);
+  const isOurLimit = trial.timedOut && timeoutMs < (settings.limitSeconds ?? Number.POSITIVE_INFINITY) * 1000;
+  if (deprivation !== undefined && (deprivation.crippling || trial.exitStatus !== 0))
+    turn.unproven = deprivation.reason;
+  else if (isOurLimit)
+    turn.unproven = `it was still running after ${timeoutMs / 1000} s, and its caller would wait longer`;
+  else if (trial.stdout.clipped) turn.unproven = obstacleIn(trial, settings);
+  Object.assign(turn.run, {
+    why: turn.unproven ?? obstacleIn(turn.trial, settings) ?? turn.answer.rejection,
+    exitStatus: turn.trial.exitStatus,
+    stdout: shortened(trial.stdout.text, OUTPUT_SHOWN),
+    stderr: shortened(trial.stderr.text, OUTPUT_SHOWN),
+    ms: Math.round(trial.durationMs),
+    ...decided(turn.answer),
+  });
+}
+
+/** Of the events that one action fires, the strictest decides. */
+function together(answers: readonly Answer[]): Answer {
+  const strictest = DECISIONS.map((decision) =>
+    answers.find((answer) => answer.decision === decision && (decision !== "allow" || answer.approves)),
+  ).find(Boolean);
+  const context = answers.flatMap((answer) => answer.context ?? []).join("\n") || undefined;
+  return { ...(strictest ?? ALLOW), context, input: answers.findLast(({ input }) => input)?.input };
+}
+
+function decided({ decision, approves = false, reason, context, input }: Answer): Decided {
+  return { decision, explicit: decision === "allow" ? approves : undefined, reason, context, input };
+}
