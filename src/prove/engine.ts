@@ -69,7 +69,10 @@ export async function gatherEvidence(
       engine = await prove(event, "pipe", only);
     evidence.trials.push(...engine.trials);
     evidence.doubts.push(...engine.doubts);
-    evidence.faults.push(...newsOf(engine));
+    const news = newsOf(engine);
+    const isOutdone = ({ code, severity }: CodedFault): boolean =>
+      CHECKS[code].isOfConfig === true && severity === "warning" && news.some((fault) => fault.code === code);
+    evidence.faults = [...evidence.faults.filter((fault) => !isOutdone(fault)), ...news];
     // A hook that never runs or never ends decides nothing.
     if (engine.isOrdinary && (engine.fails("cannot-start") || engine.fails("hang"))) break;
     worksOnSocket ||=

@@ -9,10 +9,11 @@ export function receiptOf(report: Report): Report {
     ...report,
     hooks: report.hooks.map((hook) => ({
       ...hook,
-      findings: hook.findings.map(({ code, severity, effect, env, waiver }) => ({
+      findings: hook.findings.map(({ code, severity, consequence, effect, env, waiver }) => ({
         code,
         severity,
         message: "The build log has the details.",
+        consequence,
         effect,
         env,
         waiver,

@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { FINDING_CODES } from "../../src/model/names.generated.js";
+import { scanJson } from "../discover/support.js";
 import { runProbeJson } from "../helpers/cli.js";
 import { folderWith } from "../helpers/files.js";
 import { findingsOf } from "../helpers/probe.js";
@@ -15,7 +16,8 @@ const DRAINING_SCRIPTS = {
 
 describe.skipIf(lacks("bash", "jq", "python3")).each(FINDING_CODES)("the page for %s", (code) => {
   const page = readFileSync(`docs/findings/${code}.md`, "utf8");
-  // A block's first line reads: language, then "broken", "fixed" or a file's name, then the probe's flags.
+  // A block's first line reads: language, then "broken", "fixed" or a file's name, then the probe's flags,
+  // or "scan" and the path of the config that it is.
   const blocks = [...page.matchAll(/^```(\w+) (\S+)(.*)\n([\s\S]*?)^```/gm)].map(
     ([, language, role, flags, text]) => ({ language, role, flags: flags.split(" ").filter(Boolean), text }),
   );
@@ -23,13 +25,15 @@ describe.skipIf(lacks("bash", "jq", "python3")).each(FINDING_CODES)("the page fo
 
   async function probeBlock({ language, flags, text }) {
     const events = blocks
-      .filter((block) => block.language === "json")
+      .filter((block) => block.role.includes("."))
       .map((block) => [block.role, block.text]);
     const cwd = folderWith({
       ...DRAINING_SCRIPTS,
       ...Object.fromEntries(events),
-      [FILE_NAMES[language]]: text,
+      [flags[0] === "scan" ? flags[1] : FILE_NAMES[language]]: text,
     });
+    if (flags[0] === "scan")
+      return (await scanJson(cwd, ["--trust", "--size", "1K"])).hooks.flatMap(findingsOf);
     const { report } = await runProbeJson(
       [...flags, flags.includes("--shell") ? text : FILE_NAMES[language]],
       { cwd },

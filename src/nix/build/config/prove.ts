@@ -47,7 +47,8 @@ export async function proveJob(job: ConfigJob, layout: Layout): Promise<Report> 
           allowed,
         );
       };
-      return { hook, rules, waivers, adapt };
+      // Whether a part is loaded depends on the whole file, which the survey has judged.
+      return { hook: job.isPart ? { ...hook, dropped: undefined } : hook, rules, waivers, adapt };
     });
   });
   const reports = await proveRegistered(registrations, { flags: {}, host: layout.host });
