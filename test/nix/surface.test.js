@@ -6,7 +6,7 @@ import { evaluate, evaluationError, lacksNix, nixPath, source } from "../helpers
 const SHARED = "hookStdin inheritPath meta name passthru probe runtimeEnv runtimeInputs";
 const SCRIPT = `${SHARED} allowedCommands bashOptions excludeShellChecks extraShellCheckFlags text waive`;
 const DRAIN = "args env envCases path sizes timeout";
-const CONTRACT = `${DRAIN} caller event expect ignore matcher payload`;
+const CONTRACT = `${DRAIN} caller event expect failOn ignore matcher payload`;
 
 const hook = (more) => `mkHook { name = "x"; text = ""; ${more} }`;
 const config = (more) =>
@@ -25,7 +25,7 @@ const ARGUMENTS = [
   [config("homeFiles.x._ = 0;"), "executable recursive source"],
   [
     config("hooks = [ { _ = 0; } ];"),
-    "allow allowedCommands checks deny env envCases match path payload sizes timeout",
+    "allow allowedCommands ask checks deny env envCases failOn match path payload sizes timeout",
   ],
   [config("waivers = [ { _ = 0; } ];"), "code match reason"],
   [config("hooks = [ { match._ = 0; } ];"), "caller command config event matcher"],

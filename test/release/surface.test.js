@@ -9,14 +9,15 @@ import { shHook } from "../helpers/files.js";
 
 // Programs are written against all of this. Add to these lists; never take away.
 const FLAGS = {
-  "": "--shell --checks --size --caller --event --matcher --payload --expect --ignore --env --env-case --timeout --cwd --real-home --real-env --isolate --find-interpreter --no-source-hints --format --receipt",
-  scan: "--list --user --caller --trust --config --no-config --jobs --checks --size --env --timeout --no-source-hints --format",
+  "": "--shell --checks --size --caller --event --matcher --payload --expect --fail-on --ignore --env --env-case --timeout --cwd --real-home --real-env --isolate --find-interpreter --no-source-hints --format --receipt",
+  scan: "--list --user --caller --trust --config --no-config --jobs --checks --fail-on --size --env --timeout --no-source-hints --format",
+  run: "--command --read --write --content --prompt --commit-message --event --payload --only --user --caller --trust --config --env --timeout --no-config --format",
   wrap: "--output --force --relative --cap --idle-seconds --no-idle --fail-closed",
   audit:
     "--require --recursive --file --expr --nix --format --arg --argstr --impure --include --inputs-from --no-write-lock-file --offline --option --override-input --refresh --show-trace --store",
   caller: "--install --save --input --timeout --idle --cwd --format",
 };
-const PAGES = { "": "probe", scan: "scan", wrap: "wrap", audit: "audit", caller: "caller-command" };
+const PAGES = { "": "probe", scan: "scan", run: "cases", wrap: "wrap", audit: "audit", caller: "caller-command" };
 
 const readJson = (path) => JSON.parse(readFileSync(path, "utf8"));
 
@@ -40,14 +41,14 @@ test("the package's entry points and exports", () => {
   expect(Object.keys(manifest.bin)).toEqual(["probe", "hookproof"]);
   expect(Object.keys(manifest.exports)).toEqual([".", "./vitest", "./schemas/*.json", "./package.json"]);
   expect(Object.keys(library).sort().join(" ")).toBe(
-    "ProbeError audit discover examineCaller formatAudit formatReport probe scan",
+    "ProbeError audit discover examineCaller formatAudit formatReport probe run scan",
   );
 });
 
 test("the finding codes", () => {
   expect(FINDING_CODES.join(" ")).toBe(
     "unread-stdin cannot-start hang held-output socket-stdin late-input size-sensitive blocked-writer " +
-      "bad-output wrong-decision unquoted-path",
+      "bad-output wrong-decision unquoted-path never-runs cannot-block folder-sensitive misreads-event crashes",
   );
 });
 
@@ -55,9 +56,9 @@ test("the report's properties", () => {
   const { properties, definitions } = readJson("schemas/report.schema.json");
   const namesOf = (schema) => Object.keys(schema.properties).join(" ");
   expect([{ properties }, definitions.hook, definitions.finding, definitions.trial].map(namesOf)).toEqual([
-    "version ok hooks problems",
-    "command ok status reason checks caller event matcher origin isolated interpreter control findings trials notes",
-    "code severity message effect fix reproduce fromBytes env stderr waiver",
+    "version ok hooks cases problems",
+    "command case ok status reason checks caller event matcher origin isolated interpreter control findings trials notes",
+    "code severity message consequence effect fix reproduce fromBytes env stderr waiver",
     "bytes writerStatus unreadBytes exitStatus stdin pacing env guessed secondRun",
   ]);
 });
