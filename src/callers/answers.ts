@@ -1,10 +1,11 @@
-import { isJsonObject, type JsonObject, tryParseJson } from "../support/json.js";
+import { isJsonObject, type Json, type JsonObject, tryParseJson } from "../support/json.js";
 import { mismatchOf } from "../support/mismatch.js";
 import type { Schema } from "../support/schema.js";
 import type { Answer } from "./conduct.js";
 
 export const ALLOW: Answer = { decision: "allow" };
 export const DENY: Answer = { decision: "deny" };
+export const APPROVE: Answer = { decision: "allow", approves: true };
 export const NOT_JSON = "its stdout is not valid JSON";
 export const BURIED = "its JSON comes after other text, so all of it is taken for plain text";
 
@@ -42,3 +43,21 @@ export async function misfitOf(schema: Schema, answer: JsonObject): Promise<stri
 export const rejected = (rejection: string): Answer => ({ decision: "allow", rejection });
 /** The agent goes on without the answer, and says nothing. */
 export const ignored = (rejection: string): Answer => ({ decision: "allow", rejection, tolerated: true });
+
+/** Undefined for a blank, and for what is no text. */
+export const textIn = (value: Json | undefined): string | undefined =>
+  (typeof value === "string" && value.trim()) || undefined;
+export const inputIn = (value: Json | undefined): JsonObject | undefined =>
+  isJsonObject(value) ? value : undefined;
+export const refusal = (reason: Json | undefined): Answer => ({ decision: "deny", reason: textIn(reason) });
+
+/** The answer for `allow`, `deny` or `ask`. Any other word is no answer. */
+export function permissionOf(word: Json | undefined, reason: Json | undefined): Answer {
+  if (word === "deny" || word === "ask") return { decision: word, reason: textIn(reason) };
+  return word === "allow" ? APPROVE : ALLOW;
+}
+
+/** What is left of an answer that nobody waits for. */
+export function inBackground({ context, rejection }: Answer): Answer {
+  return { ...(rejection === undefined ? ALLOW : ignored(rejection)), context };
+}

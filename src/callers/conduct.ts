@@ -14,7 +14,7 @@ export interface Answer {
   decision: "allow" | "deny" | "ask";
   /** The hook allows in so many words, and the caller then skips its permission prompt. */
   approves?: boolean;
-  /** What the model is told of a refusal. Absent where it is told nothing of the hook's own. */
+  /** What the model is told of a refusal, or for a prompt the user. Absent where it is told nothing of the hook's own. */
   reason?: string;
   /** What is added to the model's context, before any limit cuts it. */
   context?: string;
@@ -24,6 +24,10 @@ export interface Answer {
   rejection?: string;
   /** The caller carries on as though the hook had not answered, without showing an error. */
   tolerated?: boolean;
+  /** No other hook's answer changes the decision. */
+  isFinal?: boolean;
+  /** It takes back the refusal of an earlier hook. */
+  withdraws?: boolean;
 }
 
 /** What a caller makes of its hooks. */

@@ -1,22 +1,60 @@
+import { type Json, type JsonObject, valueAt } from "../../support/json.js";
 import { mismatchOf } from "../../support/mismatch.js";
 import { choice, object } from "../../support/schema.js";
-import { ALLOW, DENY, decisionOf, ignored, NOT_JSON, objectIn } from "../answers.js";
+import {
+  ALLOW,
+  APPROVE,
+  DENY,
+  decisionOf,
+  ignored,
+  NOT_JSON,
+  objectIn,
+  refusal,
+  textIn,
+} from "../answers.js";
+import { joined } from "../combine.js";
 import type { Answer, Reply } from "../conduct.js";
+import { spelt, WHY } from "../spellings.js";
+import { type Spellings, withUnheard } from "../unheard.js";
 
 const DECISIONS = ["allow", "auto_approve", "deny", "ask", "force_ask", "deny_unless_prior_grant"];
 const TOOL_ANSWER = object({ decision: choice(...DECISIONS) }, ["decision"]);
+const CONTEXT_EVENTS = ["PreInvocation", "PostInvocation"];
+
+export function agySpellings(event: string): Spellings {
+  const decided = (decision: string): string => spelt({ decision, reason: WHY });
+  if (event === "PreToolUse") return { deny: decided("deny"), ask: decided("ask") };
+  if (event === "Stop") return { deny: decided("continue") };
+  return CONTEXT_EVENTS.includes(event)
+    ? { context: spelt({ injectSteps: [{ ephemeralMessage: "TEXT" }] }) }
+    : {};
+}
 
 /** Only JSON decides: the documentation gives exit statuses no meaning. */
 export async function readAgyAnswer(event: string, { exitStatus, stdout }: Reply): Promise<Answer> {
   if (exitStatus !== 0 || stdout.trim() === "") return ALLOW;
-  const answer = objectIn(stdout);
-  if (event !== "PreToolUse") {
-    if (answer === undefined) return ignored(NOT_JSON);
-    return event === "Stop" && answer.decision === "continue" ? DENY : ALLOW;
-  }
-  // Its users report that an answer without a decision refuses the tool.
-  if (answer === undefined) return { ...DENY, rejection: NOT_JSON };
-  const violation = await mismatchOf(TOOL_ANSWER, answer);
-  if (violation !== undefined) return { ...DENY, rejection: `in its answer, ${violation}` };
-  return answer.decision === "deny_unless_prior_grant" ? DENY : { decision: decisionOf(answer.decision) };
+  const printed = objectIn(stdout);
+  if (event === "PreToolUse") return toolAnswer(printed);
+  if (printed === undefined) return ignored(NOT_JSON);
+  if (event === "Stop" && printed.decision === "continue") return refusal(printed.reason);
+  const steps =
+    CONTEXT_EVENTS.includes(event) && Array.isArray(printed.injectSteps) ? printed.injectSteps : [];
+  const answer = { ...ALLOW, context: joined(steps.map(messageIn)) };
+  return withUnheard(answer, { event, printed, spellings: agySpellings(event), intents: ["deny", "ask"] });
 }
+
+/** Its users report that an answer without a decision refuses the tool. */
+async function toolAnswer(printed: JsonObject | undefined): Promise<Answer> {
+  if (printed === undefined) return { ...DENY, rejection: NOT_JSON };
+  const violation = await mismatchOf(TOOL_ANSWER, printed);
+  if (violation !== undefined) return { ...DENY, rejection: `in its answer, ${violation}` };
+  const decision = printed.decision === "deny_unless_prior_grant" ? "deny" : decisionOf(printed.decision);
+  return decision === "allow" ? APPROVE : { decision, reason: textIn(printed.reason) };
+}
+
+const messageIn = (step: Json): string | undefined =>
+  textIn(
+    valueAt(step, ["ephemeralMessage"]) ??
+      valueAt(step, ["userMessage"]) ??
+      valueAt(step, ["systemMessage", "systemMessage"]),
+  );

@@ -1,10 +1,10 @@
-import { ALLOW } from "../answers.js";
+import { strictestOf } from "../combine.js";
 import type { Conduct } from "../conduct.js";
-import { readAgyAnswer } from "./answer.js";
+import { agySpellings, readAgyAnswer } from "./answer.js";
 
 export const agyConduct: Conduct = {
   readAnswer: readAgyAnswer,
-  combine: (_, answers) => answers.find(({ decision }) => decision !== "allow") ?? ALLOW,
+  combine: (_, answers) => strictestOf(answers, "first"),
   limitOf: (_, registered) => registered ?? 30,
-  spellingsOf: () => ({}),
+  spellingsOf: agySpellings,
 };

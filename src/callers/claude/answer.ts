@@ -1,43 +1,36 @@
 import { entryOf } from "../../events/catalog.js";
+import type { Handling } from "../../model/discovery.js";
 import { type JsonObject, valueAt } from "../../support/json.js";
 import { BOOLEAN, choice, OBJECT, object, type Properties, STRING } from "../../support/schema.js";
 import {
   ALLOW,
+  APPROVE,
   BURIED,
   buriesAnswer,
-  DENY,
-  decisionOf,
   ignored,
+  inBackground,
+  inputIn,
   misfitOf,
   NOT_JSON,
   objectIn,
   objectLinesOf,
+  permissionOf,
+  refusal,
   rejected,
+  textIn,
 } from "../answers.js";
 import type { Answer, Reply } from "../conduct.js";
-
-const FREE_TEXT_EVENTS = ["statusLine", "WorktreeCreate"];
-/** Nothing is left to stop, whatever the hook says. */
-const UNBLOCKABLE_EVENTS = [
-  "SessionStart",
-  "SessionEnd",
-  "Setup",
-  "SubagentStart",
-  "Notification",
-  "PostCompact",
-  "StopFailure",
-  "PermissionDenied",
-  "InstructionsLoaded",
-  "CwdChanged",
-  "FileChanged",
-  "WorktreeRemove",
-  "MessageDisplay",
-  "PostModelSwitch",
-  "DirectoryAdded",
-  "statusLine",
-];
-const PERMISSION_EVENTS = ["PreToolUse", "PreModelSwitch"];
-const STOP_EVENTS = ["Stop", "SubagentStop"];
+import { withUnheard } from "../unheard.js";
+import {
+  ASKING_EVENTS,
+  CONTEXT_EVENTS,
+  claudeSpellings,
+  ENDING_EVENTS,
+  FREE_TEXT_EVENTS,
+  PLAIN_CONTEXT_EVENTS,
+  UNBLOCKABLE_EVENTS,
+} from "./abilities.js";
+import { claudeCatalog } from "./catalog.js";
 
 const SPECIFIC_KEYS: Readonly<Record<string, Properties>> = {
   PreToolUse: {
@@ -48,25 +41,52 @@ const SPECIFIC_KEYS: Readonly<Record<string, Properties>> = {
   PermissionRequest: { decision: object({ behavior: choice("allow", "deny") }, ["behavior"]) },
 };
 
-export async function readClaudeAnswer(event: string, reply: Reply): Promise<Answer> {
-  const answer = await answerOf(event, reply);
-  return UNBLOCKABLE_EVENTS.includes(event) ? { ...answer, decision: "allow" } : answer;
+export async function readClaudeAnswer(
+  event: string,
+  reply: Reply,
+  handling: Handling = {},
+): Promise<Answer> {
+  const { exitStatus, stdout, stderr } = reply;
+  const canBlock = !UNBLOCKABLE_EVENTS.includes(event);
+  if (FREE_TEXT_EVENTS.includes(event)) return canBlock && exitStatus !== 0 ? refusal(stderr) : ALLOW;
+  // After the marker the hook runs in the background, as if it were registered so.
+  const [firstLine = "", ...rest] = stdout.trim().split("\n");
+  const isMarked = objectIn(firstLine)?.async === true;
+  if (isMarked || handling.isAsync) {
+    const text = isMarked ? rest.join("\n") : stdout;
+    return exitStatus === null ? ALLOW : inBackground(await printedAnswer(event, text.trim(), false));
+  }
+
+  const takesPlainText = exitStatus === 0 && PLAIN_CONTEXT_EVENTS.includes(event);
+  const answer = exitStatus === null ? ALLOW : await printedAnswer(event, stdout.trim(), takesPlainText);
+  if (!canBlock || answer.isFinal) return answer;
+  if (answer.decision === "deny")
+    return exitStatus === 2 ? { ...answer, reason: answer.reason ?? textIn(stderr) } : answer;
+  if (exitStatus === 2 && event !== "PermissionRequest")
+    return { ...refusal(stderr), context: answer.context };
+  const isUnusable = answer.rejection !== undefined && !answer.tolerated;
+  if (handling.failsClosed && (exitStatus !== 0 || isUnusable))
+    return { ...refusal(stderr), rejection: isUnusable ? answer.rejection : undefined };
+  return exitStatus === 2 && answer.rejection === undefined && !answer.approves
+    ? ignored(`it exits 2, which ${event} ignores`)
+    : answer;
 }
 
-async function answerOf(event: string, { exitStatus, stdout }: Reply): Promise<Answer> {
-  if (exitStatus === 2) return DENY;
-  if (FREE_TEXT_EVENTS.includes(event)) return exitStatus === 0 ? ALLOW : DENY;
-  const text = stdout.trim();
-  if (!text.startsWith("{")) return buriesAnswer(text) ? ignored(BURIED) : ALLOW;
-  // After the marker the hook runs in the background, and what it says decides nothing.
-  if (objectIn(text.split("\n", 1)[0] ?? "")?.async === true) return ALLOW;
-  const answer = objectIn(text);
-  if (answer === undefined) {
-    if (isLog(text)) return ALLOW;
-    return text.endsWith("}") ? rejected(NOT_JSON) : ignored(`${NOT_JSON}, so it is taken for plain text`);
+/** JSON counts at every exit status. */
+async function printedAnswer(event: string, text: string, takesPlainText: boolean): Promise<Answer> {
+  const printed = objectIn(text);
+  if (printed === undefined) {
+    const context = takesPlainText ? textIn(text) : undefined;
+    if (!text.startsWith("{") || isLog(text))
+      return { ...(buriesAnswer(text) ? ignored(BURIED) : ALLOW), context };
+    return text.endsWith("}")
+      ? rejected(NOT_JSON)
+      : { ...ignored(`${NOT_JSON}, so it is taken for plain text`), context };
   }
-  const misfit = await misfitOf(object(answerKeys(event)), answer);
-  return misfit === undefined ? { decision: decisionIn(event, answer) } : rejected(misfit);
+  const misfit = await misfitOf(object(answerKeys(event)), printed);
+  const answer = misfit === undefined ? answerIn(event, printed) : rejected(misfit);
+  if (answer.isFinal || entryOf(claudeCatalog.events, event) === undefined) return answer;
+  return withUnheard(answer, { event, printed, spellings: claudeSpellings(event) });
 }
 
 /** Lines of JSON count as plain text as long as none of them is an answer. */
@@ -92,18 +112,31 @@ function answerKeys(event: string): Properties {
   };
 }
 
-function decisionIn(event: string, answer: JsonObject): Answer["decision"] {
-  const specific = answer.hookSpecificOutput;
-  if (STOP_EVENTS.includes(event)) {
-    // Added context makes the agent go on, as a block does.
-    const goesOn = answer.decision === "block" || Boolean(valueAt(specific, ["additionalContext"]));
-    return goesOn && answer.continue !== false ? "deny" : "allow";
+function answerIn(event: string, printed: JsonObject): Answer {
+  const specific = (...path: string[]) => valueAt(printed, ["hookSpecificOutput", ...path]);
+  const context = CONTEXT_EVENTS.includes(event) ? textIn(specific("additionalContext")) : undefined;
+  const halts = printed.continue === false;
+  if (UNBLOCKABLE_EVENTS.includes(event)) return { ...ALLOW, context };
+  if (event === "PermissionRequest") {
+    const answer = permissionOf(specific("decision", "behavior"), specific("decision", "message"));
+    return answer.approves ? { ...answer, input: inputIn(specific("decision", "updatedInput")) } : answer;
   }
-  // Before a tool, this ends the turn only after the tool has run.
-  if (answer.continue === false && event !== "PreToolUse") return "deny";
-  if (event === "PermissionRequest") return decisionOf(valueAt(specific, ["decision", "behavior"]));
-  const permission = PERMISSION_EVENTS.includes(event)
-    ? valueAt(specific, ["permissionDecision"])
-    : undefined;
-  return decisionOf(answer.decision === "block" ? "block" : permission);
+  if (ENDING_EVENTS.includes(event)) {
+    if (halts) return { ...ALLOW, isFinal: true };
+    // Added context makes the agent go on, as a block does.
+    if (printed.decision !== "block") return context === undefined ? ALLOW : { ...refusal(context), context };
+  }
+  const asks = ASKING_EVENTS.includes(event);
+  const reason = (asks ? specific("permissionDecisionReason") : undefined) ?? printed.reason;
+  if (printed.decision === "block") return { ...refusal(reason), context };
+  if (halts && event !== "PreToolUse") return refusal(printed.stopReason);
+  if (!asks) return { ...ALLOW, context };
+
+  // "defer" leaves the question to the program that started the agent.
+  const word = specific("permissionDecision") === "defer" ? "ask" : specific("permissionDecision");
+  const answer = word === undefined && printed.decision === "approve" ? APPROVE : permissionOf(word, reason);
+  if (answer.decision === "deny") return { ...answer, context };
+  const isLate = halts && answer.decision === "allow";
+  const late = isLate ? ignored('"continue": false ends the turn only after the tool has run') : {};
+  return { ...answer, ...late, context, input: inputIn(specific("updatedInput")) };
 }

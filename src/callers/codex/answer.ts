@@ -1,29 +1,28 @@
 import { entryOf } from "../../events/catalog.js";
+import type { Handling } from "../../model/discovery.js";
 import { isJsonObject, type Json, type JsonObject, valueAt } from "../../support/json.js";
 import {
   ALLOW,
   BURIED,
   buriesAnswer,
   DENY,
-  decisionOf,
   ignored,
+  inBackground,
+  inputIn,
   misfitOf,
   NOT_JSON,
   objectIn,
+  permissionOf,
+  refusal,
   rejected,
+  textIn,
 } from "../answers.js";
 import type { Answer, Reply } from "../conduct.js";
+import { withUnheard } from "../unheard.js";
+import { BLOCKABLE_EVENTS, codexSpellings, PROSE_EVENTS, TURN_END_EVENTS } from "./abilities.js";
 import { ANSWER_SCHEMAS } from "./answer-schemas.js";
 
-const STOP_EVENTS = ["Stop", "SubagentStop"];
-const JSON_ONLY_EVENTS = [...STOP_EVENTS, "Interrupt"];
-const BLOCKABLE_EVENTS = [
-  "PreToolUse",
-  "PermissionRequest",
-  "PostToolUse",
-  "UserPromptSubmit",
-  ...STOP_EVENTS,
-];
+const JSON_ONLY_EVENTS = [...TURN_END_EVENTS, "Interrupt"];
 /** Keys that parse, and then fail the hook if they ask for anything. */
 const UNSUPPORTED_KEYS: Readonly<Record<string, readonly string[]>> = {
   PreToolUse: ["continue", "stopReason", "suppressOutput"],
@@ -38,34 +37,67 @@ const UNSUPPORTED_KEYS: Readonly<Record<string, readonly string[]>> = {
   PostToolUse: ["suppressOutput", "hookSpecificOutput.updatedMCPToolOutput"],
 };
 
-export async function readCodexAnswer(event: string, { exitStatus, stdout, stderr }: Reply): Promise<Answer> {
+export async function readCodexAnswer(event: string, reply: Reply, handling: Handling = {}): Promise<Answer> {
+  const answer = await answerOf(event, reply);
+  if (handling.isAsync) return inBackground(answer);
+  const hasFailed =
+    answer.decision === "allow" &&
+    (reply.exitStatus !== 0 || (answer.rejection !== undefined && !answer.tolerated));
+  // The model gets a fixed sentence.
+  return hasFailed && handling.failsClosed && codexSpellings(event).deny !== undefined
+    ? { ...DENY, rejection: answer.rejection }
+    : answer;
+}
+
+/** JSON counts only at exit 0. */
+async function answerOf(event: string, { exitStatus, stdout, stderr }: Reply): Promise<Answer> {
   if (exitStatus === 2 && BLOCKABLE_EVENTS.includes(event)) {
-    return hasText(stderr) ? DENY : rejected("it exits 2 with no reason on stderr, which does not block");
+    return textIn(stderr)
+      ? refusal(stderr)
+      : rejected("it exits 2 with no reason on stderr, which does not block");
   }
   const schema = entryOf(ANSWER_SCHEMAS, event);
   const text = stdout.trim();
   if (exitStatus !== 0 || text === "" || schema === undefined) return ALLOW;
+  const printed = stdout.startsWith("\ufeff") ? undefined : objectIn(text);
+  if (printed === undefined) return plainAnswer(event, stdout);
+  const misfit = (await misfitOf(schema, printed)) ?? unsupportedKeyIn(event, printed);
+  const answer = misfit === undefined ? answerIn(event, printed) : rejected(misfit);
+  return answer.isFinal ? answer : withUnheard(answer, { event, printed, spellings: codexSpellings(event) });
+}
+
+function plainAnswer(event: string, stdout: string): Answer {
+  const text = stdout.trim();
+  const context = PROSE_EVENTS.includes(event) ? text : undefined;
   if (stdout.startsWith("\ufeff") && !JSON_ONLY_EVENTS.includes(event)) {
-    return text.startsWith("{")
-      ? ignored("its JSON comes after a byte-order mark, so it is taken for plain text")
-      : ALLOW;
+    const isLost = text.startsWith("{");
+    return {
+      ...(isLost ? ignored("its JSON comes after a byte-order mark, so it is taken for plain text") : ALLOW),
+      context,
+    };
   }
-  const answer = stdout.startsWith("\ufeff") ? undefined : objectIn(text);
-  if (answer === undefined) {
-    if (text.startsWith("["))
-      return rejected("its stdout starts with [, so it is taken for JSON, and is no JSON object");
-    if (text.startsWith("{") || JSON_ONLY_EVENTS.includes(event)) return rejected(NOT_JSON);
-    return buriesAnswer(text) ? ignored(BURIED) : ALLOW;
+  if (text.startsWith("["))
+    return rejected("its stdout starts with [, so it is taken for JSON, and is no JSON object");
+  if (text.startsWith("{") || JSON_ONLY_EVENTS.includes(event)) return rejected(NOT_JSON);
+  return { ...(buriesAnswer(text) ? ignored(BURIED) : ALLOW), context };
+}
+
+function answerIn(event: string, printed: JsonObject): Answer {
+  const answer = event === "PreToolUse" ? preToolUseAnswer(printed) : decisionIn(event, printed);
+  const context = textIn(valueAt(printed, ["hookSpecificOutput", "additionalContext"]));
+  return answer.rejection === undefined ? { ...answer, context } : answer;
+}
+
+function decisionIn(event: string, printed: JsonObject): Answer {
+  if (printed.continue === false) {
+    if (TURN_END_EVENTS.includes(event)) return { ...ALLOW, isFinal: true };
+    return event === "SubagentStart" ? ALLOW : refusal(printed.stopReason);
   }
-  const misfit = (await misfitOf(schema, answer)) ?? unsupportedKeyIn(event, answer);
-  if (misfit !== undefined) return rejected(misfit);
-  if (event === "PreToolUse") return preToolUseAnswer(answer);
-  if (answer.continue === false)
-    return STOP_EVENTS.includes(event) || event === "SubagentStart" ? ALLOW : DENY;
-  if (answer.decision === "block") return blockWith(answer.reason, "reason");
-  if (event === "PostToolUse" && isSet(answer.reason))
+  if (printed.decision === "block") return blockWith(printed.reason, "reason");
+  if (event === "PostToolUse" && isSet(printed.reason))
     return rejected('its answer has a "reason" and no "decision"');
-  return { decision: decisionOf(valueAt(answer, ["hookSpecificOutput", "decision", "behavior"])) };
+  const decision = valueAt(printed, ["hookSpecificOutput", "decision"]);
+  return permissionOf(valueAt(decision, ["behavior"]), valueAt(decision, ["message"]));
 }
 
 function unsupportedKeyIn(event: string, answer: JsonObject): string | undefined {
@@ -82,7 +114,7 @@ function preToolUseAnswer({ decision, reason, hookSpecificOutput }: JsonObject):
     : ({} as JsonObject);
   if (isSet(updatedInput)) {
     return permissionDecision === "allow"
-      ? ALLOW
+      ? { ...ALLOW, input: inputIn(updatedInput) }
       : rejected('its "updatedInput" comes without the "permissionDecision" "allow"');
   }
   if (permissionDecision === "deny") return blockWith(permissionDecisionReason, "permissionDecisionReason");
@@ -97,8 +129,7 @@ function preToolUseAnswer({ decision, reason, hookSpecificOutput }: JsonObject):
 }
 
 function blockWith(reason: Json | undefined, key: string): Answer {
-  return hasText(reason) ? DENY : rejected(`its answer blocks without a "${key}"`);
+  return textIn(reason) ? refusal(reason) : rejected(`its answer blocks without a "${key}"`);
 }
 
 const isSet = (value: Json | undefined): boolean => value !== undefined && value !== null;
-const hasText = (value: Json | undefined): boolean => typeof value === "string" && value.trim() !== "";

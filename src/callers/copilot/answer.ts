@@ -1,36 +1,77 @@
-import { valueAt } from "../../support/json.js";
-import { choice, object } from "../../support/schema.js";
-import { ALLOW, buriesAnswer, DENY, decisionOf, ignored, misfitOf, NOT_JSON, objectIn } from "../answers.js";
+import { type Json, type JsonObject, tryParseJson } from "../../support/json.js";
+import { choice, object, type Schema } from "../../support/schema.js";
+import {
+  ALLOW,
+  buriesAnswer,
+  DENY,
+  ignored,
+  inputIn,
+  misfitOf,
+  NOT_JSON,
+  objectIn,
+  permissionOf,
+  refusal,
+  textIn,
+} from "../answers.js";
 import type { Answer, Reply } from "../conduct.js";
+import { withUnheard } from "../unheard.js";
+import { copilotSpellings, type Step, stepOf } from "./abilities.js";
 
-const TOOL_EVENTS = ["preToolUse", "PreToolUse"];
-const PERMISSION_EVENTS = ["permissionRequest", "PermissionRequest"];
-const STOP_EVENTS = ["agentStop", "Stop", "subagentStop", "SubagentStop"];
-const ANSWER = object({
-  permissionDecision: choice("allow", "deny", "ask"),
-  behavior: choice("allow", "deny"),
-});
+/** Where any failure refuses, with the words that decide there. */
+const GATES: Readonly<Partial<Record<Step, Schema>>> = {
+  tool: object({ permissionDecision: choice("allow", "deny", "ask", null) }),
+  permission: object({ behavior: choice("allow", "deny", null) }),
+};
 
+/** JSON counts at exit 0 and 2. Plain stdout is never context, and stderr never reaches the model. */
 export async function readCopilotAnswer(event: string, { exitStatus, stdout }: Reply): Promise<Answer> {
-  if (exitStatus !== 0) {
-    return TOOL_EVENTS.includes(event) || (exitStatus === 2 && PERMISSION_EVENTS.includes(event))
-      ? DENY
-      : ALLOW;
-  }
+  if (exitStatus === null) return ALLOW;
+  const step = stepOf(event);
+  const gate = step && GATES[step];
+  if (exitStatus !== 0 && exitStatus !== 2) return gate ? { ...DENY, isFinal: true } : ALLOW;
   const text = withoutProgressLines(stdout).trim();
-  const answer = objectIn(text);
-  if (answer === undefined) return text.startsWith("{") || buriesAnswer(text) ? ignored(NOT_JSON) : ALLOW;
-  const misfit = await misfitOf(ANSWER, answer);
-  if (misfit !== undefined) return ignored(misfit);
-  if (TOOL_EVENTS.includes(event)) {
-    return {
-      decision: decisionOf(
-        answer.permissionDecision ?? valueAt(answer, ["hookSpecificOutput", "permissionDecision"]),
-      ),
-    };
-  }
-  if (PERMISSION_EVENTS.includes(event)) return { decision: decisionOf(answer.behavior) };
-  return STOP_EVENTS.includes(event) && answer.decision === "block" ? DENY : ALLOW;
+  const printed = objectIn(text);
+  if (gate && exitStatus === 2)
+    return refusal(step === "tool" ? printed?.permissionDecisionReason : printed?.message);
+  if (printed === undefined) return text.startsWith("{") || buriesAnswer(text) ? ignored(NOT_JSON) : ALLOW;
+  if (step === undefined) return ALLOW;
+
+  const heard = answerIn(event, step, printed);
+  if (heard.decision !== "allow") return heard;
+  const misfit = gate && !heard.approves ? await misfitOf(gate, printed) : undefined;
+  const halt = printed.continue === false && step !== "stop" ? '"continue": false is ignored' : undefined;
+  const lost = misfit ?? halt;
+  const answer = lost === undefined ? heard : { ...heard, ...ignored(lost) };
+  return withUnheard(answer, { event, printed, spellings: copilotSpellings(event) });
+}
+
+function answerIn(event: string, step: Step, printed: JsonObject): Answer {
+  if (step === "tool") return toolAnswer(event, printed);
+  if (step === "permission")
+    return printed.behavior === "ask" ? ALLOW : permissionOf(printed.behavior, printed.message);
+  const context = step === "stop" ? undefined : textIn(printed.additionalContext);
+  if (step === "context") return { ...ALLOW, context };
+  if (step === "prompt" && printed.handled === true && textIn(printed.responseContent))
+    return refusal(printed.responseContent);
+  if (printed.decision !== "block")
+    return { ...ALLOW, context, withdraws: printed.decision === "allow" || undefined };
+  return textIn(printed.reason)
+    ? refusal(printed.reason)
+    : { ...ignored('its answer blocks without a "reason"'), context };
+}
+
+/** Claude Code's nested keys count on `PreToolUse` alone, and there they win. */
+function toolAnswer(event: string, printed: JsonObject): Answer {
+  const nested = event === "PreToolUse" ? inputIn(printed.hookSpecificOutput) : undefined;
+  const field = (key: string): Json | undefined => nested?.[key] ?? printed[key];
+  const args = nested?.updatedInput ?? printed.modifiedArgs;
+  const answer = permissionOf(field("permissionDecision"), field("permissionDecisionReason"));
+  if (answer.decision === "deny") return answer;
+  return {
+    ...answer,
+    context: textIn(field("additionalContext")),
+    input: inputIn(typeof args === "string" ? tryParseJson(args) : args),
+  };
 }
 
 function withoutProgressLines(stdout: string): string {

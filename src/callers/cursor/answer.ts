@@ -1,32 +1,97 @@
+import type { Handling } from "../../model/discovery.js";
+import type { JsonObject } from "../../support/json.js";
 import { choice, object } from "../../support/schema.js";
-import { ALLOW, DENY, decisionOf, ignored, misfitOf, NOT_JSON, objectIn } from "../answers.js";
+import {
+  ALLOW,
+  DENY,
+  ignored,
+  inputIn,
+  misfitOf,
+  NOT_JSON,
+  objectIn,
+  permissionOf,
+  refusal,
+  textIn,
+} from "../answers.js";
 import type { Answer, Reply } from "../conduct.js";
+import { NEW_INPUT, spelt, WHY } from "../spellings.js";
+import { type Spellings, withUnheard } from "../unheard.js";
 
+const ASKING_EVENTS = ["beforeShellExecution", "beforeMCPExecution"];
 const PERMISSION_EVENTS = [
+  ...ASKING_EVENTS,
   "preToolUse",
-  "beforeShellExecution",
-  "beforeMCPExecution",
   "beforeReadFile",
   "beforeTabFileRead",
   "subagentStart",
 ];
-const ASKING_EVENTS = ["beforeShellExecution", "beforeMCPExecution"];
+const PROMPT_EVENT = "beforeSubmitPrompt";
 const STOP_EVENTS = ["stop", "subagentStop"];
+const CONTEXT_EVENTS = ["sessionStart", "postToolUse", "postToolUseFailure"];
 const PERMISSION_ANSWER = object({ permission: choice("allow", "deny", "ask") });
 
-export async function readCursorAnswer(event: string, { exitStatus, stdout }: Reply): Promise<Answer> {
+export function cursorSpellings(event: string): Spellings {
+  if (event === PROMPT_EVENT) return { deny: spelt({ continue: false, user_message: WHY }) };
+  if (STOP_EVENTS.includes(event)) return { deny: spelt({ followup_message: WHY }) };
+  if (CONTEXT_EVENTS.includes(event)) return { context: spelt({ additional_context: "TEXT" }) };
+  if (!PERMISSION_EVENTS.includes(event)) return {};
+  return {
+    deny: spelt({ permission: "deny", agent_message: WHY }),
+    ask: ASKING_EVENTS.includes(event) ? spelt({ permission: "ask", user_message: WHY }) : undefined,
+    input: event === "preToolUse" ? spelt({ updated_input: NEW_INPUT }) : undefined,
+  };
+}
+
+export async function readCursorAnswer(
+  event: string,
+  reply: Reply,
+  handling: Handling = {},
+): Promise<Answer> {
+  const { exitStatus, stdout, stderr } = reply;
   const asksPermission = PERMISSION_EVENTS.includes(event);
-  if (exitStatus === 2 && (asksPermission || event === "beforeSubmitPrompt")) return DENY;
-  if (exitStatus !== 0 || stdout.trim() === "") return ALLOW;
-  const answer = objectIn(stdout);
-  if (asksPermission) {
-    const rejection = answer === undefined ? NOT_JSON : await misfitOf(PERMISSION_ANSWER, answer);
-    if (rejection !== undefined) return { ...DENY, rejection };
-    if (answer?.permission !== "ask" || ASKING_EVENTS.includes(event))
-      return { decision: decisionOf(answer?.permission) };
-    return event === "subagentStart" ? DENY : ALLOW;
+  const isGate = asksPermission || event === PROMPT_EVENT;
+  const failsClosed = isGate && handling.failsClosed;
+  const printed = objectIn(stdout);
+  if (exitStatus === 2 && isGate) return refusal(printed?.agent_message ?? stderr);
+  if (exitStatus !== 0) return failsClosed ? DENY : ALLOW;
+  if (stdout.trim() === "")
+    return failsClosed
+      ? { ...DENY, rejection: 'it prints nothing, which "failClosed" takes for a failure' }
+      : ALLOW;
+  if (printed === undefined) {
+    if (asksPermission || failsClosed) return { ...DENY, rejection: NOT_JSON };
+    return stdout.trimStart().startsWith("{") ? ignored(NOT_JSON) : ALLOW;
   }
-  if (answer === undefined) return stdout.trimStart().startsWith("{") ? ignored(NOT_JSON) : ALLOW;
-  if (STOP_EVENTS.includes(event)) return answer.followup_message ? DENY : ALLOW;
-  return event === "beforeSubmitPrompt" && answer.continue === false ? DENY : ALLOW;
+  const rejection = asksPermission ? await misfitOf(PERMISSION_ANSWER, printed) : undefined;
+  if (rejection !== undefined) return { ...DENY, rejection };
+  // Its documentation does not say which of other agents' keys for context and input it drops.
+  return withUnheard(answerIn(event, printed), {
+    event,
+    printed,
+    spellings: cursorSpellings(event),
+    intents: ["deny", "ask"],
+  });
+}
+
+/** It takes Claude Code's keys beside its own. */
+function answerIn(event: string, printed: JsonObject): Answer {
+  const nested = inputIn(printed.hookSpecificOutput) ?? {};
+  const can = cursorSpellings(event);
+  if (event === PROMPT_EVENT) return printed.continue === false ? refusal(printed.user_message) : ALLOW;
+  if (STOP_EVENTS.includes(event)) {
+    const block = [printed, nested].find(({ decision }) => decision === "block");
+    const message = textIn(printed.followup_message ?? block?.reason);
+    return message === undefined ? ALLOW : refusal(message);
+  }
+  if (can.context)
+    return { ...ALLOW, context: textIn(printed.additional_context ?? nested.additionalContext) };
+  if (!can.deny) return ALLOW;
+  const answer = permissionOf(
+    printed.permission ?? nested.permissionDecision,
+    printed.agent_message ?? nested.permissionDecisionReason,
+  );
+  if (answer.decision === "deny") return answer;
+  if (answer.decision === "ask" && !can.ask)
+    return event === "subagentStart" ? refusal(answer.reason) : ALLOW;
+  return { ...answer, input: can.input ? inputIn(printed.updated_input ?? nested.updatedInput) : undefined };
 }

@@ -1,10 +1,10 @@
-import { ALLOW } from "../answers.js";
+import { strictestOf } from "../combine.js";
 import type { Conduct } from "../conduct.js";
-import { readCursorAnswer } from "./answer.js";
+import { cursorSpellings, readCursorAnswer } from "./answer.js";
 
 export const cursorConduct: Conduct = {
   readAnswer: readCursorAnswer,
-  combine: (_, answers) => answers.find(({ decision }) => decision !== "allow") ?? ALLOW,
-  limitOf: (_, registered) => registered ?? undefined,
-  spellingsOf: () => ({}),
+  combine: (_, answers) => strictestOf(answers, "all"),
+  limitOf: (_, registered) => registered,
+  spellingsOf: cursorSpellings,
 };

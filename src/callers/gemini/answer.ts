@@ -1,7 +1,19 @@
-import { isJsonObject, tryParseJson, valueAt } from "../../support/json.js";
+import { isJsonObject, type Json, type JsonObject, tryParseJson, valueAt } from "../../support/json.js";
 import { choice, object } from "../../support/schema.js";
-import { ALLOW, buriesAnswer, DENY, decisionOf, ignored, misfitOf, NOT_JSON } from "../answers.js";
+import {
+  ALLOW,
+  buriesAnswer,
+  decisionOf,
+  ignored,
+  inputIn,
+  misfitOf,
+  NOT_JSON,
+  refusal,
+  textIn,
+} from "../answers.js";
 import type { Answer, Reply } from "../conduct.js";
+import { CONTEXT_FIELD, NEW_INPUT, spelt, WHY } from "../spellings.js";
+import { type Spellings, withUnheard } from "../unheard.js";
 
 const UNBLOCKABLE_EVENTS = [
   "SessionStart",
@@ -10,34 +22,63 @@ const UNBLOCKABLE_EVENTS = [
   "Notification",
   "BeforeToolSelection",
 ];
+const CONTEXT_EVENTS = ["SessionStart", "BeforeAgent", "AfterTool"];
 const ANSWER = object({ decision: choice("allow", "approve", "deny", "block", "ask", null) });
 
-export async function readGeminiAnswer(event: string, reply: Reply): Promise<Answer> {
-  const answer = await answerOf(event, reply);
-  return UNBLOCKABLE_EVENTS.includes(event) ? { ...answer, decision: "allow" } : answer;
+export function geminiSpellings(event: string): Spellings {
+  const isTool = event === "BeforeTool";
+  return {
+    deny: UNBLOCKABLE_EVENTS.includes(event) ? undefined : spelt({ decision: "deny", reason: WHY }),
+    ask: isTool ? spelt({ decision: "ask", reason: WHY }) : undefined,
+    context: CONTEXT_EVENTS.includes(event) ? spelt({ hookSpecificOutput: CONTEXT_FIELD }) : undefined,
+    input: isTool ? spelt({ hookSpecificOutput: { tool_input: NEW_INPUT } }) : undefined,
+  };
 }
 
 /** JSON decides, whatever the exit status, and stderr is read when stdout is empty. */
-async function answerOf(event: string, { exitStatus, stdout, stderr }: Reply): Promise<Answer> {
+export async function readGeminiAnswer(
+  event: string,
+  { exitStatus, stdout, stderr }: Reply,
+): Promise<Answer> {
+  if (exitStatus === null) return ALLOW;
+  const canBlock = !UNBLOCKABLE_EVENTS.includes(event);
   const text = stdout.trim() || stderr.trim();
   if (text === "")
-    return exitStatus === 2 ? ignored("it exits 2 and prints nothing, which does not block") : ALLOW;
-  const parsed = tryParseJson(text);
-  const answer = typeof parsed === "string" ? tryParseJson(parsed) : parsed;
-  if (!isJsonObject(answer)) {
-    if ((exitStatus ?? 0) > 1) return DENY;
+    return exitStatus === 2 && canBlock
+      ? ignored("it exits 2 and prints nothing, which does not block")
+      : ALLOW;
+  const printed = parsedTwice(text);
+  if (printed === undefined) {
+    const wasKilled = exitStatus > 128 && exitStatus < 160;
+    if (exitStatus > 1 && !wasKilled) return canBlock ? refusal(text) : ALLOW;
     const meantAsJson = stdout.trimStart().startsWith("{") || buriesAnswer(stdout);
     return meantAsJson ? ignored(`${NOT_JSON}, so it is shown as a message`) : ALLOW;
   }
-  if (
-    valueAt(answer, ["hookSpecificOutput", "permissionDecision"]) === "deny" &&
-    answer.decision === undefined
-  ) {
-    return ignored('it denies with Claude Code\'s "permissionDecision", where "decision" is read');
-  }
-  if (answer.continue === false) return event === "AfterAgent" ? ALLOW : DENY;
-  const misfit = await misfitOf(ANSWER, answer);
-  if (misfit !== undefined) return ignored(misfit);
-  const decision = decisionOf(answer.decision);
-  return decision === "ask" && event !== "BeforeTool" ? ALLOW : { decision };
+  if (!isJsonObject(printed)) return ALLOW;
+  if (printed.continue === false && canBlock)
+    return event === "AfterAgent"
+      ? { ...ALLOW, isFinal: true }
+      : refusal(printed.stopReason ?? printed.reason);
+  const misfit = canBlock ? await misfitOf(ANSWER, printed) : undefined;
+  const answer = { ...answerIn(event, printed), ...(misfit !== undefined && ignored(misfit)) };
+  return withUnheard(answer, { event, printed, spellings: geminiSpellings(event) });
+}
+
+/** A string of JSON is parsed once more. */
+function parsedTwice(text: string): Json | undefined {
+  const parsed = tryParseJson(text);
+  return typeof parsed === "string" ? tryParseJson(parsed) : parsed;
+}
+
+/** "allow" approves nothing: the policy still decides. */
+function answerIn(event: string, printed: JsonObject): Answer {
+  const can = geminiSpellings(event);
+  const decision = decisionOf(printed.decision);
+  if (decision === "deny" && can.deny) return refusal(printed.reason);
+  const context = textIn(valueAt(printed, ["hookSpecificOutput", "additionalContext"]));
+  return {
+    ...(printed.decision === "ask" && can.ask ? { decision, reason: textIn(printed.reason) } : ALLOW),
+    context: can.context && context?.replaceAll("<", "&lt;").replaceAll(">", "&gt;"),
+    input: can.input ? inputIn(valueAt(printed, ["hookSpecificOutput", "tool_input"])) : undefined,
+  };
 }

@@ -1,10 +1,11 @@
-import { ALLOW } from "../answers.js";
+import { strictestOf } from "../combine.js";
 import type { Conduct } from "../conduct.js";
-import { readGeminiAnswer } from "./answer.js";
+import { geminiSpellings, readGeminiAnswer } from "./answer.js";
 
 export const geminiConduct: Conduct = {
   readAnswer: readGeminiAnswer,
-  combine: (_, answers) => answers.find(({ decision }) => decision !== "allow") ?? ALLOW,
-  limitOf: (_, registered) => registered ?? 60,
-  spellingsOf: () => ({}),
+  combine: (_, answers) => strictestOf(answers, "all"),
+  mergesEqual: "first",
+  limitOf: (_, registered) => Math.max(0, registered ?? 60),
+  spellingsOf: geminiSpellings,
 };

@@ -1,5 +1,19 @@
-import { valueAt } from "../../support/json.js";
-import { ALLOW, DENY, decisionOf, NOT_JSON, objectIn, objectLinesOf, rejected } from "../answers.js";
+import type { Handling } from "../../model/discovery.js";
+import { type Json, valueAt } from "../../support/json.js";
+import {
+  ALLOW,
+  DENY,
+  decisionOf,
+  inBackground,
+  inputIn,
+  NOT_JSON,
+  objectIn,
+  objectLinesOf,
+  refusal,
+  rejected,
+  textIn,
+} from "../answers.js";
+import { strictestOf } from "../combine.js";
 import type { Answer, Conduct, Reply } from "../conduct.js";
 
 /** Where `continue: false` refuses nothing: the tool still runs, or the agent was stopping anyway. */
@@ -14,24 +28,51 @@ const DECISION_PATHS = [
 ];
 const ANSWER_KEYS = ["continue", "systemMessage", ...DECISION_PATHS.map(([key]) => key ?? "")];
 
+const APPROVALS: readonly unknown[] = ["allow", "approve", "auto_approve"];
+
 export const genericConduct: Conduct = {
-  readAnswer: async (event, reply) => answerOf(event, reply),
-  combine: (_, answers) => answers.find(({ decision }) => decision !== "allow") ?? ALLOW,
-  limitOf: (_, registered) => registered ?? undefined,
-  spellingsOf: () => ({}),
+  readAnswer: async (event, reply, handling) => handled(answerOf(event, reply), reply, handling),
+  combine: (_, answers) => strictestOf(answers, "all"),
+  limitOf: (_, registered) => registered,
+  spellingsOf: () => ({ deny: "exit 2, with the reason on stderr" }),
 };
 
-function answerOf(event: string, { exitStatus, stdout }: Reply): Answer {
-  if (exitStatus === 2) return DENY;
-  const text = stdout.trim();
+function handled(answer: Answer, { exitStatus }: Reply, { isAsync, failsClosed }: Handling = {}): Answer {
+  if (isAsync) return inBackground(answer);
+  return failsClosed && exitStatus !== 0 && answer.decision === "allow" ? DENY : answer;
+}
+
+function answerOf(event: string, { exitStatus, stdout, stderr }: Reply): Answer {
+  if (exitStatus === null) return ALLOW;
+  const answer = printedAnswer(event, stdout.trim());
+  return exitStatus === 2 ? refusal(answer.reason ?? stderr) : answer;
+}
+
+function printedAnswer(event: string, text: string): Answer {
   if (!text.startsWith("{") || event === "statusLine") return ALLOW;
   const whole = objectIn(text);
   const lines = whole ? [whole] : objectLinesOf(text);
   // Claude Code takes lines of JSON for a log, and Copilot CLI for progress, if at most one is an answer.
   const answers = lines?.filter((line) => ANSWER_KEYS.some((key) => Object.hasOwn(line, key)));
   if (answers === undefined || answers.length > 1) return rejected(NOT_JSON);
-  const decisions = DECISION_PATHS.map((path) => decisionOf(valueAt(answers[0], path)));
-  const halts = answers[0]?.continue === false && !UNHALTED_EVENTS.includes(event);
-  if (decisions.includes("deny") || halts) return DENY;
-  return decisions.includes("ask") ? { decision: "ask" } : ALLOW;
+  const printed = answers[0] ?? whole;
+  const nested = printed?.hookSpecificOutput;
+  const field = (...keys: string[]): Json | undefined =>
+    [nested, valueAt(nested, ["decision"]), printed]
+      .flatMap((part) => keys.map((key) => valueAt(part, [key])))
+      .find(Boolean);
+
+  const words = DECISION_PATHS.map((path) => valueAt(printed, path));
+  const decisions = words.map(decisionOf);
+  const reason = textIn(
+    field("permissionDecisionReason", "reason", "agent_message", "message", "stopReason"),
+  );
+  const halts = printed?.continue === false && !UNHALTED_EVENTS.includes(event);
+  if (decisions.includes("deny") || halts) return refusal(reason);
+  const approves = words.some((word) => APPROVALS.includes(word)) || undefined;
+  return {
+    ...(decisions.includes("ask") ? { decision: "ask", reason } : { ...ALLOW, approves }),
+    context: textIn(field("additionalContext", "additional_context")),
+    input: inputIn(field("updatedInput", "updated_input", "modifiedArgs") ?? valueAt(nested, ["tool_input"])),
+  };
 }

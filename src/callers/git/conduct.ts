@@ -1,13 +1,16 @@
 import { entryOf } from "../../events/catalog.js";
-import { ALLOW } from "../answers.js";
+import { ALLOW, refusal } from "../answers.js";
+import { strictestOf } from "../combine.js";
 import type { Conduct } from "../conduct.js";
 import { GIT_HOOKS } from "./hooks.js";
 
+const canRefuse = (event: string): boolean => !entryOf(GIT_HOOKS, event)?.advisory;
+
 export const gitConduct: Conduct = {
-  readAnswer: async (event, { exitStatus }) => ({
-    decision: exitStatus === 0 || entryOf(GIT_HOOKS, event)?.advisory ? "allow" : "deny",
-  }),
-  combine: (_, answers) => answers.find(({ decision }) => decision !== "allow") ?? ALLOW,
-  limitOf: (_, registered) => registered ?? null,
-  spellingsOf: () => ({}),
+  // A hook that has not ended has refused nothing. The user sees both of its streams.
+  readAnswer: async (event, { exitStatus, stdout, stderr }) =>
+    exitStatus && canRefuse(event) ? refusal(`${stdout}${stderr}`) : ALLOW,
+  combine: (_, answers) => strictestOf(answers, "all"),
+  limitOf: () => null,
+  spellingsOf: (event) => (canRefuse(event) ? { deny: "exit 1" } : {}),
 };
