@@ -1,15 +1,40 @@
+import { entryOf } from "../events/catalog.js";
 import type { Caller } from "./caller.js";
+import { counterpartsOf, folded, misspelling } from "./counterparts.js";
+import { GIT_HOOK_NAMES } from "./git/hooks.js";
+import { CATALOGS } from "./index.js";
+import { slipIn } from "./matcher-slips.js";
 import type { DeadName } from "./selection.js";
 
-export function deadEvent(_caller: Caller, _event: string): DeadName | undefined {
-  return undefined;
+export function deadEvent(caller: Caller, event: string): DeadName | undefined {
+  const { catalog, title, isMeasured } = caller;
+  const known = caller.sendsLines ? GIT_HOOK_NAMES : caller.events;
+  if (caller.standsFor !== undefined || known.includes(event)) return undefined;
+  const theirs = CATALOGS.flatMap(({ events }) => entryOf(events, event) ?? []);
+  const guard = theirs.some(({ role }) => role === "tool")
+    ? known.find((name) => caller.roleOf(name) === "tool")
+    : undefined;
+  const translated = catalog && (counterpartsOf(catalog, event, CATALOGS)[0] ?? guard);
+  const suggestion = misspelling(event, known) ?? translated;
+  if (suggestion === undefined)
+    return { text: `${title} is not known to have an event ${JSON.stringify(event)}`, isCertain: false };
+  // An agent that we have not run may take other spellings, but not a typo.
+  const isTypo = theirs.length === 0 && folded(event) !== folded(suggestion);
+  return {
+    text: `${title} has no event ${JSON.stringify(event)}`,
+    isCertain: isMeasured || isTypo,
+    suggestion,
+  };
 }
 
 /** With `isPartial`, the matcher does fit something, but one of its alternatives is a slip. */
 export function deadMatcher(
-  _caller: Caller,
-  _matcher: string,
-  _event: string,
+  caller: Caller,
+  matcher: string,
+  event: string,
 ): (DeadName & { isPartial?: boolean }) | undefined {
-  return undefined;
+  const slip = caller.catalog && slipIn(caller.catalog, matcher, event, CATALOGS);
+  if (slip === undefined) return undefined;
+  const { text, isCertain, suggestion, isPartial } = slip;
+  return { text, isCertain: isCertain && caller.isMeasured, suggestion, isPartial };
 }

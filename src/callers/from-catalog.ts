@@ -1,13 +1,26 @@
 import { type Catalog, entryOf } from "../events/catalog.js";
 import { NOWHERE } from "../events/event.js";
+import { fitsEvent } from "../events/matching.js";
 import { sampleFrom } from "../events/sample.js";
+import { kindOf } from "../model/action.js";
 import { isJsonObject, type Json, type JsonObject, valueAt } from "../support/json.js";
 import { mismatchOf } from "../support/mismatch.js";
 import { ANY, object, type Schema } from "../support/schema.js";
 import type { Caller } from "./caller.js";
+import { foreignField } from "./foreign-fields.js";
 
 type Usual =
-  "title" | "catalog" | "events" | "defaultEvent" | "sample" | "checkEvent" | "finalNewline" | "warnings";
+  | "title"
+  | "catalog"
+  | "events"
+  | "defaultEvent"
+  | "sample"
+  | "checkEvent"
+  | "finalNewline"
+  | "warnings"
+  | "roleOf"
+  | "eventsFor"
+  | "matches";
 
 /** The part of a description that follows from its catalog, or that most agents share. */
 export function agentWith(catalog: Catalog): Pick<Caller, Usual> {
@@ -15,7 +28,12 @@ export function agentWith(catalog: Catalog): Pick<Caller, Usual> {
   return {
     ...{ title: catalog.title, catalog, events, defaultEvent: events[0] ?? "" },
     sample: (request) => sampleFrom(catalog, request),
-    checkEvent: (name, value) => mismatchOf(eventSchema(catalog, name), value),
+    checkEvent: async (name, value, given = {}) =>
+      foreignField(catalog, name, given, value) ?? mismatchOf(eventSchema(catalog, name), value),
+    roleOf: (event) => entryOf(catalog.events, event)?.role,
+    eventsFor: (action) =>
+      entryOf(catalog.fires, kindOf(action)) ?? events.filter((name) => name === action.event),
+    matches: (matcher, event, value) => fitsEvent(catalog, matcher, event, value),
     finalNewline: false,
     warnings: ["blocked-writer"],
   };

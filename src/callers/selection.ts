@@ -1,8 +1,8 @@
+import type { Role } from "../events/catalog.js";
 import type { Action } from "../model/action.js";
 import type { JsonObject } from "../support/json.js";
 
-/** What an event is for, whatever a caller names it. */
-export type Role = "tool" | "permission" | "prompt" | "result" | "stop" | "start" | "end";
+export type { Role };
 
 /** A name in a config for which the caller never runs a hook. */
 export interface DeadName {

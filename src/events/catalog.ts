@@ -1,5 +1,22 @@
 import type { Json, JsonObject, JsonPath } from "../support/json.js";
-import type { Place } from "./event.js";
+import type { Frame, Place } from "./event.js";
+import type { MatcherRule } from "./matcher.js";
+
+/** What an event is for, whatever a caller names it. */
+export type Role = "tool" | "permission" | "prompt" | "result" | "stop" | "start" | "end";
+
+/** What a tool is for, whatever a caller names it. */
+export type Job = "command" | "read" | "write" | "edit" | "grep" | "glob" | "fetch" | "search" | "delegate";
+
+/** An action, in the forms in which agents send it. */
+export interface Deed {
+  command: string;
+  /** Absolute. */
+  file: string;
+  /** The path, for an agent that passes on what its model wrote. */
+  asWritten: string;
+  content: string;
+}
 
 /** What an agent sends, as data. */
 export interface Catalog {
@@ -12,19 +29,40 @@ export interface Catalog {
   tools(place: Place): Readonly<Record<string, Tool>>;
   /** Stands in for a tool that is not listed. */
   otherTool: Tool;
+  /** Tools of which only the name is known. */
+  moreTools?: readonly string[];
+  /** The names of the tools that users add with MCP servers. */
+  mcpName: RegExp;
+  /** The keys of its tools' inputs are not documented. */
+  guessesInputs?: boolean;
+  readMatcher: MatcherRule;
+  /** The events that an action is sure to fire before it goes ahead, in their order. */
+  fires: Readonly<Partial<Record<"command" | "read" | "write" | "prompt", readonly string[]>>>;
 }
 
 export interface EventShape {
+  /** The first event with a role is the one that other agents' names for that role stand for. */
+  role?: Role;
+  /** What most agents call it, where no role says so. */
+  usualName?: string;
   fields?: JsonObject | ((place: Place) => JsonObject);
   grows?: JsonPath;
   /** The field that a matcher is held against, and the values that the agent gives it. */
   matches?: { key: string; values: readonly string[] };
+  /** Users choose the names or texts that its matchers are held against, so none is unknown. */
+  isOpen?: boolean;
+  /** Its fields for an action, where it names no tool. */
+  tells?: Partial<Record<Job, (deed: Deed) => JsonObject>>;
   /** Where the event holds a tool's name, its input and its result. */
   tool?: { name: JsonPath; input: JsonPath; result?: JsonPath };
   nestedJson?: JsonPath;
+  /** An object that earlier versions sent as a string of JSON, as saved events still have it. */
+  onceNested?: JsonPath;
   /** In place of the catalog's. */
   common?: Catalog["common"];
   tools?: Catalog["tools"];
+  moreTools?: Catalog["moreTools"];
+  readMatcher?: MatcherRule;
 }
 
 export interface Tool {
@@ -36,6 +74,16 @@ export interface Tool {
   resultGrows?: JsonPath;
   /** Other names by which a matcher selects it. */
   aliases?: readonly string[];
+  /** The name that a regex sees, if not its own. */
+  matchedAs?: string;
+  /** Names that people take for its own, and that do not select it. */
+  mistakenAs?: readonly string[];
+  does?: readonly Job[];
+  /** Its input for an action that it does. */
+  inputFor?(deed: Deed): JsonObject;
+  frame?: Frame;
+  /** Only earlier versions have it. */
+  isRetired?: boolean;
 }
 
 export const TOOL_CALL = { name: ["tool_name"], input: ["tool_input"] } as const;
@@ -52,6 +100,8 @@ export const WORDS = {
 } as const;
 
 export const TIMESTAMP = "2026-01-01T12:00:00.000Z";
+
+export const namesIn = (text: string): string[] => text.trim().split(/\s+/);
 
 /** Names come from users' files, where `constructor` is a name like any other. */
 export function entryOf<T>(table: Readonly<Record<string, T>>, name: string): T | undefined {

@@ -17,12 +17,19 @@ export interface Place {
   plugin?: { root: string; data: string };
 }
 
+/** The syntax of a text that padding must stay inside, such as a patch. */
+export interface Frame {
+  linePrefix: string;
+  ending: string;
+}
+
 export interface JsonEvent {
   kind: "json";
   /** Without padding, and under 900 bytes where its paths are of a usual length. */
   value: JsonObject;
   /** The string that grows. Padding goes after its text. */
   grows: JsonPath;
+  frame?: Frame;
   /** A part of `value` that the caller sends as a string of JSON. */
   nestedJson?: JsonPath;
   /** The caller sends nothing in this event that grows, so `grows` names a key that `value` lacks. */
@@ -41,7 +48,7 @@ export interface LinesEvent {
 export type SampleEvent = (JsonEvent | LinesEvent | { kind: "none" }) & {
   /** Arguments that the caller gives the hook. */
   args?: readonly string[];
-  /** Files that the event names, by paths beside the transcript. */
+  /** Files that the event names, by their absolute paths, which lie beside the transcript. */
   files?: Readonly<Record<string, string>>;
   /** For the report: what had to be assumed, such as the fields of an unknown event. */
   notes?: readonly string[];

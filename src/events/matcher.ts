@@ -1,35 +1,71 @@
-import { runInNewContext } from "node:vm";
+import { createContext, runInContext } from "node:vm";
 import { attempt } from "../support/errors.js";
 import { examplesOf } from "./regex-examples.js";
 
+/** A matcher as one caller reads it. A regex is not anchored unless its source is. */
+export type Pattern =
+  | { kind: "all" | "invalid" }
+  | { kind: "list"; names: readonly string[] }
+  | { kind: "regex"; source: string; flags?: string; skipsAliases?: boolean };
+
+export type MatcherRule = (matcher: string) => Pattern;
+
+/** What a matcher is held against: a tool, or a value such as a session's source. */
+export interface Subject {
+  name: string;
+  /** The name that a regex sees, if not that one. */
+  matchedAs?: string;
+  aliases?: readonly string[];
+}
+
+export const EVERYTHING: Pattern = { kind: "all" };
+
 const REGEX_LIMIT_MS = 1000;
-const NAME_LIST = /^[\w|, -]+$/;
-const fitted = new Map<string, string | undefined>();
+const endless = new Set<string>();
+let sandbox: object | undefined;
 
-function matchesAll(matcher: string | undefined): matcher is undefined {
-  return matcher === undefined || ["", "*", ".*"].includes(matcher.trim());
+export function regexPattern(source: string, flags?: string): Pattern {
+  return attempt(() => new RegExp(source, flags)) ? { kind: "regex", source, flags } : { kind: "invalid" };
 }
 
-/** The first known name that a matcher selects, or else a name made up to fit it. */
-export function nameFitting(matcher: string | undefined, known: readonly string[]): string | undefined {
-  if (matchesAll(matcher)) return known[0];
-  const key = JSON.stringify([matcher, known]);
-  if (!fitted.has(key))
-    fitted.set(key, NAME_LIST.test(matcher) ? fromList(matcher, known) : fromRegex(matcher, known));
-  return fitted.get(key);
-}
-
-function fromList(matcher: string, known: readonly string[]): string | undefined {
-  const listed = matcher.split(/[|,]/).map((name) => name.trim());
-  return known.find((name) => listed.includes(name)) ?? listed.find((name) => name !== "");
-}
-
-/** Whole matches come first, because some agents anchor the expression and some do not. */
-function fromRegex(matcher: string, known: readonly string[]): string | undefined {
-  const search = `
-    const [whole, part] = [new RegExp("^(?:" + matcher + ")$"), new RegExp(matcher)];
-    names.find((name) => whole.test(name)) ?? names.find((name) => part.test(name));`;
-  const names = [...known, ...(attempt(() => examplesOf(matcher)) ?? [])];
+export function selectedBy<T extends Subject>(pattern: Pattern, subjects: readonly T[]): T[] {
+  if (pattern.kind === "list") {
+    const isListed = (name?: string): boolean => name !== undefined && pattern.names.includes(name);
+    return subjects.filter(({ name, matchedAs, aliases = [] }) =>
+      [name, matchedAs, ...aliases].some(isListed),
+    );
+  }
+  if (pattern.kind !== "regex") return pattern.kind === "all" ? [...subjects] : [];
+  const { source, flags, skipsAliases } = pattern;
+  if (endless.has(source)) return [];
+  const names = subjects.map(({ name, matchedAs = name, aliases = [] }) => [
+    matchedAs,
+    ...(skipsAliases ? [] : aliases),
+  ]);
   // Only a script's time limit can stop an expression that backtracks without end.
-  return attempt(() => runInNewContext(search, { matcher, names }, { timeout: REGEX_LIMIT_MS }));
+  sandbox ??= createContext();
+  const context = Object.assign(sandbox, { source, flags, names });
+  const search =
+    "((regex) => names.map((own) => own.some((name) => regex.test(name))))(new RegExp(source, flags))";
+  const fits = attempt((): boolean[] => runInContext(search, context, { timeout: REGEX_LIMIT_MS }));
+  if (fits === undefined) endless.add(source);
+  return subjects.filter((_, index) => fits?.[index]);
+}
+
+/** A name that fits, for a pattern that selects none that is known. */
+export function madeUpName(pattern: Pattern): string | undefined {
+  if (pattern.kind === "list") return pattern.names.find((name) => name !== "");
+  if (pattern.kind !== "regex") return undefined;
+  const examples = attempt(() => examplesOf(pattern.source)) ?? [];
+  return selectedBy(
+    pattern,
+    examples.map((name) => ({ name })),
+  )[0]?.name;
+}
+
+/** The subjects that a pattern selects, first those whose whole name it fits. */
+export function bestFitsOf<T extends Subject>(pattern: Pattern, subjects: readonly T[]): T[] {
+  const whole =
+    pattern.kind === "regex" ? selectedBy({ ...pattern, source: `^(?:${pattern.source})$` }, subjects) : [];
+  return [...new Set([...whole, ...selectedBy(pattern, subjects)])];
 }

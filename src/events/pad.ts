@@ -25,11 +25,14 @@ function padWithSpaces({ value }: JsonEvent, bytes: number, ending: string): Pay
   );
 }
 
-function padJson({ value, grows, nestedJson }: JsonEvent, bytes: number, ending: string): Payload {
+function padJson({ value, grows, nestedJson, frame }: JsonEvent, bytes: number, ending: string): Payload {
   const mark = randomId();
   const text = String(valueAt(value, grows) ?? "");
-  let marked = withValueAt(value, grows, text + mark);
-  let filler = JSON.stringify(FILLER_LINE).slice(1, -1);
+  const isFramed = frame !== undefined && text.endsWith(frame.ending);
+  const cut = text.length - (isFramed ? frame.ending.length : 0);
+  const line = isFramed ? `\n${frame.linePrefix}${FILLER_LINE.slice(1)}` : FILLER_LINE;
+  let marked = withValueAt(value, grows, text.slice(0, cut) + mark + text.slice(cut));
+  let filler = JSON.stringify(line).slice(1, -1);
   if (nestedJson !== undefined) {
     marked = withValueAt(marked, nestedJson, JSON.stringify(valueAt(marked, nestedJson)));
     if (nestedJson.every((key, depth) => grows[depth] === key)) filler = JSON.stringify(filler).slice(1, -1);
@@ -40,7 +43,7 @@ function padJson({ value, grows, nestedJson }: JsonEvent, bytes: number, ending:
   const room = Math.max(0, bytes - head.bytes - tail.bytes);
   const lines = Math.floor(room / Buffer.byteLength(filler));
   const spaces = room % Buffer.byteLength(filler);
-  const fieldBytes = Buffer.byteLength(text) + lines * Buffer.byteLength(FILLER_LINE) + spaces;
+  const fieldBytes = Buffer.byteLength(text) + lines * Buffer.byteLength(line) + spaces;
   return payloadOf([head, repeated(filler, lines), repeated(" ", spaces), tail], ending.length, fieldBytes);
 }
 

@@ -8,23 +8,30 @@ import {
 } from "../support/json.js";
 import { type Catalog, type EventShape, entryOf } from "./catalog.js";
 import { completed, freeTextUnder, spareKey, stringAlong } from "./complete.js";
-import type { EventRequest, SampleEvent } from "./event.js";
-import { nameFitting } from "./matcher.js";
+import { fieldsOfAction } from "./deed.js";
+import type { EventRequest, Frame, SampleEvent } from "./event.js";
+import { bestFitsOf, madeUpName } from "./matcher.js";
+import { patternOf, subjectsOf } from "./matching.js";
 import { toolNameFor, toolUse } from "./tool-use.js";
 
 interface Draft {
   fields: JsonObject;
   /** Where it can grow, best first. */
   growths: JsonPath[];
+  frame?: Frame;
   fitsMatcher: boolean;
 }
 
 export function sampleFrom(catalog: Catalog, request: EventRequest): SampleEvent {
-  const { name, matcher, place } = request;
+  const { name, matcher, action, place } = request;
   const known = entryOf(catalog.events, name);
   const shape = known ?? {};
-  const { given, nestedJson } = unnested(isJsonObject(request.given) ? request.given : {}, shape.nestedJson);
-  const { fields, growths, fitsMatcher } = draftOf(catalog, shape, request, given);
+  const own = action === undefined ? request.given : fieldsOfAction(catalog, shape, action, place);
+  const { given, nestedJson } = unnested(
+    unnested(isJsonObject(own) ? own : {}, shape.onceNested).given,
+    shape.nestedJson,
+  );
+  const { fields, growths, frame, fitsMatcher } = draftOf(catalog, shape, request, given);
   const value = completed({ ...(shape.common ?? catalog.common)(name, place), ...fields }, given);
 
   // The user's own text comes first: it is what their guard looks at.
@@ -37,7 +44,7 @@ export function sampleFrom(catalog: Catalog, request: EventRequest): SampleEvent
   ];
   const staysSmall =
     known !== undefined && grows === undefined && growths.length === 0 && request.given === undefined;
-  return { kind: "json", value, grows: grows ?? spareKey(value), nestedJson, staysSmall, notes };
+  return { kind: "json", value, grows: grows ?? spareKey(value), frame, nestedJson, staysSmall, notes };
 }
 
 function draftOf(
@@ -48,19 +55,24 @@ function draftOf(
 ): Draft {
   const fields = (typeof shape.fields === "function" ? shape.fields(place) : shape.fields) ?? {};
   const growths = shape.grows === undefined ? [] : [shape.grows];
+  const [pattern, subjects] = [patternOf(catalog, shape, matcher), subjectsOf(catalog, shape, place)];
   if (shape.tool !== undefined) {
-    const tools = (shape.tools ?? catalog.tools)(place);
-    const name = toolNameFor(shape.tool, tools, matcher, given);
-    const use = toolUse(shape.tool, name ?? Object.keys(tools)[0] ?? "", tools, catalog.otherTool, given);
+    const fitting = toolNameFor(shape.tool, subjects, pattern, given);
+    const name = fitting ?? subjects[0]?.name ?? "";
+    const tool = entryOf((shape.tools ?? catalog.tools)(place), name);
+    const use = toolUse(shape.tool, name, tool, catalog.otherTool, given);
     return {
       fields: completed(use.fields, fields),
       growths: [...growths, ...use.growths],
-      fitsMatcher: name !== undefined,
+      frame: tool?.frame,
+      fitsMatcher: fitting !== undefined,
     };
   }
   if (shape.matches === undefined) return { fields, growths, fitsMatcher: true };
   const { key, values } = shape.matches;
-  const fitting = nameFitting(matcher, values);
+  const fitting = Object.hasOwn(given, key)
+    ? ""
+    : (bestFitsOf(pattern, subjects)[0]?.name ?? madeUpName(pattern));
   return {
     fields: { [key]: fitting ?? values[0] ?? "", ...fields },
     growths,

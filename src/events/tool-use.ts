@@ -6,43 +6,45 @@ import {
   valueAt,
   withValueAt,
 } from "../support/json.js";
-import { type EventShape, entryOf, type Tool } from "./catalog.js";
+import type { EventShape, Job, Tool } from "./catalog.js";
 import { freeTextUnder } from "./complete.js";
-import { nameFitting } from "./matcher.js";
+import { bestFitsOf, madeUpName, type Pattern } from "./matcher.js";
+import type { KnownSubject } from "./matching.js";
 
 type Slots = NonNullable<EventShape["tool"]>;
-type Tools = Readonly<Record<string, Tool>>;
+
+const PLAIN_JOBS: readonly Job[] = ["command", "read", "write", "edit"];
 
 /** The user's tool, or the one that fits the matcher and is most like the user's input. */
 export function toolNameFor(
   slots: Slots,
-  tools: Tools,
-  matcher: string | undefined,
+  tools: readonly KnownSubject[],
+  pattern: Pattern,
   given: JsonObject,
 ): string | undefined {
   const named = valueAt(given, slots.name);
   if (typeof named === "string") return named;
   const input = valueAt(given, slots.input);
   const keys = isJsonObject(input) ? Object.keys(input) : [];
-  const likeness = ([, tool]: [string, Tool]): number =>
-    keys.filter((key) => Object.hasOwn(tool.input, key)).length;
-  const ranked = Object.entries(tools).sort((a, b) => likeness(b) - likeness(a));
-  const fitting = nameFitting(
-    matcher,
-    ranked.flatMap(([name, tool]) => [name, ...(tool.aliases ?? [])]),
-  );
-  return ranked.find(([, tool]) => tool.aliases?.includes(fitting ?? ""))?.[0] ?? fitting;
+  const likeness = (tool: KnownSubject): number =>
+    keys.filter((key) => Object.hasOwn(tool.input ?? {}, key)).length;
+  const ranked = tools.toSorted((a, b) => likeness(b) - likeness(a));
+  const fitting = bestFitsOf(pattern, ranked);
+  // A command is no input of a tool that writes files, whatever the matcher says.
+  const isPlain = ({ does }: KnownSubject): boolean => PLAIN_JOBS.some((job) => does?.includes(job));
+  const isMisfit = fitting.length > 0 && fitting.every((tool) => isPlain(tool) && likeness(tool) === 0);
+  const owner = isMisfit ? ranked.find((tool) => isPlain(tool) && likeness(tool) > 0) : undefined;
+  return (owner ?? fitting[0])?.name ?? madeUpName(pattern);
 }
 
 /** The fields of one use of a tool, and where they can grow, best first. */
 export function toolUse(
   slots: Slots,
   name: string,
-  tools: Tools,
+  known: Tool | undefined,
   otherTool: Tool,
   given: JsonObject,
 ): { fields: JsonObject; growths: JsonPath[] } {
-  const known = entryOf(tools, name);
   const tool = known ?? otherTool;
   let fields = withValueAt({}, slots.name, name);
   const growths: JsonPath[] = [];

@@ -26,7 +26,10 @@ export async function chooseEvent(
     const sample = caller.sample({ name: event, matcher, given, place: NOWHERE });
     if (sample.kind === "none")
       throw new ProbeError(`${caller.title} sends ${event} no stdin, so ${source} has no use`);
-    const flaw = sample.kind === "json" ? await caller.checkEvent(event, sample.value) : undefined;
+    const flaw =
+      sample.kind === "json"
+        ? await caller.checkEvent(event, sample.value, typeof given === "object" ? given : undefined)
+        : undefined;
     if (flaw !== undefined)
       throw new ProbeError(`${source} is not a ${event} event of ${caller.title}: ${flaw}`);
   }

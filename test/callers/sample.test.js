@@ -160,10 +160,10 @@ test.each([
   expect(sample(caller, name, { given }).grows.join(".")).toBe(path);
 });
 
-test("Copilot's arguments travel as a string of JSON, however the user wrote them", () => {
+test("Copilot's arguments travel as an object, also from a saved event that has a string of JSON", () => {
   for (const toolArgs of [{ command: "rm -r" }, '{"command":"rm -r"}']) {
     const event = JSON.parse(sent(sample("copilot", "preToolUse", { given: { toolArgs } }), 3000));
-    expect(JSON.parse(event.toolArgs).command).toMatch(/^rm -r\n# /);
+    expect(event.toolArgs.command).toMatch(/^rm -r\n# /);
   }
 });
 

@@ -13,8 +13,5 @@ export const agy: Caller = {
   variables: () => ({}),
   ...agyConduct,
   folder: "project",
-  roleOf: () => undefined,
-  eventsFor: () => [],
-  matches: () => true,
   isMeasured: false,
 };

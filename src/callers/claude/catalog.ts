@@ -1,9 +1,22 @@
 import { type Catalog, type EventShape, sessionFields, TOOL_CALL, WORDS } from "../../events/catalog.js";
-import { claudeTools, MCP_TOOL } from "./tools.js";
+import { EVERYTHING, type Pattern, regexPattern } from "../../events/matcher.js";
+import { claudeTools, MCP_TOOL, MORE_TOOLS } from "./tools.js";
 
 const MODE = { prompt_id: "00000000-0000-4000-8000-000000000001", permission_mode: "default" };
-const TOOL_USE = { ...MODE, tool_use_id: "toolu_01" };
-const STOP = { ...MODE, stop_hook_active: false, last_assistant_message: WORDS.reply };
+const TURN = {
+  ...MODE,
+  effort: { level: "high" },
+  model: "claude-opus",
+  context_window: { context_window_size: 200000 },
+};
+const TOOL_USE = { ...TURN, tool_use_id: "toolu_01" };
+const STOP = {
+  ...TURN,
+  background_tasks: [],
+  session_crons: [],
+  stop_hook_active: false,
+  last_assistant_message: WORDS.reply,
+};
 const TASK: EventShape = {
   fields: { task_id: "1", task_subject: "Tidy", task_description: WORDS.prompt },
   grows: ["task_description"],
@@ -12,19 +25,44 @@ const TASK: EventShape = {
 const on = (key: string, ...values: string[]): EventShape["matches"] => ({ key, values });
 const AGENT_TYPE = on("agent_type", "general-purpose", "Explore", "Plan");
 const COMPACTION = on("trigger", "manual", "auto");
-const MODEL_SWITCH = { fields: { from_model: "claude-sonnet" }, matches: on("to_model", "claude-opus") };
+const MODEL_SWITCH = {
+  fields: { from_model: "claude-sonnet" },
+  matches: on("to_model", "claude-opus"),
+  isOpen: true,
+};
 const MCP_SERVER = on("mcp_server_name", "notes");
+
+function readMatcher(matcher: string): Pattern {
+  if (matcher === "" || matcher === "*") return EVERYTHING;
+  if (!/^[\w|, -]+$/.test(matcher)) return regexPattern(matcher);
+  return { kind: "list", names: matcher.split(/[|,]/).map((name) => name.trim()) };
+}
 
 export const claudeCatalog: Catalog = {
   title: "Claude Code",
   common: sessionFields,
   tools: claudeTools,
   otherTool: MCP_TOOL,
+  moreTools: MORE_TOOLS,
+  mcpName: /^mcp__.+__./,
+  readMatcher,
+  // PermissionRequest fires only where the user's settings would show a prompt.
+  fires: {
+    command: ["PreToolUse"],
+    read: ["PreToolUse"],
+    write: ["PreToolUse"],
+    prompt: ["UserPromptSubmit"],
+  },
   events: {
-    PreToolUse: { fields: TOOL_USE, tool: TOOL_CALL },
-    PostToolUse: { fields: TOOL_USE, tool: { ...TOOL_CALL, result: ["tool_response"] } },
+    PreToolUse: { role: "tool", fields: TOOL_USE, tool: TOOL_CALL },
+    PostToolUse: {
+      role: "result",
+      fields: { ...TOOL_USE, duration_ms: 12 },
+      tool: { ...TOOL_CALL, result: ["tool_response"] },
+    },
     PostToolUseFailure: {
-      fields: { ...TOOL_USE, error: WORDS.error, is_interrupt: false },
+      role: "result",
+      fields: { ...TOOL_USE, error: WORDS.error, is_interrupt: false, duration_ms: 12 },
       tool: TOOL_CALL,
       grows: ["error"],
     },
@@ -42,27 +80,48 @@ export const claudeCatalog: Catalog = {
       },
       grows: ["tool_calls", 0, "tool_response"],
     },
-    PermissionRequest: { fields: { ...MODE, permission_suggestions: [] }, tool: TOOL_CALL },
+    PermissionRequest: {
+      role: "permission",
+      fields: { ...TURN, permission_suggestions: [] },
+      tool: TOOL_CALL,
+    },
     PermissionDenied: { fields: { ...TOOL_USE, reason: "Not allowed" }, tool: TOOL_CALL },
-    UserPromptSubmit: { fields: { ...MODE, prompt: WORDS.prompt }, grows: ["prompt"] },
+    PreSkillShellCommand: { role: "tool", tool: TOOL_CALL },
+    Interrupt: { fields: { source: "user", reason: "stop" } },
+    UserPromptSubmit: { role: "prompt", fields: { ...MODE, prompt: WORDS.prompt }, grows: ["prompt"] },
     UserPromptExpansion: {
       fields: { ...MODE, expansion_type: "slash_command", command_args: "", prompt: "/tidy" },
       matches: on("command_name", "tidy"),
+      isOpen: true,
       grows: ["prompt"],
     },
-    Stop: { fields: STOP, grows: ["last_assistant_message"] },
+    Stop: { role: "stop", fields: STOP, grows: ["last_assistant_message"] },
     StopFailure: {
       fields: { last_assistant_message: WORDS.error },
-      matches: on("error", "rate_limit", "server_error", "authentication_failed", "unknown"),
+      matches: on(
+        "error",
+        "rate_limit",
+        "server_error",
+        "authentication_failed",
+        "billing_error",
+        "invalid_request",
+        "max_output_tokens",
+        "unknown",
+      ),
     },
-    SubagentStart: { fields: { agent_id: "a1" }, matches: AGENT_TYPE },
+    SubagentStart: { fields: { agent_id: "a1" }, matches: AGENT_TYPE, isOpen: true },
     SubagentStop: {
+      role: "stop",
       fields: ({ transcript }) => ({ ...STOP, agent_id: "a1", agent_transcript_path: transcript }),
       matches: AGENT_TYPE,
+      isOpen: true,
       grows: ["last_assistant_message"],
     },
-    SessionStart: { matches: on("source", "startup", "resume", "clear", "compact") },
-    SessionEnd: { matches: on("reason", "other", "clear", "resume", "logout", "prompt_input_exit") },
+    SessionStart: { role: "start", matches: on("source", "startup", "resume", "clear", "compact") },
+    SessionEnd: {
+      role: "end",
+      matches: on("reason", "other", "clear", "resume", "logout", "prompt_input_exit"),
+    },
     Setup: { matches: on("trigger", "init", "maintenance") },
     Notification: {
       fields: { message: "Claude is waiting for your input" },
@@ -72,6 +131,8 @@ export const claudeCatalog: Catalog = {
         "permission_prompt",
         "auth_success",
         "elicitation_dialog",
+        "elicitation_complete",
+        "elicitation_response",
       ),
     },
     PreCompact: { fields: { custom_instructions: WORDS.prompt }, matches: COMPACTION },
@@ -118,17 +179,21 @@ export const claudeCatalog: Catalog = {
     WorktreeRemove: {
       fields: ({ project }) => ({ worktree_path: `${project}/.claude/worktrees/tidy-notes` }),
     },
-    Elicitation: { fields: { message: "Which notes?", mode: "form" }, matches: MCP_SERVER },
-    ElicitationResult: { fields: { action: "accept", mode: "form", content: {} }, matches: MCP_SERVER },
+    Elicitation: { fields: { message: "Which notes?", mode: "form" }, matches: MCP_SERVER, isOpen: true },
+    ElicitationResult: {
+      fields: { action: "accept", mode: "form", content: {} },
+      matches: MCP_SERVER,
+      isOpen: true,
+    },
     statusLine: {
-      common: (_, { sessionId, transcript, project }) => ({
+      common: (_, { sessionId, transcript, project, cwd }) => ({
         session_id: sessionId,
         transcript_path: transcript,
-        cwd: project,
+        cwd: cwd ?? project,
       }),
-      fields: ({ project }) => ({
+      fields: ({ project, cwd }) => ({
         model: { id: "claude-opus", display_name: "Opus" },
-        workspace: { current_dir: project, project_dir: project },
+        workspace: { current_dir: cwd ?? project, project_dir: project },
         version: "2.1.0",
         output_style: { name: "default" },
         cost: {

@@ -1,6 +1,7 @@
 import type { Caller } from "../caller.js";
 import { agentWith } from "../from-catalog.js";
 import { claudeCatalog } from "./catalog.js";
+import { deadCondition, meetsCondition } from "./condition.js";
 import { claudeConduct } from "./conduct.js";
 import { claudeConfigs } from "./configs.js";
 
@@ -18,9 +19,8 @@ export const claude: Caller = {
   }),
   ...claudeConduct,
   folder: "current",
-  roleOf: () => undefined,
-  eventsFor: () => [],
-  matches: () => true,
+  meets: meetsCondition,
+  deadCondition,
   isMeasured: true,
   fillsArguments: true,
 };

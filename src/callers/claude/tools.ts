@@ -1,4 +1,4 @@
-import { type Tool, WORDS } from "../../events/catalog.js";
+import { namesIn, type Tool, WORDS } from "../../events/catalog.js";
 import type { Place } from "../../events/event.js";
 
 export const MCP_TOOL: Tool = {
@@ -7,6 +7,12 @@ export const MCP_TOOL: Tool = {
   result: [{ type: "text", text: WORDS.reply }],
   resultGrows: [0, "text"],
 };
+
+export const MORE_TOOLS = namesIn(`
+  Artifact AskUserQuestion CronCreate CronDelete CronList EnterPlanMode EnterWorktree ExitWorktree
+  ListAgents ListMcpResourcesTool Monitor PowerShell PushNotification ReadMcpResourceTool RemoteTrigger
+  ReportFindings ScheduleWakeup SendMessage TaskCreate TaskGet TaskList TaskStop TaskUpdate ToolSearch
+  Workflow`);
 
 export function claudeTools({ file, project }: Place): Record<string, Tool> {
   const edit = { old_string: WORDS.content, new_string: WORDS.edited };
@@ -19,52 +25,73 @@ export function claudeTools({ file, project }: Place): Record<string, Tool> {
   };
   return {
     Bash: {
+      does: ["command"],
+      inputFor: ({ command }) => ({ command, description: "Run the command" }),
       input: { command: WORDS.command, description: "Show the notes" },
       inputGrows: ["command"],
-      result: { stdout: WORDS.content, stderr: "", interrupted: false, isImage: false },
+      result: {
+        stdout: WORDS.content,
+        stderr: "",
+        interrupted: false,
+        isImage: false,
+        noOutputExpected: false,
+      },
       resultGrows: ["stdout"],
     },
     Write: {
+      does: ["write"],
+      inputFor: ({ file, content }) => ({ file_path: file, content }),
       input: { file_path: file, content: WORDS.content },
       inputGrows: ["content"],
       result: { type: "create", filePath: file, content: WORDS.content, structuredPatch: [] },
       resultGrows: ["content"],
     },
     Edit: {
+      does: ["edit"],
       input: { file_path: file, ...edit, replace_all: false },
       inputGrows: ["new_string"],
       result: edited,
       resultGrows: ["originalFile"],
     },
     MultiEdit: {
+      does: ["edit"],
+      isRetired: true,
       input: { file_path: file, edits: [edit] },
       inputGrows: ["edits", 0, "new_string"],
       result: edited,
       resultGrows: ["originalFile"],
     },
     NotebookEdit: { input: { notebook_path: file, new_source: WORDS.edited }, inputGrows: ["new_source"] },
-    Agent: agent,
-    Task: agent,
+    Agent: { ...agent, does: ["delegate"], aliases: ["Task"] },
     ExitPlanMode: { input: { plan: WORDS.prompt }, inputGrows: ["plan"] },
     TodoWrite: { input: { todos: [{ content: WORDS.prompt, status: "pending", activeForm: "Tidying" }] } },
     mcp__notes__save_note: MCP_TOOL,
     Read: {
+      does: ["read"],
+      inputFor: ({ file }) => ({ file_path: file }),
       input: { file_path: file },
       result: { type: "text", file: { filePath: file, content: WORDS.content, numLines: 1 } },
       resultGrows: ["file", "content"],
     },
     Grep: {
+      does: ["grep"],
       input: { pattern: "notes", path: project },
       result: { mode: "content", numFiles: 1, filenames: [], content: WORDS.content },
       resultGrows: ["content"],
     },
-    Glob: { input: { pattern: "*.txt" }, result: { filenames: [file], numFiles: 1, truncated: false } },
+    Glob: {
+      does: ["glob"],
+      input: { pattern: "*.txt" },
+      result: { filenames: [file], numFiles: 1, truncated: false },
+    },
     WebFetch: {
+      does: ["fetch"],
       input: { url: WORDS.url, prompt: WORDS.prompt },
       result: { code: 200, url: WORDS.url, result: WORDS.content },
       resultGrows: ["result"],
     },
     WebSearch: {
+      does: ["search"],
       input: { query: "tidy notes" },
       result: { query: "tidy notes", results: [WORDS.content] },
       resultGrows: ["results", 0],

@@ -1,11 +1,14 @@
 import {
   type Catalog,
+  type Deed,
   type EventShape,
+  namesIn,
   sessionFields,
   TOOL_CALL,
   type Tool,
   WORDS,
 } from "../../events/catalog.js";
+import { readCodexMatcher } from "./matcher.js";
 
 const MODEL = { model: "gpt-5-codex" };
 const SESSION = { ...MODEL, permission_mode: "default" };
@@ -19,6 +22,12 @@ const COMPACTION: EventShape = {
 };
 
 const PATCH = `*** Begin Patch\n*** Update File: notes.txt\n@@\n-${WORDS.content}+${WORDS.edited}*** End Patch`;
+const END_OF_PATCH = "\n*** End Patch";
+const patchAdding = ({ asWritten, content }: Deed): string =>
+  `*** Begin Patch\n*** Add File: ${asWritten}\n+${content.replace(/\n$/, "").replaceAll("\n", "\n+")}${END_OF_PATCH}`;
+const MORE_TOOLS = namesIn(`
+  view_image write_stdin update_plan list_agent_models tool_search web_search spawn_agent send_input
+  wait_agent close_agent resume_agent request_user_input create_goal get_goal update_goal`);
 const MCP_TOOL: Tool = {
   input: { content: WORDS.content },
   inputGrows: ["content"],
@@ -31,12 +40,18 @@ export const codexCatalog: Catalog = {
   common: sessionFields,
   tools: () => ({
     Bash: {
+      does: ["command"],
+      inputFor: ({ command }) => ({ command }),
+      mistakenAs: ["exec_command", "shell_command", "local_shell"],
       input: { command: WORDS.command },
       inputGrows: ["command"],
       result: WORDS.content,
       resultGrows: [],
     },
     apply_patch: {
+      does: ["write", "edit"],
+      inputFor: (deed) => ({ command: patchAdding(deed) }),
+      frame: { linePrefix: "+", ending: END_OF_PATCH },
       input: { command: PATCH },
       inputGrows: ["command"],
       result: "Success. Updated the following files:\nM notes.txt\n",
@@ -45,25 +60,43 @@ export const codexCatalog: Catalog = {
     mcp__notes__save_note: MCP_TOOL,
   }),
   otherTool: MCP_TOOL,
+  moreTools: MORE_TOOLS,
+  mcpName: /^mcp__.+__./,
+  readMatcher: readCodexMatcher,
+  // It has no tool that reads, and PermissionRequest fires only where it asks for approval.
+  fires: { command: ["PreToolUse"], write: ["PreToolUse"], prompt: ["UserPromptSubmit"] },
   events: {
-    PreToolUse: { fields: TOOL_USE, tool: TOOL_CALL },
-    PermissionRequest: { fields: TURN, tool: TOOL_CALL },
-    PostToolUse: { fields: TOOL_USE, tool: { ...TOOL_CALL, result: ["tool_response"] } },
-    UserPromptSubmit: { fields: { ...TURN, prompt: WORDS.prompt }, grows: ["prompt"] },
-    Stop: { fields: STOP, grows: ["last_assistant_message"] },
-    SubagentStart: { fields: { ...TURN, agent_id: "a1" }, matches: AGENT_TYPE },
+    PreToolUse: { role: "tool", fields: TOOL_USE, tool: TOOL_CALL },
+    PermissionRequest: { role: "permission", fields: TURN, tool: TOOL_CALL },
+    PostToolUse: { role: "result", fields: TOOL_USE, tool: { ...TOOL_CALL, result: ["tool_response"] } },
+    UserPromptSubmit: { role: "prompt", fields: { ...TURN, prompt: WORDS.prompt }, grows: ["prompt"] },
+    Stop: { role: "stop", fields: STOP, grows: ["last_assistant_message"] },
+    SubagentStart: { fields: { ...TURN, agent_id: "a1" }, matches: AGENT_TYPE, isOpen: true },
     SubagentStop: {
+      role: "stop",
       fields: ({ transcript }) => ({ ...STOP, agent_id: "a1", agent_transcript_path: transcript }),
       matches: AGENT_TYPE,
+      isOpen: true,
       grows: ["last_assistant_message"],
     },
     SessionStart: {
+      role: "start",
       fields: SESSION,
       matches: { key: "source", values: ["startup", "resume", "clear", "compact"] },
     },
-    SessionEnd: { matches: { key: "reason", values: ["other"] } },
+    SessionEnd: { role: "end", matches: { key: "reason", values: ["other"] } },
     PreCompact: COMPACTION,
     PostCompact: COMPACTION,
     Interrupt: { fields: TURN },
+    PreModelRequest: {
+      fields: ({ sessionId }) => ({
+        ...MODEL,
+        kind: "sampling",
+        request_id: "1",
+        attempt_number: 1,
+        thread_id: sessionId,
+        turn_id: "1",
+      }),
+    },
   },
 };

@@ -20,9 +20,6 @@ export const codex: Caller = {
   }),
   ...codexConduct,
   folder: "start",
-  roleOf: () => undefined,
-  eventsFor: () => [],
-  matches: () => true,
   warnings: [],
   isMeasured: true,
 };

@@ -8,6 +8,8 @@ import {
 } from "../../events/catalog.js";
 import type { Place } from "../../events/event.js";
 import type { JsonObject } from "../../support/json.js";
+import { readCamelMatcher, readPascalMatcher } from "./matcher.js";
+import { camelTools, OTHER_TOOLS, pascalPermissionTools, pascalTools, permissionTools } from "./tools.js";
 
 const CAMEL_RESULT = {
   result: { resultType: "success", textResultForLlm: WORDS.content },
@@ -16,44 +18,38 @@ const CAMEL_RESULT = {
 const SNAKE_RESULT = { result_type: "success", text_result_for_llm: WORDS.content };
 const MCP_TOOL: Tool = { input: { content: WORDS.content }, inputGrows: ["content"], ...CAMEL_RESULT };
 const CAMEL_CALL = { name: ["toolName"], input: ["toolArgs"] };
-const CALL: EventShape = { tool: CAMEL_CALL, nestedJson: ["toolArgs"] };
+const CALL: EventShape = { tool: CAMEL_CALL, onceNested: ["toolArgs"] };
 const ERROR = { error: { message: WORDS.error, name: "Error" }, recoverable: true };
 const AGENT = { key: "agentName", values: ["explore", "task"] };
 const COMPACTION = { key: "trigger", values: ["auto", "manual"] };
 
-/** Each tool under its own name, and under the one that a PascalCase event gives it. */
-function toolTable({ file }: Place): [own: string, pascal: string, Tool][] {
-  return [
-    [
-      "bash",
-      "Bash",
-      { input: { command: WORDS.command, description: "Show the notes" }, inputGrows: ["command"] },
-    ],
-    ["create", "Write", { input: { path: file, file_text: WORDS.content }, inputGrows: ["file_text"] }],
-    [
-      "edit",
-      "Edit",
-      { input: { path: file, old_str: WORDS.content, new_str: WORDS.edited }, inputGrows: ["new_str"] },
-    ],
-    ["task", "Agent", { input: { prompt: WORDS.prompt }, inputGrows: ["prompt"] }],
-    ["view", "Read", { input: { path: file } }],
-    ["grep", "Grep", { input: { pattern: "notes" } }],
-    ["glob", "Glob", { input: { pattern: "*.txt" } }],
-    ["web_fetch", "WebFetch", { input: { url: WORDS.url } }],
-  ];
-}
+const PERMISSION: EventShape = {
+  role: "permission",
+  fields: { hookName: "permissionRequest", permissionSuggestions: [] },
+  tool: { name: ["toolName"], input: ["toolInput"] },
+  tools: permissionTools,
+};
+const NOTIFICATION: EventShape = {
+  fields: { hook_event_name: "Notification", message: "The shell command has ended" },
+  matches: {
+    key: "notification_type",
+    values: ["shell_completed", "agent_completed", "agent_idle", "permission_prompt"],
+  },
+};
+const BEFORE_TOOL = ["preToolUse", "PreToolUse"];
+const WITH_PERMISSION = [...BEFORE_TOOL, "permissionRequest", "PermissionRequest"];
 
 /** Registered under a PascalCase name, an event has fields like Claude Code's. */
 function pascal(shape: EventShape): EventShape {
   return {
-    common: (name, { sessionId, project }) => ({
+    common: (name, { sessionId, project, cwd = project }) => ({
       hook_event_name: name,
       session_id: sessionId,
       timestamp: TIMESTAMP,
-      cwd: project,
+      cwd,
     }),
-    tools: (place) =>
-      Object.fromEntries(toolTable(place).map(([own, name, tool]) => [name, { ...tool, aliases: [own] }])),
+    tools: pascalTools,
+    readMatcher: readPascalMatcher,
     ...shape,
   };
 }
@@ -64,64 +60,112 @@ const withTranscript =
 
 export const copilotCatalog: Catalog = {
   title: "Copilot CLI",
-  common: (_, { sessionId, project }) => ({ sessionId, timestamp: Date.parse(TIMESTAMP), cwd: project }),
-  tools: (place) => Object.fromEntries(toolTable(place).map(([name, , tool]) => [name, tool])),
+  common: (_, { sessionId, project, cwd = project }) => ({
+    sessionId,
+    timestamp: Date.parse(TIMESTAMP),
+    cwd,
+  }),
+  tools: camelTools,
+  moreTools: OTHER_TOOLS,
+  // The server's name, a hyphen and the tool's.
+  mcpName: /^mcp_|\w[-/]./,
+  readMatcher: readCamelMatcher,
+  fires: {
+    command: WITH_PERMISSION,
+    read: BEFORE_TOOL,
+    write: WITH_PERMISSION,
+    prompt: ["userPromptSubmitted", "UserPromptSubmit"],
+  },
   otherTool: MCP_TOOL,
   events: {
-    preToolUse: CALL,
-    postToolUse: { ...CALL, tool: { ...CAMEL_CALL, result: ["toolResult"] } },
-    postToolUseFailure: { ...CALL, fields: { error: WORDS.error }, grows: ["error"] },
-    permissionRequest: { tool: { name: ["toolName"], input: ["toolInput"] } },
-    userPromptSubmitted: { fields: { prompt: WORDS.prompt }, grows: ["prompt"] },
+    preToolUse: { role: "tool", ...CALL },
+    preMcpToolCall: {},
+    postToolUse: { role: "result", ...CALL, tool: { ...CAMEL_CALL, result: ["toolResult"] } },
+    postToolUseFailure: { role: "result", ...CALL, fields: { error: WORDS.error }, grows: ["error"] },
+    permissionRequest: PERMISSION,
+    userPromptSubmitted: { role: "prompt", fields: { prompt: WORDS.prompt }, grows: ["prompt"] },
     userPromptTransformed: {
       fields: { prompt: WORDS.prompt, transformedPrompt: WORDS.prompt },
       grows: ["transformedPrompt"],
     },
-    sessionStart: { fields: { source: "startup", initialPrompt: WORDS.prompt }, grows: ["initialPrompt"] },
-    sessionEnd: { fields: { reason: "complete" } },
+    sessionStart: {
+      role: "start",
+      fields: { source: "new", initialPrompt: WORDS.prompt },
+      grows: ["initialPrompt"],
+    },
+    sessionEnd: { role: "end", fields: { reason: "complete" } },
     agentStop: {
+      role: "stop",
       fields: withTranscript("transcriptPath", { stopReason: "end_turn", stop_hook_active: false }),
     },
-    subagentStart: { fields: withTranscript("transcriptPath", {}), matches: AGENT },
+    subagentStart: {
+      fields: withTranscript("transcriptPath", { agentId: "a1", agentType: "explore" }),
+      matches: AGENT,
+      isOpen: true,
+    },
     subagentStop: {
-      fields: withTranscript("transcriptPath", { stopReason: "end_turn", response: WORDS.reply }),
+      role: "stop",
+      fields: withTranscript("transcriptPath", {
+        agentId: "a1",
+        agentType: "explore",
+        stopReason: "end_turn",
+        response: WORDS.reply,
+        stop_hook_active: false,
+      }),
       grows: ["response"],
       matches: AGENT,
+      isOpen: true,
     },
     errorOccurred: { fields: { ...ERROR, errorContext: "tool_execution" } },
     preCompact: { fields: withTranscript("transcriptPath", { customInstructions: "" }), matches: COMPACTION },
-    notification: {
-      fields: { hook_event_name: "Notification", message: "The shell command has ended" },
-      matches: {
-        key: "notification_type",
-        values: ["shell_completed", "agent_completed", "agent_idle", "permission_prompt"],
-      },
-    },
-    PreToolUse: pascal({ tool: TOOL_CALL }),
+    notification: NOTIFICATION,
+    prePRDescription: {},
+    postResult: {},
+    PreToolUse: pascal({ role: "tool", tool: TOOL_CALL }),
     PostToolUse: pascal({
+      role: "result",
       tool: TOOL_CALL,
       fields: { tool_result: SNAKE_RESULT },
       grows: ["tool_result", "text_result_for_llm"],
     }),
-    PostToolUseFailure: pascal({ tool: TOOL_CALL, fields: { error: WORDS.error }, grows: ["error"] }),
-    PermissionRequest: pascal({ tool: TOOL_CALL }),
-    UserPromptSubmit: pascal({ fields: { prompt: WORDS.prompt }, grows: ["prompt"] }),
+    PostToolUseFailure: pascal({
+      role: "result",
+      tool: TOOL_CALL,
+      fields: { error: WORDS.error },
+      grows: ["error"],
+    }),
+    PermissionRequest: { ...PERMISSION, tools: pascalPermissionTools, readMatcher: readPascalMatcher },
+    PreMcpToolCall: pascal({}),
+    UserPromptSubmit: pascal({ role: "prompt", fields: { prompt: WORDS.prompt }, grows: ["prompt"] }),
     SessionStart: pascal({
-      fields: { source: "startup", initial_prompt: WORDS.prompt },
+      role: "start",
+      fields: { source: "new", initial_prompt: WORDS.prompt },
       grows: ["initial_prompt"],
     }),
-    SessionEnd: pascal({ fields: { reason: "complete" } }),
+    SessionEnd: pascal({ role: "end", fields: { reason: "complete" } }),
     Stop: pascal({
+      role: "stop",
       fields: withTranscript("transcript_path", { stop_reason: "end_turn", stop_hook_active: false }),
     }),
+    SubagentStart: {
+      fields: withTranscript("transcriptPath", { agent_id: "a1", agent_type: "explore" }),
+      matches: AGENT,
+      isOpen: true,
+      readMatcher: readPascalMatcher,
+    },
     SubagentStop: pascal({
+      role: "stop",
       fields: withTranscript("transcript_path", {
+        agent_id: "a1",
+        agent_type: "explore",
         agent_name: "explore",
+        stop_hook_active: false,
         stop_reason: "end_turn",
         last_assistant_message: WORDS.reply,
       }),
       grows: ["last_assistant_message"],
     }),
+    Notification: pascal(NOTIFICATION),
     ErrorOccurred: pascal({ fields: { ...ERROR, error_context: "tool_execution" } }),
     PreCompact: pascal({
       fields: withTranscript("transcript_path", { custom_instructions: "" }),

@@ -8,7 +8,7 @@ export const copilot: Caller = {
   name: "copilot",
   ...agentWith(copilotCatalog),
   configs: copilotConfigs,
-  stdin: "unknown",
+  stdin: "pipe",
   shell: "bash",
   variables: ({ project, plugin }) => ({
     COPILOT_PROJECT_DIR: project,
@@ -21,8 +21,5 @@ export const copilot: Caller = {
   }),
   ...copilotConduct,
   folder: "project",
-  roleOf: () => undefined,
-  eventsFor: () => [],
-  matches: () => true,
-  isMeasured: false,
+  isMeasured: true,
 };

@@ -1,14 +1,25 @@
 import { type Catalog, type EventShape, TOOL_CALL, type Tool, WORDS } from "../../events/catalog.js";
+import { EVERYTHING, regexPattern } from "../../events/matcher.js";
 
 const OUTPUT = { result: { exitCode: 0, stdout: WORDS.content }, resultGrows: ["stdout"] };
 const MCP_TOOL: Tool = { input: { content: WORDS.content }, inputGrows: ["content"], ...OUTPUT };
-const COMMAND = { key: "command", values: [WORDS.command] };
+const ON_COMMAND: EventShape = {
+  matches: { key: "command", values: [WORDS.command] },
+  isOpen: true,
+  tells: { command: ({ command }) => ({ command }) },
+};
 const SUBAGENT = { key: "subagent_type", values: ["generalPurpose", "explore", "shell"] };
-const MCP_CALL = { tools: () => ({ save_note: MCP_TOOL }), tool: TOOL_CALL, nestedJson: ["tool_input"] };
+const MCP_CALL = {
+  tools: () => ({ save_note: MCP_TOOL }),
+  tool: TOOL_CALL,
+  nestedJson: ["tool_input"],
+  isOpen: true,
+};
 
 const FILE_READ: EventShape = {
   fields: ({ file }) => ({ file_path: file, content: WORDS.content }),
   grows: ["content"],
+  tells: { read: ({ file }) => ({ file_path: file }) },
 };
 const FILE_EDIT: EventShape = {
   fields: ({ file }) => ({
@@ -31,26 +42,58 @@ export const cursorCatalog: Catalog = {
     transcript_path: transcript,
   }),
   tools: ({ file }) => ({
-    Shell: { input: { command: WORDS.command }, inputGrows: ["command"], ...OUTPUT },
-    Write: { input: { file_path: file, content: WORDS.content }, inputGrows: ["content"], ...OUTPUT },
-    Task: { input: { prompt: WORDS.prompt }, inputGrows: ["prompt"], ...OUTPUT },
+    Shell: {
+      does: ["command"],
+      inputFor: ({ command }) => ({ command }),
+      input: { command: WORDS.command },
+      inputGrows: ["command"],
+      ...OUTPUT,
+    },
+    Write: {
+      does: ["write", "edit"],
+      inputFor: ({ file, content }) => ({ file_path: file, content }),
+      input: { file_path: file, content: WORDS.content },
+      inputGrows: ["content"],
+      ...OUTPUT,
+    },
+    Task: { does: ["delegate"], input: { prompt: WORDS.prompt }, inputGrows: ["prompt"], ...OUTPUT },
     "MCP:save_note": MCP_TOOL,
-    Read: { input: { file_path: file }, ...OUTPUT },
-    Grep: { input: { pattern: "notes" }, ...OUTPUT },
+    Read: {
+      does: ["read"],
+      inputFor: ({ file }) => ({ file_path: file }),
+      input: { file_path: file },
+      ...OUTPUT,
+    },
+    Grep: { does: ["grep"], input: { pattern: "notes" }, ...OUTPUT },
     Delete: { input: { file_path: file }, ...OUTPUT },
   }),
   otherTool: MCP_TOOL,
+  mcpName: /^MCP:/,
+  guessesInputs: true,
+  readMatcher: (matcher) => (matcher === "" || matcher === "*" ? EVERYTHING : regexPattern(matcher)),
+  fires: {
+    command: ["preToolUse", "beforeShellExecution"],
+    read: ["preToolUse", "beforeReadFile"],
+    write: ["preToolUse"],
+    prompt: ["beforeSubmitPrompt"],
+  },
   events: {
-    preToolUse: { fields: ({ project }) => ({ tool_use_id: "1", cwd: project }), tool: TOOL_CALL },
+    preToolUse: {
+      role: "tool",
+      fields: ({ project, cwd = project }) => ({ tool_use_id: "1", cwd }),
+      tool: TOOL_CALL,
+    },
     postToolUse: {
-      fields: ({ project }) => ({ tool_use_id: "1", cwd: project, duration: 12 }),
+      role: "result",
+      fields: ({ project, cwd = project }) => ({ tool_use_id: "1", cwd, duration: 12 }),
       tool: { ...TOOL_CALL, result: ["tool_output"] },
       nestedJson: ["tool_output"],
     },
     postToolUseFailure: {
-      fields: ({ project }) => ({
+      role: "result",
+      fields: ({ project, cwd = project }) => ({
         tool_use_id: "1",
-        cwd: project,
+        cwd,
         error_message: WORDS.error,
         failure_type: "error",
         duration: 12,
@@ -59,32 +102,45 @@ export const cursorCatalog: Catalog = {
       tool: TOOL_CALL,
     },
     beforeShellExecution: {
-      fields: ({ project }) => ({ cwd: project, sandbox: false }),
-      matches: COMMAND,
+      role: "tool",
+      fields: ({ project, cwd = project }) => ({ cwd, sandbox: false }),
+      ...ON_COMMAND,
       grows: ["command"],
     },
     afterShellExecution: {
+      role: "result",
       fields: { output: WORDS.content, duration: 12, sandbox: false },
-      matches: COMMAND,
+      ...ON_COMMAND,
       grows: ["output"],
     },
-    beforeMCPExecution: { ...MCP_CALL, fields: { command: "notes-server" } },
-    afterMCPExecution: { ...MCP_CALL, fields: { result_json: "{}", duration: 12 } },
-    beforeReadFile: FILE_READ,
-    afterFileEdit: FILE_EDIT,
-    beforeTabFileRead: FILE_READ,
+    beforeMCPExecution: { role: "tool", ...MCP_CALL, fields: { command: "notes-server" } },
+    afterMCPExecution: { role: "result", ...MCP_CALL, fields: { result_json: "{}", duration: 12 } },
+    beforeReadFile: { role: "tool", ...FILE_READ },
+    afterFileEdit: { role: "result", ...FILE_EDIT },
+    beforeTabFileRead: { role: "tool", ...FILE_READ },
     afterTabFileEdit: FILE_EDIT,
-    beforeSubmitPrompt: { fields: { prompt: WORDS.prompt, attachments: [] }, grows: ["prompt"] },
+    beforeSubmitPrompt: {
+      role: "prompt",
+      fields: { prompt: WORDS.prompt, attachments: [] },
+      grows: ["prompt"],
+    },
     afterAgentResponse: { fields: { text: WORDS.reply }, grows: ["text"] },
     afterAgentThought: { fields: { text: WORDS.reply, duration_ms: 12 }, grows: ["text"] },
-    subagentStart: { fields: { subagent_id: "a1", task: WORDS.prompt }, matches: SUBAGENT, grows: ["task"] },
+    subagentStart: {
+      fields: { subagent_id: "a1", task: WORDS.prompt },
+      matches: SUBAGENT,
+      isOpen: true,
+      grows: ["task"],
+    },
     subagentStop: {
       fields: { status: "completed", task: WORDS.prompt, summary: WORDS.reply, loop_count: 0 },
       matches: SUBAGENT,
+      isOpen: true,
       grows: ["summary"],
     },
-    stop: { fields: { status: "completed", loop_count: 0 } },
+    stop: { role: "stop", fields: { status: "completed", loop_count: 0 } },
     sessionStart: {
+      role: "start",
       fields: ({ sessionId }) => ({
         session_id: sessionId,
         is_background_agent: false,
@@ -92,6 +148,7 @@ export const cursorCatalog: Catalog = {
       }),
     },
     sessionEnd: {
+      role: "end",
       fields: ({ sessionId }) => ({ session_id: sessionId, reason: "completed", duration_ms: 45000 }),
     },
     preCompact: { fields: { trigger: "auto", context_usage_percent: 85, message_count: 40 } },

@@ -17,8 +17,5 @@ export const cursor: Caller = {
   }),
   ...cursorConduct,
   folder: "project",
-  roleOf: () => undefined,
-  eventsFor: () => [],
-  matches: () => true,
   isMeasured: false,
 };

@@ -1,4 +1,13 @@
-import { type Catalog, sessionFields, TIMESTAMP, TOOL_CALL, type Tool, WORDS } from "../../events/catalog.js";
+import {
+  type Catalog,
+  namesIn,
+  sessionFields,
+  TIMESTAMP,
+  TOOL_CALL,
+  type Tool,
+  WORDS,
+} from "../../events/catalog.js";
+import { EVERYTHING, type MatcherRule, regexPattern } from "../../events/matcher.js";
 import type { JsonObject } from "../../support/json.js";
 
 const REQUEST = {
@@ -22,42 +31,85 @@ function tool(input: JsonObject, growingKey?: string): Tool {
 
 const MCP_TOOL = tool({ content: WORDS.content }, "content");
 
+const MORE_TOOLS = namesIn(`
+  write_todos enter_plan_mode exit_plan_mode activate_skill update_topic list_background_processes
+  read_background_output get_internal_docs ask_user complete_task read_mcp_resource list_mcp_resources
+  take_snapshot tracker_create_task tracker_update_task tracker_get_task tracker_list_tasks
+  tracker_add_dependency tracker_visualize`);
+
+const trimmed =
+  (read: MatcherRule): MatcherRule =>
+  (matcher) =>
+    ["", "*"].includes(matcher.trim()) ? EVERYTHING : read(matcher.trim());
+const AS_TEXT = { readMatcher: trimmed((matcher) => ({ kind: "list", names: [matcher] })) };
+
 export const geminiCatalog: Catalog = {
   title: "Gemini CLI",
-  common: (name, place) => ({ ...sessionFields(name, place), timestamp: TIMESTAMP }),
+  common: (name, place) => ({ ...sessionFields(name, place), cwd: place.project, timestamp: TIMESTAMP }),
   tools: ({ file, project }) => ({
-    run_shell_command: tool({ command: WORDS.command }, "command"),
-    write_file: tool({ file_path: file, content: WORDS.content }, "content"),
-    replace: tool(
-      { file_path: file, instruction: WORDS.prompt, old_string: WORDS.content, new_string: WORDS.edited },
-      "new_string",
-    ),
+    run_shell_command: {
+      ...tool({ command: WORDS.command }, "command"),
+      does: ["command"],
+      inputFor: ({ command }) => ({ command }),
+    },
+    write_file: {
+      ...tool({ file_path: file, content: WORDS.content }, "content"),
+      does: ["write"],
+      inputFor: ({ asWritten, content }) => ({ file_path: asWritten, content }),
+    },
+    replace: {
+      does: ["edit"],
+      ...tool(
+        { file_path: file, instruction: WORDS.prompt, old_string: WORDS.content, new_string: WORDS.edited },
+        "new_string",
+      ),
+    },
     mcp_notes_save_note: MCP_TOOL,
-    read_file: tool({ file_path: file }),
+    read_file: {
+      ...tool({ file_path: file }),
+      does: ["read"],
+      inputFor: ({ asWritten }) => ({ file_path: asWritten }),
+    },
     read_many_files: tool({ include: ["*.txt"] }),
     list_directory: tool({ dir_path: project }),
-    glob: tool({ pattern: "*.txt" }),
-    grep_search: tool({ pattern: "notes" }),
-    web_fetch: tool({ prompt: `Summarise ${WORDS.url}` }),
-    google_web_search: tool({ query: "tidy notes" }),
+    glob: { ...tool({ pattern: "*.txt" }), does: ["glob"] },
+    grep_search: { ...tool({ pattern: "notes" }), does: ["grep"], mistakenAs: ["search_file_content"] },
+    web_fetch: { ...tool({ prompt: `Summarise ${WORDS.url}` }), does: ["fetch"] },
+    google_web_search: { ...tool({ query: "tidy notes" }), does: ["search"] },
+    invoke_agent: { ...tool({ prompt: WORDS.prompt }, "prompt"), does: ["delegate"] },
   }),
   otherTool: MCP_TOOL,
+  moreTools: MORE_TOOLS,
+  mcpName: /^mcp_./,
+  readMatcher: trimmed((matcher) => regexPattern(matcher)),
+  fires: { command: ["BeforeTool"], read: ["BeforeTool"], write: ["BeforeTool"], prompt: ["BeforeAgent"] },
   events: {
-    BeforeTool: { tool: TOOL_CALL },
-    AfterTool: { tool: { ...TOOL_CALL, result: ["tool_response"] } },
-    BeforeAgent: { fields: { prompt: WORDS.prompt }, grows: ["prompt"] },
+    BeforeTool: { role: "tool", tool: TOOL_CALL },
+    AfterTool: { role: "result", tool: { ...TOOL_CALL, result: ["tool_response"] } },
+    BeforeAgent: { role: "prompt", fields: { prompt: WORDS.prompt }, grows: ["prompt"] },
     AfterAgent: {
+      role: "stop",
       fields: { prompt: WORDS.prompt, prompt_response: WORDS.reply, stop_hook_active: false },
       grows: ["prompt_response"],
     },
     BeforeModel: { fields: REQUEST, grows: REQUEST_TEXT },
     AfterModel: { fields: { ...REQUEST, llm_response: RESPONSE }, grows: REQUEST_TEXT },
     BeforeToolSelection: { fields: REQUEST, grows: REQUEST_TEXT },
-    SessionStart: { matches: { key: "source", values: ["startup", "resume", "clear"] } },
+    SessionStart: {
+      role: "start",
+      ...AS_TEXT,
+      matches: { key: "source", values: ["startup", "resume", "clear"] },
+    },
     SessionEnd: {
+      role: "end",
+      ...AS_TEXT,
       matches: { key: "reason", values: ["exit", "clear", "logout", "prompt_input_exit", "other"] },
     },
-    PreCompress: { matches: { key: "trigger", values: ["auto", "manual"] } },
+    PreCompress: {
+      usualName: "PreCompact",
+      ...AS_TEXT,
+      matches: { key: "trigger", values: ["auto", "manual"] },
+    },
     Notification: {
       fields: { notification_type: "ToolPermission", message: "A tool needs your approval", details: {} },
     },

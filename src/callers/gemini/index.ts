@@ -29,10 +29,8 @@ export const gemini: Caller = {
       return value === undefined ? written : shellQuote(value);
     }),
   ...geminiConduct,
+  // It loads a project's settings only where it is started in that folder.
   folder: "project",
-  roleOf: () => undefined,
-  eventsFor: () => [],
-  matches: () => true,
   isMeasured: true,
 };
 

@@ -5,15 +5,17 @@ import { isJsonObject, type JsonObject } from "../../support/json.js";
 import { agyCatalog } from "../agy/catalog.js";
 import type { Caller } from "../caller.js";
 import { claudeCatalog } from "../claude/catalog.js";
+import { claude } from "../claude/index.js";
 import { copilotCatalog } from "../copilot/catalog.js";
 import { cursorCatalog } from "../cursor/catalog.js";
-import { CALLERS } from "../index.js";
+import { CALLERS, CATALOGS } from "../index.js";
 import { genericConduct } from "./conduct.js";
 
 const DEFAULT_EVENT = "PostToolUse";
 /** The names that an event gets when nobody has named it. */
 const STAND_IN_EVENTS = [DEFAULT_EVENT, "PreToolUse"];
-const CATALOGS = CALLERS.flatMap(({ catalog }) => catalog ?? []);
+const callersWith = (event: string): Caller[] =>
+  CALLERS.filter(({ catalog, events }) => catalog && events.includes(event));
 /** A key that gives away the event, where the user's payload does not name it. */
 const TELLING_KEYS: readonly [key: string, catalog: Catalog, event: string][] = [
   ["tool_response", claudeCatalog, "PostToolUse"],
@@ -37,9 +39,16 @@ export const generic: Caller = {
   variables: (place) => ({ CLAUDE_PROJECT_DIR: place.project }),
   ...genericConduct,
   folder: "project",
-  roleOf: () => undefined,
-  eventsFor: () => [],
-  matches: () => true,
+  roleOf: (event) => callersWith(event)[0]?.roleOf(event),
+  eventsFor: (action) =>
+    action.event === undefined
+      ? claude.eventsFor(action)
+      : callersWith(action.event).length > 0
+        ? [action.event]
+        : [],
+  matches: (matcher, event, value) =>
+    callersWith(event).length === 0 ||
+    callersWith(event).some((caller) => caller.matches(matcher, event, value)),
   warnings: ["blocked-writer", "bad-output"],
   isMeasured: false,
   standsFor: CALLERS.filter(({ isMeasured, sendsLines }) => isMeasured && !sendsLines),

@@ -51,6 +51,9 @@ export const GIT_HOOKS: Readonly<Record<string, GitHook>> = {
   "sendemail-validate": { args: ({ file }) => [file, file] },
 };
 
+/** Those that see the message of `git commit -m`, in their order. */
+export const MESSAGE_HOOKS: readonly string[] = ["prepare-commit-msg", "commit-msg"];
+
 /** It holds a dialogue with git over its stdin and stdout. */
 export const DIALOGUE_HOOK = "proc-receive";
 

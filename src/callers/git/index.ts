@@ -1,8 +1,9 @@
+import { dirname, join } from "node:path";
 import { entryOf } from "../../events/catalog.js";
 import type { EventRequest, SampleEvent } from "../../events/event.js";
 import type { Caller } from "../caller.js";
 import { gitConduct } from "./conduct.js";
-import { GIT_HOOKS } from "./hooks.js";
+import { GIT_HOOKS, MESSAGE_HOOKS } from "./hooks.js";
 
 export const git: Caller = {
   name: "git",
@@ -25,17 +26,33 @@ export const git: Caller = {
   },
   ...gitConduct,
   folder: "project",
-  roleOf: () => undefined,
-  eventsFor: () => [],
+  roleOf: (event) =>
+    entryOf(GIT_HOOKS, event) === undefined
+      ? undefined
+      : entryOf(GIT_HOOKS, event)?.advisory
+        ? "result"
+        : "tool",
+  eventsFor: ({ commitMessage, event = "" }) =>
+    commitMessage !== undefined ? MESSAGE_HOOKS : entryOf(GIT_HOOKS, event) ? [event] : [],
+  // git has no matchers.
   matches: () => true,
   warnings: ["unread-stdin", "blocked-writer"],
   isMeasured: true,
   sendsLines: true,
 };
 
-function sample({ name, given, place }: EventRequest): SampleEvent {
+function sample({ name, given, action, place }: EventRequest): SampleEvent {
   const hook = entryOf(GIT_HOOKS, name);
   const args = hook?.args?.(place) ?? [];
+  if (action?.commitMessage !== undefined && MESSAGE_HOOKS.includes(name)) {
+    // Not in the project's .git, which may be the user's own.
+    const file = join(dirname(place.transcript), "COMMIT_EDITMSG");
+    return {
+      kind: "none",
+      args: [file, ...args.slice(1)],
+      files: { [file]: action.commitMessage.replace(/\n*$/, "\n") },
+    };
+  }
   if (hook?.line !== undefined) return { kind: "lines", line: hook.line, text: wholeLines(given), args };
   const notes = [
     ...(hook ? [] : [`${name} is not a known hook of git, so it gets no arguments and no stdin`]),

@@ -1,0 +1,93 @@
+// A handler's `if`: one permission rule, `Tool` or `Tool(pattern)`.
+import { relative } from "node:path";
+import { entryOf } from "../../events/catalog.js";
+import { regexPattern, selectedBy } from "../../events/matcher.js";
+import { subjectsOf } from "../../events/matching.js";
+import { type JsonObject, valueAt } from "../../support/json.js";
+import { misspelling } from "../counterparts.js";
+import type { DeadName } from "../selection.js";
+import { claudeCatalog } from "./catalog.js";
+import { takeApart } from "./simple-commands.js";
+
+const RULE = /^([\w-]+(?:__\*)?)(?:\((.*)\))?$/s;
+
+const escaped = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+const fitsAny = (source: string, flags: string, texts: readonly string[]): boolean =>
+  selectedBy(
+    regexPattern(source, flags),
+    texts.map((name) => ({ name })),
+  ).length > 0;
+
+export function meetsCondition(
+  condition: string,
+  event: string,
+  value: JsonObject,
+  project: string,
+): boolean {
+  if (condition === "") return true;
+  const [, tool, pattern = ""] = RULE.exec(condition) ?? [];
+  if (tool === undefined || entryOf(claudeCatalog.events, event)?.tool === undefined) return false;
+  const used = String(value.tool_name);
+  const isItsServer = tool.startsWith("mcp__") && used.startsWith(`${tool.replace(/__\*$/, "")}__`);
+  if (!isItsServer && !(used === tool || (tool === "Task" && used === "Agent"))) return false;
+  if (pattern === "" || pattern === "*") return true;
+  const [command, file] = ["command", "file_path"].map((key) => valueAt(value, ["tool_input", key]));
+  if (tool === "Bash") return fitsCommand(pattern, String(command ?? ""));
+  // The patterns of other tools are not measured.
+  return typeof file === "string" ? fitsFile(pattern, file, project) : true;
+}
+
+function fitsCommand(pattern: string, command: string): boolean {
+  const { commands, hasUnknownWords, isOpaque } = takeApart(command);
+  if (isOpaque || (hasUnknownWords && !/^[^\s*]+[ :]?\*$/.test(pattern))) return true;
+  const stem = pattern.replace(/[ :]\*$/, "");
+  const source = `^${stem.split("*").map(escaped).join(".*")}${stem === pattern ? "" : "(?: .*)?"}$`;
+  return fitsAny(
+    source,
+    "s",
+    commands.map((words) => words.join(" ")),
+  );
+}
+
+/** As in .gitignore, but whatever the case. `//` starts an absolute path. */
+function fitsFile(pattern: string, file: string, project: string): boolean {
+  const isAbsolute = pattern.startsWith("//");
+  const path = isAbsolute || !file.startsWith("/") ? file.replace(/^\//, "") : relative(project, file);
+  // The home folder is not known here, so any may be it.
+  if (pattern.startsWith("~/")) return fitsFile(`//**/${pattern.slice(2)}`, file, project);
+  const glob = pattern.replace(/^\.\/|\/$/g, "");
+  const wildcards: Record<string, string> = { "**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]" };
+  const body = glob
+    .replace(/^\/+/, "")
+    .replace(
+      /\*\*\/?|\[[^\]]+\]|./gs,
+      (part) => wildcards[part] ?? (part.length > 1 ? part.replace(/^\[!/, "[^") : escaped(part)),
+    );
+  return fitsAny(`${glob.includes("/") ? "^" : "(?:^|/)"}${body}(?:/|$)`, "is", [path]);
+}
+
+export function deadCondition(condition: string, event: string): DeadName | undefined {
+  const shape = entryOf(claudeCatalog.events, event);
+  if (condition === "" || shape === undefined) return undefined;
+  const quoted = `the condition ${JSON.stringify(condition)}`;
+  const dead = (text: string, suggestion?: string): DeadName => ({ text, isCertain: true, suggestion });
+  if (shape.tool === undefined) return dead(`${event} is about no tool, so ${quoted} is never met`);
+  const [, tool, pattern = ""] = RULE.exec(condition) ?? [];
+  if (tool === undefined || /\)\s*(?:\|+|,|or)\s*\w+\(/.test(pattern)) {
+    const mended = [condition.trim(), `${condition})`].find((text) => text !== condition && RULE.test(text));
+    const asCommand = /^[a-z][^()|]*$/.test(condition) ? `Bash(${condition})` : undefined;
+    return dead(`${quoted} is not one rule of the form Tool or Tool(pattern)`, mended ?? asCommand);
+  }
+  const known = subjectsOf(claudeCatalog, shape).flatMap(({ name, aliases = [] }) => [name, ...aliases]);
+  if (!known.includes(tool) && !tool.startsWith("mcp__")) {
+    const meant = misspelling(tool, known);
+    const text = `${claudeCatalog.title} has no tool that ${quoted} names`;
+    return meant === undefined
+      ? { text, isCertain: false }
+      : dead(text, meant + condition.slice(tool.length));
+  }
+  if (tool === "Bash" && / (?:&&|\|\|?) /.test(pattern))
+    return { text: `${quoted} spans several commands, and is held against one at a time`, isCertain: false };
+  const hasBraces = ["Read", "Write", "Edit"].includes(tool) && /\{.*,.*\}/.test(pattern);
+  return hasBraces ? dead(`${quoted} has braces, which stand for themselves there`) : undefined;
+}

@@ -1,0 +1,82 @@
+import { namesIn, type Tool, WORDS } from "../../events/catalog.js";
+import type { Place } from "../../events/event.js";
+
+type Tools = Record<string, Tool>;
+
+export const OTHER_TOOLS = namesIn(`
+  read_bash stop_bash list_bash powershell apply_patch skill sql session_store_sql read_agent list_agents
+  write_agent fetch_copilot_cli_documentation`);
+
+const diffAdding = (content: string): string => content.replace(/^(?=.)/gms, "+");
+
+/** Each tool under its own name, and under the one that a PascalCase event gives it. The input keeps its keys. */
+function toolTable({ file }: Place): [own: string, pascal: string, Tool][] {
+  const bash: Tool = {
+    does: ["command"],
+    input: { command: WORDS.command, description: "Show the notes" },
+    inputGrows: ["command"],
+    inputFor: ({ command }) => ({ command, description: "Run the command" }),
+  };
+  const create: Tool = {
+    does: ["write"],
+    input: { path: file, file_text: WORDS.content },
+    inputGrows: ["file_text"],
+    inputFor: ({ asWritten, content }) => ({ path: asWritten, file_text: content }),
+  };
+  const edit: Tool = {
+    does: ["edit"],
+    input: { path: file, old_str: WORDS.content, new_str: WORDS.edited },
+    inputGrows: ["new_str"],
+  };
+  return [
+    ["bash", "Bash", bash],
+    ["create", "Write", create],
+    ["edit", "Edit", edit],
+    ["task", "Agent", { does: ["delegate"], input: { prompt: WORDS.prompt }, inputGrows: ["prompt"] }],
+    [
+      "view",
+      "Read",
+      { does: ["read"], input: { path: file }, inputFor: ({ asWritten }) => ({ path: asWritten }) },
+    ],
+    ["grep", "Grep", { does: ["grep"], input: { pattern: "notes" } }],
+    ["glob", "Glob", { does: ["glob"], input: { pattern: "*.txt" } }],
+    ["web_fetch", "WebFetch", { does: ["fetch"], input: { url: WORDS.url } }],
+    ["web_search", "WebSearch", { does: ["search"], input: { query: "tidy notes" } }],
+    ["ask_user", "AskUserQuestion", { input: { question: "Which notes?" } }],
+    ["update_todo", "TodoWrite", { input: { todos: WORDS.prompt } }],
+  ];
+}
+
+export const camelTools = (place: Place): Tools =>
+  Object.fromEntries(toolTable(place).map(([own, , tool]) => [own, tool]));
+
+export const pascalTools = (place: Place): Tools =>
+  Object.fromEntries(toolTable(place).map(([own, name, tool]) => [name, { ...tool, aliases: [own] }]));
+
+/** A permission request calls every change to a file an edit, and is not made for reading. */
+export const permissionTools = ({ file }: Place): Tools => ({
+  bash: {
+    does: ["command"],
+    input: { command: WORDS.command },
+    inputGrows: ["command"],
+    inputFor: ({ command }) => ({ command }),
+  },
+  edit: {
+    does: ["write", "edit"],
+    input: { file_path: file, diff: diffAdding(WORDS.content) },
+    inputGrows: ["diff"],
+    frame: { linePrefix: "+", ending: "\n" },
+    inputFor: ({ file, content }) => ({ file_path: file, diff: diffAdding(content.replace(/\n?$/, "\n")) }),
+  },
+});
+
+/** The event has a tool's own name, but the matcher sees its PascalCase one. */
+export function pascalPermissionTools(place: Place): Tools {
+  const pascalOf = (name: string): string | undefined => toolTable(place).find(([own]) => own === name)?.[1];
+  return Object.fromEntries(
+    Object.entries(permissionTools(place)).map(([name, tool]) => [
+      name,
+      { ...tool, matchedAs: pascalOf(name) },
+    ]),
+  );
+}

@@ -1,0 +1,63 @@
+import { type Catalog, entryOf } from "../events/catalog.js";
+import { NOWHERE } from "../events/event.js";
+import { sampleFrom } from "../events/sample.js";
+import { isJsonObject, type Json, type JsonObject, tryParseJson, valueAt } from "../support/json.js";
+
+/** Each row has the names that different agents give one field of an event. */
+const FIELDS = [
+  ["tool_input", "toolArgs", "toolInput", "toolCall", "command", "file_path"],
+  ["tool_name", "toolName", "toolCall"],
+  ["tool_response", "toolResult", "tool_result", "tool_output"],
+  ["session_id", "sessionId", "conversation_id", "conversationId"],
+];
+/** The same within a tool's input. */
+const INPUT_FIELDS = [
+  ["command", "CommandLine"],
+  ["file_path", "path", "TargetFile", "AbsolutePath"],
+  ["content", "file_text", "CodeContent"],
+  ["new_string", "new_str", "ReplacementContent"],
+];
+
+/** Why the user's fields are in another agent's shape. Merged with ours, they would show a hook what it never gets. */
+export function foreignField(
+  catalog: Catalog,
+  name: string,
+  given: JsonObject,
+  value: JsonObject = given,
+): string | undefined {
+  const shape = entryOf(catalog.events, name);
+  const sample = sampleFrom(catalog, { name, place: NOWHERE });
+  if (shape === undefined || sample.kind !== "json") return undefined;
+  const say = ([theirs, ours]: [string, string], within = ""): string =>
+    `it has "${within}${theirs}", where ${catalog.title} sends "${within}${ours}"`;
+  const outer = misnamed(FIELDS, given, sample.value);
+  if (outer !== undefined) return say(outer);
+  if (shape.tool === undefined || catalog.guessesInputs) return undefined;
+
+  const tools = (shape.tools ?? catalog.tools)(NOWHERE);
+  const tool = entryOf(tools, String(valueAt(value, shape.tool.name)));
+  if (tool?.does === undefined) return undefined;
+  const written = valueAt(given, shape.tool.input);
+  const input = typeof written === "string" ? tryParseJson(written) : written;
+  // Where the user names no tool, the input may be that of any.
+  const isNamed = valueAt(given, shape.tool.name) !== undefined;
+  const ofAny: JsonObject = Object.assign({}, ...Object.values(tools).map((each) => each.input));
+  const inner =
+    misnamed(INPUT_FIELDS, input, tool.input) ?? (isNamed ? undefined : misnamed(INPUT_FIELDS, input, ofAny));
+  return inner && say(inner, `${shape.tool.input.join(".")}.`);
+}
+
+/** A key that is given in place of its twin. Beside that twin it may be one that we do not know of. */
+function misnamed(
+  rows: readonly string[][],
+  given: Json | undefined,
+  own: JsonObject,
+): [theirs: string, ours: string] | undefined {
+  if (!isJsonObject(given)) return undefined;
+  for (const row of rows) {
+    const ours = row.filter((key) => Object.hasOwn(own, key));
+    const theirs = row.find((key) => Object.hasOwn(given, key));
+    if (theirs && ours[0] && !ours.some((key) => Object.hasOwn(given, key))) return [theirs, ours[0]];
+  }
+  return undefined;
+}

@@ -1,0 +1,166 @@
+import { type Catalog, entryOf } from "../events/catalog.js";
+import { madeUpName, selectedBy } from "../events/matcher.js";
+import { type KnownSubject, patternOf, subjectsOf } from "../events/matching.js";
+import { nearestName } from "../support/nearest-name.js";
+import { folded } from "./counterparts.js";
+import type { DeadName } from "./selection.js";
+
+export interface Slip extends DeadName {
+  /** Some of its alternatives fit, or may. */
+  isPartial?: boolean;
+  /** It selects nothing that is known, and no MCP tool. */
+  fitsNothing: boolean;
+}
+
+/** One alternative of a matcher, as its author saw it. */
+interface Part {
+  text: string;
+  isAlive: boolean;
+  /** What the author is likely to have meant by it. */
+  meant: KnownSubject[];
+  /** It is another agent's name for that. */
+  isForeign?: boolean;
+}
+
+const LONGEST_STUDIED = 2000;
+
+/** What is wrong with a matcher that selects nothing, or misses something that it names. */
+export function slipIn(
+  catalog: Catalog,
+  matcher: string,
+  event: string,
+  catalogs: readonly Catalog[],
+): Slip | undefined {
+  const shape = entryOf(catalog.events, event);
+  if (shape?.tool === undefined && shape?.matches === undefined) return undefined;
+  const read = (text: string) => patternOf(catalog, shape, text);
+  const [pattern, known] = [read(matcher), subjectsOf(catalog, shape)];
+  if (pattern.kind === "all" || (shape.isOpen && pattern.kind !== "invalid")) return undefined;
+  const selected = selectedBy(pattern, known);
+  const noun = shape.tool === undefined ? `${shape.matches?.key} of ${event}` : "tool";
+  const fitsNo = (text: string): string => `${catalog.title} has no ${noun} that ${text} fits`;
+  const quoted = `the matcher ${JSON.stringify(matcher)}`;
+  const why =
+    pattern.kind === "invalid"
+      ? `${catalog.title} reads ${quoted} as a regular expression, and it is not a valid one`
+      : fitsNo(quoted);
+  if (selected.length === 0 && /^[\s.*]*$/.test(matcher))
+    return {
+      text: why,
+      isCertain: true,
+      fitsNothing: true,
+      suggestion: read("*").kind === "all" ? "*" : ".*",
+    };
+
+  const foreign =
+    shape.tool === undefined ? [] : catalogs.flatMap((other) => subjectsOf(other, { tool: shape.tool }));
+  const parts = alternativesOf(matcher.length > LONGEST_STUDIED ? "" : matcher).map((text): Part => {
+    const own = read(text);
+    if (selectedBy(own, selected).length > 0) return { text, isAlive: true, meant: [] };
+    const part = { text, isAlive: false, ...meaningOf(bareName(text), known, foreign) };
+    if (part.meant.length > 0 || shape.tool === undefined) return part;
+    const example = madeUpName(own) ?? "";
+    const isMcp =
+      catalog.mcpName.test(example) || (own.kind === "regex" && /^\W*mcp|^\^?\.[*+]|__/i.test(text));
+    if (isMcp)
+      return {
+        ...part,
+        isAlive: selectedBy(pattern, [{ name: example }]).length > 0,
+        meant: [{ name: text }],
+      };
+    return /^mcp__[\w-]+$/.test(text)
+      ? { ...part, meant: [{ name: `${text.replace(/_+$/, "")}__.*` }] }
+      : part;
+  });
+
+  const isMissed = ({ isAlive, meant }: Part): boolean =>
+    !isAlive && meant.length > 0 && !meant.some((tool) => selected.includes(tool));
+  // One that names a tool in two agents' words is written for both, and may name tools of just one.
+  const isShared = parts.some((part) => part.isForeign && !isMissed(part));
+  const slips = parts.filter((part) => isMissed(part) && !(isShared && part.isForeign));
+  const fitsNothing = selected.length === 0 && !parts.some(({ isAlive }) => isAlive);
+  const [first] = slips;
+  if (first === undefined) {
+    if (fitsNothing) return { text: why, isCertain: pattern.kind === "invalid", fitsNothing };
+    const isRetired =
+      selected.length > 0 && selected.every(({ isRetired }) => isRetired) && parts.length === 1;
+    return isRetired
+      ? {
+          text: `only earlier versions of ${catalog.title} have a tool that ${quoted} fits`,
+          isCertain: false,
+          fitsNothing,
+        }
+      : undefined;
+  }
+
+  const names = [
+    ...new Set(
+      parts.map((part) =>
+        slips.includes(part) ? (part.meant[0]?.matchedAs ?? part.meant[0]?.name ?? "") : part.text,
+      ),
+    ),
+  ];
+  const asList = read(names.join("|"));
+  const takesLists = asList.kind !== "list" || asList.names.length === names.length;
+  const suggestion = takesLists ? names.join("|") : names[0];
+  if (!takesLists)
+    return {
+      text: `${catalog.title} compares ${quoted} with the ${noun} as plain text, so each needs a group of its own`,
+      isCertain: true,
+      fitsNothing,
+      suggestion,
+    };
+  // A name that we do not know may fit, unless the matcher's syntax hides it.
+  const mayFit = parts.some(
+    ({ text, meant }) => meant.length === 0 && selectedBy(pattern, [{ name: text }]).length > 0,
+  );
+  const isForeignOnly = slips.every(({ isForeign }) => isForeign);
+  if (fitsNothing && (!mayFit || isForeignOnly))
+    return { text: why, isCertain: true, fitsNothing, suggestion };
+  const text = fitsNo(`${JSON.stringify(first.text)} in ${quoted}`);
+  return { text, isCertain: !isForeignOnly, isPartial: true, fitsNothing, suggestion };
+}
+
+/** Split at the bars and commas outside brackets. */
+function alternativesOf(matcher: string): string[] {
+  const inner = /^\^?\((?:\?:)?([^()?]*)\)\$?$/.exec(matcher.trim())?.[1] ?? matcher;
+  const parts = [""];
+  let depth = 0;
+  for (const [token] of inner.matchAll(/\\.|./gs)) {
+    depth += Number("([{".includes(token)) - Number(")]}".includes(token));
+    if (depth === 0 && "|,".includes(token)) parts.push("");
+    else parts[parts.length - 1] += token;
+  }
+  return parts.flatMap((part) => (/^[\w ]+$/.test(part) ? part.split(" ") : part.trim())).filter(Boolean);
+}
+
+/** `Bash` from `^Bash$`, `*Bash`, `(?i)Bash` or `Bash(git push*)`. */
+function bareName(text: string): string {
+  return /^(?:\(\?i\))?[\^.*]*(\w+)(?:\(.*|:.*|[.*$]*)$/s.exec(text)?.[1] ?? text;
+}
+
+function meaningOf(
+  name: string,
+  known: readonly KnownSubject[],
+  foreign: readonly KnownSubject[],
+): Pick<Part, "meant" | "isForeign"> {
+  const namesOf = ({ name, matchedAs, aliases = [], mistakenAs = [] }: KnownSubject): string[] => [
+    name,
+    matchedAs ?? name,
+    ...aliases,
+    ...mistakenAs,
+  ];
+  const called = (wanted: string) => (tool: KnownSubject) =>
+    namesOf(tool).some((each) => folded(each) === folded(wanted));
+  const own = known.filter(called(name));
+  if (own.length > 0) return { meant: own };
+  const theirs = foreign.filter(called(name));
+  const jobs = theirs.flatMap(({ does }) => does ?? []);
+  if (theirs.length > 0)
+    return {
+      meant: known.filter(({ does }) => does?.some((job) => jobs.includes(job))),
+      isForeign: jobs.length > 0,
+    };
+  const nearest = nearestName(name, known.flatMap(namesOf));
+  return { meant: nearest === undefined ? [] : known.filter(called(nearest)) };
+}

@@ -1,0 +1,41 @@
+import { type JsonObject, type JsonPath, valueAt } from "../support/json.js";
+import { type Catalog, type EventShape, entryOf, type Tool } from "./catalog.js";
+import { NOWHERE, type Place } from "./event.js";
+import { EVERYTHING, type Pattern, type Subject, selectedBy } from "./matcher.js";
+
+/** A value has no `input`, and nor has a tool of which only the name is known. */
+export type KnownSubject = Subject & Partial<Tool>;
+
+export function patternOf(catalog: Catalog, shape: EventShape, matcher: string | undefined): Pattern {
+  return matcher === undefined ? EVERYTHING : (shape.readMatcher ?? catalog.readMatcher)(matcher);
+}
+
+/** The tools or the values that the agent is known to hold this event's matchers against. */
+export function subjectsOf(catalog: Catalog, shape: EventShape, place: Place = NOWHERE): KnownSubject[] {
+  if (shape.tool === undefined) return (shape.matches?.values ?? []).map((name) => ({ name }));
+  const tools = Object.entries((shape.tools ?? catalog.tools)(place)).map(([name, tool]) => ({
+    name,
+    ...tool,
+  }));
+  const others = shape.moreTools ?? catalog.moreTools ?? [];
+  return [...tools, ...others.map((name) => ({ name }))];
+}
+
+/** The field that a matcher is held against. Without one, the event runs every hook. */
+function matchedField({ tool, matches }: EventShape): JsonPath | undefined {
+  return tool?.name ?? (matches && [matches.key]);
+}
+
+export function fitsEvent(
+  catalog: Catalog,
+  matcher: string | undefined,
+  event: string,
+  value: JsonObject,
+): boolean {
+  const shape = entryOf(catalog.events, event) ?? {};
+  const field = matchedField(shape);
+  if (field === undefined) return true;
+  const name = String(valueAt(value, field) ?? "");
+  const subject = subjectsOf(catalog, shape).find((known) => known.name === name) ?? { name };
+  return selectedBy(patternOf(catalog, shape, matcher), [subject]).length > 0;
+}
