@@ -1,5 +1,4 @@
 // Nix cannot read TypeScript, so it gets what it needs of each caller's description as JSON.
-import { dirname } from "node:path";
 import { load, NOTICE } from "./load.mjs";
 
 function forNix({ home, dialect, plugins, frontMatter = {}, homeManager }) {
@@ -13,7 +12,9 @@ function forNix({ home, dialect, plugins, frontMatter = {}, homeManager }) {
       movedBy: home.movedBy,
       files,
       // Only a build can look into these.
-      folders: [...patterns.map(dirname), ...Object.keys(frontMatter)].concat(plugins?.installedIn ?? []),
+      folders: [...patterns.map((pattern) => pattern.split("/")[0]), ...Object.keys(frontMatter)].concat(
+        plugins?.installedIn ?? [],
+      ),
     },
     contextKeys: dialect.envFiles ? ["env", ...switches] : switches,
     loneHandlers: dialect.loneHandlers ?? [],

@@ -1,3 +1,5 @@
+import type { Liberty, Loading } from "./loading.js";
+
 /** Where an agent's hooks are registered, and how. Discovery, the sandbox and Nix know only this. */
 export interface Configs {
   project: readonly ConfigFolder[];
@@ -6,7 +8,12 @@ export interface Configs {
     movedBy?: { variable: string; inner?: string };
     isWorkingFolder?: boolean;
   };
+  /** The folders of a project that are another agent's, and whose hooks it runs too. */
+  borrows?: readonly ConfigFolder[];
+  /** The files and folders among these that people register hooks in, and that it never reads. `~/` opens the home's. */
+  unread?: readonly string[];
   dialect: Dialect;
+  loading?: Loading;
   plugins?: Plugins;
   /** The folders, in a config folder or a plugin, whose Markdown registers hooks in its front matter. */
   frontMatter?: Readonly<Record<string, { skillsOnly?: boolean; renames?: Record<string, string> }>>;
@@ -18,12 +25,11 @@ export interface Configs {
 export interface ConfigFolder {
   /** From the project or the home. */
   folder: string;
-  /** From the folder. A file's name may open with `*`. */
+  /** From the folder. `*` stands for the start of a name, and `**` for any folders. */
   files: readonly string[];
+  /** It takes the files that fit a pattern from the last name to the first. */
+  isReversed?: boolean;
 }
-
-/** What the syntax allows here, and a caller's own parser may not. */
-export type Liberty = "a comment" | "a trailing comma" | "a byte order mark";
 
 export interface Dialect {
   /** The keys that may hold a handler's command line, best first. */
@@ -32,12 +38,20 @@ export interface Dialect {
   programKey?: string;
   timeoutKeys: readonly string[];
   countsMilliseconds?: boolean;
+  /** The seconds that a timeout of 0 gives. */
+  zeroTimeout?: number;
   /** A handler counts only inside a `{ matcher, hooks }` group, and with its `type`. */
   strict?: boolean;
   /** The keys of a handler that it reads besides. */
   takes?: readonly ("env" | "cwd")[];
-  /** A value in a handler's `env` may name other variables. */
-  expandsEnv?: boolean;
+  /** Any of these keys, if true, means that it does not wait for the handler. */
+  asyncKeys?: readonly string[];
+  /** The events on which it waits all the same. */
+  alwaysWaitsOn?: readonly string[];
+  /** The key and value by which a handler's crash or timeout counts as a refusal. */
+  failsClosedBy?: readonly [key: string, value: string | boolean];
+  /** The key of a handler's own condition. */
+  conditionKey?: string;
   /** Every hook gets its file's `env`. In a project these files pool theirs, and the later one wins. */
   envFiles?: readonly string[];
   /** What makes it drop a JSON file. Known only for the agents that can be run offline. */

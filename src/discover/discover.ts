@@ -8,6 +8,7 @@ import { exists, isInside } from "../support/paths.js";
 import { boundsOf, classify, isShared, type Named } from "./find/classify.js";
 import { ANYWHERE, Finder } from "./find/finder.js";
 import { findInNamed } from "./find/named.js";
+import { borrowedBeside } from "./layouts/project.js";
 import { RULES_FILE_NAME, type RulesFile, readRulesFile } from "./rules-file.js";
 
 export interface Search extends Discovery {
@@ -23,9 +24,19 @@ export function search(paths: readonly string[], options: DiscoverOptions, host:
   check("scan", options);
   const { user, trust = false, caller } = options;
   if (user) requireHome(host, "--user");
-  const unbounded = new Finder(host, ANYWHERE, caller);
   const wanted = [...(paths.length > 0 ? paths : ["."]), ...(user ? [host.home] : [])];
   const places = wanted.map((path) => classify(resolve(path), host));
+  const projects = [
+    ...new Set(
+      places.flatMap(({ kind, path, site }) =>
+        kind === "folder" && site.project ? path : (site.project ?? []),
+      ),
+    ),
+  ];
+  const together = places.some(({ kind }) => kind === "home")
+    ? { project: projects.length === 1 ? projects[0] : undefined }
+    : undefined;
+  const unbounded = new Finder(host, ANYWHERE, caller, together);
   const finder = trust ? unbounded : unbounded.within(places.flatMap((place) => boundsOf(place, host)));
   const { hooks, problems } = finder.found;
 
@@ -44,11 +55,14 @@ export function search(paths: readonly string[], options: DiscoverOptions, host:
     findInNamed(finder, place, { caller, trust, excluded });
     problems.push(...problems.splice(earlierProblems).filter((problem) => isKept(problem.file)));
 
-    for (const hook of hooks.splice(0)) {
-      if (!isKept(hook.origin.file)) continue;
-      result.hooks.push(hook);
-      if (config !== undefined) result.rulesOf.set(hook, config);
-    }
+    const own = hooks.splice(0).filter(({ origin }) => isKept(origin.file));
+    const borrowed =
+      caller === undefined && place.kind === "folder"
+        ? borrowedBeside(finder, own).filter(({ origin }) => isKept(origin.file))
+        : [];
+    for (const hook of own) result.hooks.push(hook);
+    for (const hook of borrowed) result.borrowed.push(hook);
+    if (config !== undefined) for (const hook of [...own, ...borrowed]) result.rulesOf.set(hook, config);
     const isWhole = caller === undefined && (place.kind === "folder" || place.kind === "home");
     if (config !== undefined)
       result.rulesFiles.set(config, isWhole || result.rulesFiles.get(config) === true);

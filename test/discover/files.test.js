@@ -61,7 +61,11 @@ describe("files as people save them", () => {
 
   test("a command with a misspelt type is not skipped, as that would let it pass", async () => {
     const { hooks } = await found({ [SETTINGS]: grouped("Stop", { type: "Command", command: "a" }) });
-    expect(hooks).toMatchObject([{ skipped: undefined, refused: 'its type is "Command", not "command"' }]);
+    expect(hooks).toMatchObject([{ skipped: undefined, dropped: expect.stringContaining('not "Command"') }]);
+    const unmeasured = await found({
+      ".cursor/hooks.json": grouped("stop", { type: "Command", command: "a" }),
+    });
+    expect(unmeasured.hooks).toMatchObject([{ refused: 'its type is "Command", not "command"' }]);
   });
 
   test("an empty file, and Markdown with no hooks, register nothing", async () => {

@@ -87,7 +87,7 @@ describe("a project", () => {
       ".github/hooks/any.json": json({ version: 1, hooks: { preToolUse } }),
     });
     expect(hooks).toMatchObject([
-      { command: "a", cwd: join(root, "sub"), timeout: 4, env: { A: "", B: `${process.env.PATH}:x` } },
+      { command: "a", cwd: join(root, "sub"), timeout: 4, env: { A: "${SERVICE_TOKEN}", B: "$PATH:x" } },
       { command: "b", matcher: "bash" },
       { argv: ["c", "1"] },
       { argv: ["d e"] },
@@ -300,7 +300,10 @@ describe("a named path", () => {
     const { rows, problems } = await found({ ...files, ".cursor/hooks.json": "{" }, [], {
       caller: "copilot",
     });
-    expect({ rows, problems }).toEqual({ rows: [".github/hooks/x.json:6 copilot agentStop"], problems: [] });
+    expect({ rows, problems }).toEqual({
+      rows: [".claude/settings.json:8 copilot Stop", ".github/hooks/x.json:6 copilot agentStop"],
+      problems: [],
+    });
   });
 
   test("one that is missing is an error, and the others are still read", async () => {

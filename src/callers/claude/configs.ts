@@ -1,14 +1,20 @@
 import { type Configs, PLAIN_DIALECT } from "../configs.js";
+import { claudeLoading } from "./loading.js";
 
 const files = ["settings.json", "settings.local.json"];
 
 export const claudeConfigs: Configs = {
-  project: [{ folder: ".claude", files }],
+  project: [{ folder: ".claude", files: [...files, "hooks.json"] }],
   home: { folder: ".claude", files, movedBy: { variable: "CLAUDE_CONFIG_DIR" } },
+  unread: [".claude/hooks.json", "~/.claude/settings.local.json"],
+  loading: claudeLoading,
   dialect: {
     ...PLAIN_DIALECT,
     programKey: "command",
     strict: true,
+    asyncKeys: ["async", "asyncRewake"],
+    failsClosedBy: ["onFailure", "block"],
+    conditionKey: "if",
     envFiles: files,
     refuses: ["a comment", "a trailing comma"],
     loneHandlers: ["statusLine"],

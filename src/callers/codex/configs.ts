@@ -1,15 +1,21 @@
 import { type Configs, PLAIN_DIALECT } from "../configs.js";
+import { CODEX_KEYS, CODEX_REFUSES, codexLoading } from "./loading.js";
 
 const files = ["hooks.json", "config.toml"];
 
 export const codexConfigs: Configs = {
   project: [{ folder: ".codex", files }],
   home: { folder: ".codex", files, movedBy: { variable: "CODEX_HOME" } },
+  loading: codexLoading,
   dialect: {
     ...PLAIN_DIALECT,
     strict: true,
-    refuses: ["a comment", "a trailing comma", "a byte order mark"],
-    onlyKeys: ["hooks", "description"],
+    zeroTimeout: 1,
+    asyncKeys: ["async"],
+    alwaysWaitsOn: ["SessionEnd"],
+    failsClosedBy: ["onFailure", "block"],
+    refuses: CODEX_REFUSES,
+    onlyKeys: CODEX_KEYS,
     settings: ["state"],
     notifier: "notify",
   },

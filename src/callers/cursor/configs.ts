@@ -5,7 +5,7 @@ const place = { folder: ".cursor", files: ["hooks.json"] };
 export const cursorConfigs: Configs = {
   project: [place],
   home: { ...place, isWorkingFolder: true },
-  dialect: PLAIN_DIALECT,
+  dialect: { ...PLAIN_DIALECT, failsClosedBy: ["failClosed", true] },
   plugins: {
     manifest: ".cursor-plugin/plugin.json",
     declaredHooks: "replace",

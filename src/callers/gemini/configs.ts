@@ -1,16 +1,18 @@
 import { type Configs, PLAIN_DIALECT } from "../configs.js";
+import { GEMINI_REFUSES, geminiLoading } from "./loading.js";
 
 const place = { folder: ".gemini", files: ["settings.json"] };
 
 export const geminiConfigs = {
   project: [place],
   home: { ...place, movedBy: { variable: "GEMINI_CLI_HOME", inner: ".gemini" } },
+  loading: geminiLoading,
   dialect: {
     ...PLAIN_DIALECT,
     countsMilliseconds: true,
     strict: true,
     takes: ["env"],
-    refuses: ["a trailing comma", "a byte order mark"],
+    refuses: GEMINI_REFUSES,
     settings: ["enabled", "disabled", "notifications"],
     disabledUnder: ["hooks", "hooksConfig"],
   },

@@ -26,19 +26,21 @@ export class Finder {
     readonly host: Host,
     private readonly roots: Bounds,
     /** The one caller whose configs are read. */
-    private readonly only?: CallerName,
+    readonly only?: CallerName,
+    /** Set where the home is scanned too, so that its settings and a sole project's count for each other. */
+    readonly together?: { project?: string },
     readonly found: Discovery = { hooks: [], problems: [] },
     private readonly seen = new Set<string>(),
   ) {}
 
   /** The same search, with other bounds. */
   within(roots: Bounds): Finder {
-    return new Finder(this.host, roots, this.only, this.found, this.seen);
+    return new Finder(this.host, roots, this.only, this.together, this.found, this.seen);
   }
 
   /** A search for every caller, whose results count for nothing. */
   aside(roots = this.roots): Finder {
-    return new Finder(this.host, roots);
+    return new Finder(this.host, roots, undefined, this.together);
   }
 
   wants(caller: CallerName): boolean {

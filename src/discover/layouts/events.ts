@@ -5,6 +5,7 @@ import { shown } from "../../support/paths.js";
 import { type Finder, LEADS_OUTSIDE } from "../find/finder.js";
 import { field, fieldsOf, isObject, itemsOf, type Node, textOf } from "../syntax/node.js";
 import { readHandler } from "./handler.js";
+import type { Fate } from "./loading.js";
 import { reportMisspelt } from "./misspelt.js";
 
 /** The agent that reads a config, and where the hooks run. */
@@ -19,6 +20,7 @@ export interface ConfigFile extends Reader {
   env?: Record<string, string>;
   /** The names or commands that the file switches off. */
   disabled?: readonly unknown[];
+  fate?: Fate;
 }
 
 /** The hooks in an object that maps events to lists of handlers, or of groups of them. */
@@ -32,10 +34,20 @@ export function hooksOfEvents(finder: Finder, source: ConfigFile, events: Node):
   const { events: known, title, configs } = agent;
   const { settings = [], strict } = configs.dialect;
 
+  // What was meant as a list of one still gets its finding.
+  const unlisted = (event: string, node: Node): FoundHook[] =>
+    looksLikeHook(node) && source.fate?.dropped(node)
+      ? hooksOfEvents(finder.aside(), source, {
+          line: node.line,
+          value: new Map([[event, { line: node.line, value: [node] }]]),
+        })
+      : [];
+
   const ofEntry = (event: string, entry: Node): FoundHook[] => {
     if (!isObject(entry)) return broken(entry, `an entry of ${event} is not an object`);
     const group = field(entry, "hooks");
-    if (group !== undefined && !Array.isArray(group.value)) return broken(group, '"hooks" is not a list');
+    if (group !== undefined && !Array.isArray(group.value))
+      return [...broken(group, '"hooks" is not a list'), ...unlisted(event, group)];
     const matcher = field(entry, "matcher");
     if (matcher !== undefined && textOf(matcher) === undefined)
       finder.report("warning", file, matcher.line, '"matcher" is not text, so the probe leaves it out');
@@ -55,7 +67,8 @@ export function hooksOfEvents(finder: Finder, source: ConfigFile, events: Node):
 
   return [...fieldsOf(events)].flatMap(([event, list]) => {
     if (settings.includes(event) || list.value === null) return [];
-    if (known.includes(event) && !Array.isArray(list.value)) return broken(list, `${event} is not a list`);
+    if (known.includes(event) && !Array.isArray(list.value))
+      return [...broken(list, `${event} is not a list`), ...unlisted(event, list)];
     // An unknown key is a new event if it holds hooks, and otherwise a remark or a setting.
     const entries = itemsOf(list)
       .filter((entry) => !reportMisspelt(finder, file, entry) || fieldsOf(entry).has("hooks"))
@@ -66,8 +79,8 @@ export function hooksOfEvents(finder: Finder, source: ConfigFile, events: Node):
 
 /** The hook of one handler. A broken handler is reported. */
 export function hookOf(finder: Finder, source: ConfigFile, event: string, node: Node): FoundHook | undefined {
-  const { file, agent, site, disabled = [] } = source;
-  const handler = readHandler(node, agent.configs.dialect, finder.host);
+  const { file, agent, site, disabled = [], fate } = source;
+  const handler = readHandler(node, agent.configs.dialect);
   if (typeof handler === "string") return void finder.report("error", file, node.line, handler);
   const { line, cwd, ...rest } = handler;
   const env = { ...source.env, ...handler.env };
@@ -79,17 +92,29 @@ export function hookOf(finder: Finder, source: ConfigFile, event: string, node: 
     ...site,
   };
   hook.env = Object.keys(env).length > 0 ? env : undefined;
+  if (agent.configs.dialect.alwaysWaitsOn?.includes(event)) hook.isAsync = undefined;
 
-  if (disabled.includes(textOf(field(node, "name")) ?? hook.command)) hook.skipped = "it is switched off";
+  const name = textOf(field(node, "name")) ?? hook.command;
+  if (disabled.includes(name)) hook.skipped = "it is switched off";
+  const [dropped, switchedOff] = [fate?.dropped(node), fate?.switchedOff(name)];
+  // A misspelt type needs no refusal once it is known what the caller makes of it.
+  if (dropped !== undefined) Object.assign(hook, { dropped, refused: undefined });
+  if (switchedOff !== undefined) hook.switchedOff = switchedOff;
   if (cwd !== undefined && (site.project !== undefined || cwd.startsWith("/"))) {
     const folder = resolve(site.project ?? "/", cwd);
     if (finder.holds(folder)) hook.cwd = folder;
     else hook.refused = `its "cwd" ${LEADS_OUTSIDE}`;
   }
-  if (agent.configs.dialect.countsMilliseconds && (hook.timeout ?? 1) < 0.1) {
-    finder.report("warning", file, line, `${agent.title} counts this hook's timeout in milliseconds`);
-  }
+  const unit = hook.timeout === undefined ? undefined : mistakenUnit(hook.timeout, agent);
+  if (unit !== undefined)
+    finder.report("warning", file, line, `${agent.title} counts this hook's timeout in ${unit}`);
   return hook;
+}
+
+/** The caller's unit, where a timeout was plainly written in the other. People give long waits as 1800 or 3600. */
+function mistakenUnit(seconds: number, { configs }: Agent): string | undefined {
+  if (configs.dialect.countsMilliseconds) return seconds < 0.1 ? "milliseconds" : undefined;
+  return seconds % 1000 === 0 ? `seconds, so ${seconds} is ${Math.round(seconds / 60)} minutes` : undefined;
 }
 
 function looksLikeHook(node: Node): boolean {

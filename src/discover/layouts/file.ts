@@ -6,7 +6,8 @@ import type { Finder } from "../find/finder.js";
 import { type Document, field, fieldsOf, isObject, itemsOf, type Node, textOf } from "../syntax/node.js";
 import { syntaxOf } from "../syntax/read.js";
 import { type ConfigFile, hookOf, hooksOfEvents } from "./events.js";
-import { reportMisspelt } from "./misspelt.js";
+import { fateOf } from "./loading.js";
+import { commandsUnder, reportMisspelt } from "./misspelt.js";
 import { settingsVariables } from "./variables.js";
 
 /** Adds the hooks of one config file, if it is there. */
@@ -25,9 +26,21 @@ export function hooksOfFile(finder: Finder, source: ConfigFile): FoundHook[] {
     finder.report("error", file, root.line, "it is not an object, as a config must be");
     return [];
   }
-  const hooks = (agent.configs.dialect.namedSets ? ofNamedSets : ofSettings)(finder, source, root);
+  const judged = { ...source, fate: fateOf(finder, source, document) };
+  const hooks = (agent.configs.dialect.namedSets ? ofNamedSets : ofSettings)(finder, judged, root);
   if (hooks.length > 0 || document.repeats.length > 0) warnOfRefusal(finder, source, document);
-  return hooks.sort((a, b) => a.origin.line - b.origin.line);
+  return [...hooks, ...overwritten(finder, source, document)].sort((a, b) => a.origin.line - b.origin.line);
+}
+
+/** The hooks that are lost because `hooks`, or an event, is given again. */
+function overwritten(finder: Finder, source: ConfigFile, { repeats }: Document): FoundHook[] {
+  if (source.agent.configs.loading === undefined) return [];
+  return repeats.flatMap(({ path: [top, event, ...rest], line, earlier }) => {
+    if (top !== "hooks" || rest.length > 0) return [];
+    const events = event === undefined ? earlier : { line, value: new Map([[event, earlier]]) };
+    const dropped = `${source.agent.title} drops the hook, because "${event ?? top}" is given again (line ${line})`;
+    return hooksOfEvents(finder.aside(), source, events).map((hook) => ({ ...hook, dropped }));
+  });
 }
 
 function ofSettings(finder: Finder, given: ConfigFile, root: Node): FoundHook[] {
@@ -53,25 +66,41 @@ function ofSettings(finder: Finder, given: ConfigFile, root: Node): FoundHook[] 
 
 function ofNamedSets(finder: Finder, given: ConfigFile, root: Node): FoundHook[] {
   const source = { ...given, site: { ...given.site, cwd: dirname(given.file) } };
-  return [...fieldsOf(root).values()].filter(isObject).flatMap((events) => {
+  return [...fieldsOf(root)].flatMap(([name, events]) => {
+    if (!isObject(events)) return [];
     const hooks = hooksOfEvents(finder, source, events);
-    const isOff = field(events, given.agent.configs.dialect.namedSets?.switchKey ?? "")?.value === false;
-    return isOff ? hooks.map((hook) => ({ ...hook, skipped: "it is switched off" })) : hooks;
+    const key = given.agent.configs.dialect.namedSets?.switchKey ?? "";
+    if (field(events, key)?.value !== false) return hooks;
+    const switchedOff = `"${name}.${key}" is false in ${shown(given.file)}`;
+    return hooks.map((hook) => ({ ...hook, switchedOff, skipped: "it is switched off" }));
   });
 }
 
 function underHooks(finder: Finder, source: ConfigFile, root: Node): FoundHook[] {
   reportMisspelt(finder, source.file, root);
   const events = field(root, "hooks");
-  if (events !== undefined) return hooksOfEvents(finder, source, events);
+  const hooks = events === undefined ? [] : hooksOfEvents(finder, source, events);
   const { events: known, title } = source.agent;
   const strays = new Map(
-    [...fieldsOf(root)].filter(([key, { value }]) => known.includes(key) && Array.isArray(value)),
+    [...fieldsOf(root)]
+      .filter(([key, { value }]) => known.includes(key) && Array.isArray(value))
+      .filter(([, list]) => events === undefined || commandsUnder(list).length > 0),
   );
   const [first] = strays.values();
-  if (first === undefined) return [];
-  finder.report("warning", source.file, first.line, `${title} looks for events only under "hooks"`);
-  return hooksOfEvents(finder, source, { line: first.line, value: strays });
+  if (first === undefined) return hooks;
+  const rule = `${title} looks for events only under "hooks"`;
+  if (events === undefined) finder.report("warning", source.file, first.line, rule);
+  const lost = hooksOfEvents(events === undefined ? finder : finder.aside(), source, {
+    line: first.line,
+    value: strays,
+  });
+  return [
+    ...hooks,
+    ...lost.map((hook) => ({
+      ...hook,
+      dropped: `${rule}, and ${hook.event} is outside it (line ${strays.get(hook.event)?.line})`,
+    })),
+  ];
 }
 
 function ofNotifier({ file, agent, site }: ConfigFile, event: string, root: Node): FoundHook[] {

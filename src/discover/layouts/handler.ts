@@ -1,13 +1,12 @@
 import type { Dialect } from "../../callers/configs.js";
-import type { FoundHook } from "../../model/discovery.js";
-import type { Host } from "../../support/host.js";
+import type { FoundHook, Handling } from "../../model/discovery.js";
 import { shellLine } from "../../support/shell-quote.js";
 import { field, itemsOf, type Node, textOf } from "../syntax/node.js";
 import { variablesOf } from "./variables.js";
 
 export type Handler = Pick<
   FoundHook,
-  "command" | "argv" | "timeout" | "env" | "cwd" | "skipped" | "refused"
+  "command" | "argv" | "timeout" | "env" | "cwd" | "skipped" | "refused" | "condition" | keyof Handling
 > & {
   line: number;
 };
@@ -15,13 +14,18 @@ export type Handler = Pick<
 const TYPES_WITHOUT_STDIN = ["http", "mcp_tool", "prompt", "agent"];
 
 /** One entry of a list of hooks. Gives the reason instead where it registers nothing that could run. */
-export function readHandler(node: Node, dialect: Dialect, host: Host): Handler | string {
+export function readHandler(node: Node, dialect: Dialect): Handler | string {
   const text = (key: string): string | undefined => textOf(field(node, key));
   const type = text("type") ?? "command";
   const hasCommand = dialect.commandKeys.some((key) => field(node, key) !== undefined);
   if (type !== "command" && (!hasCommand || TYPES_WITHOUT_STDIN.includes(type))) {
     const command = text("url") ?? text("prompt") ?? text("tool") ?? text("command") ?? type;
-    return { command, line: node.line, skipped: `a handler of type ${type} has no stdin` };
+    return {
+      command,
+      line: node.line,
+      ...handlingOf(node, dialect),
+      skipped: `a handler of type ${type} has no stdin`,
+    };
   }
   const launch = launchOf(node, dialect);
   if (typeof launch === "string") {
@@ -29,14 +33,14 @@ export function readHandler(node: Node, dialect: Dialect, host: Host): Handler |
     return command === undefined ? launch : { command, line: node.line, skipped: "it is for PowerShell" };
   }
   const timeout = dialect.timeoutKeys
-    .map((key) => Number(field(node, key)?.value))
+    .map((key) => field(node, key)?.value)
+    .map((value) => Number(value === 0 ? dialect.zeroTimeout : value))
     .find((value) => value > 0);
   return {
     ...launch,
+    ...handlingOf(node, dialect),
     timeout: timeout === undefined ? undefined : timeout / (dialect.countsMilliseconds ? 1000 : 1),
-    env: dialect.takes?.includes("env")
-      ? variablesOf(field(node, "env"), dialect.expandsEnv ? host : undefined)
-      : {},
+    env: dialect.takes?.includes("env") ? variablesOf(field(node, "env")) : {},
     cwd: dialect.takes?.includes("cwd") ? text("cwd") : undefined,
     skipped: text("shell") === "powershell" ? "it is for PowerShell" : undefined,
     // Most likely a slip, and skipping it would let a guard that never runs go by.
@@ -44,9 +48,22 @@ export function readHandler(node: Node, dialect: Dialect, host: Host): Handler |
   };
 }
 
+function handlingOf(
+  node: Node,
+  { asyncKeys = [], failsClosedBy, conditionKey }: Dialect,
+): Pick<Handler, "condition" | keyof Handling> {
+  const condition = conditionKey && textOf(field(node, conditionKey));
+  return {
+    ...(asyncKeys.some((key) => field(node, key)?.value === true) && { isAsync: true }),
+    ...(failsClosedBy && field(node, failsClosedBy[0])?.value === failsClosedBy[1] && { failsClosed: true }),
+    ...(condition && { condition }),
+  };
+}
+
 function launchOf(node: Node, { commandKeys, programKey }: Dialect): Handler | string {
+  const usualKey = commandKeys.at(-1);
   const keys = programKey === undefined ? commandKeys : [...commandKeys, programKey];
-  const key = keys.find((name) => field(node, name) !== undefined) ?? commandKeys[0];
+  const key = keys.find((name) => field(node, name) !== undefined) ?? usualKey;
   const source = field(node, key ?? "");
   const command = textOf(source);
   if (source === undefined) return `this hook has no "${key}"`;

@@ -33,7 +33,7 @@ export function findInUserFolder(finder: Finder, folder: string, agent: Agent, t
   if (!finder.wants(agent.name)) return;
   const { home, plugins } = agent.configs;
   const own = finder.within(ANYWHERE);
-  findInFiles(own, folder, home.files, { agent, site: userSite(agent, folder) });
+  findInFiles(own, folder, home, { agent, site: userSite(agent, folder) });
   for (const root of plugins ? installedPlugins(own, join(folder, plugins.installedIn), plugins) : []) {
     findInPlugin(trust ? own : finder.within([realPath(root)]), root, [agent]);
   }

@@ -7,6 +7,7 @@ import { field, isObject, itemsOf, type Node, textOf } from "../syntax/node.js";
 import { readText } from "../syntax/read.js";
 import { type ConfigFile, hooksOfEvents } from "./events.js";
 import { hooksOfFile, warnOfRefusal } from "./file.js";
+import { fateOf } from "./loading.js";
 import { findInFrontMatter, findInMarkdown, findUnder } from "./markdown.js";
 import { reportMisspelt } from "./misspelt.js";
 
@@ -90,10 +91,15 @@ function findDeclared(finder: Finder, source: ConfigFile, root: string, manifest
   }
 }
 
-function declaredHooks(finder: Finder, source: ConfigFile, root: string, node: Node): FoundHook[] {
-  if (isObject(node)) return hooksOfEvents(finder, source, field(node, "hooks") ?? node);
+function declaredHooks(finder: Finder, source: ConfigFile, folder: string, node: Node): FoundHook[] {
+  if (isObject(node)) {
+    const events = field(node, "hooks") ?? node;
+    const root = { line: node.line, value: new Map([["hooks", events]]) };
+    const fate = fateOf(finder, source, { root, liberties: new Map(), repeats: [] }, "manifest");
+    return hooksOfEvents(finder, { ...source, fate }, events);
+  }
   const path = textOf(node)?.replace(/^\$\{\w*PLUGIN_ROOT\}/, ".");
-  const file = path === undefined ? undefined : resolve(root, path);
+  const file = path === undefined ? undefined : resolve(folder, path);
   if (file !== undefined && exists(file)) return hooksOfFile(finder, { ...source, file });
   const message = path === undefined ? '"hooks" is neither a path nor an object' : `${path} does not exist`;
   finder.report("error", source.file, node.line, message);

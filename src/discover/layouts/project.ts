@@ -1,9 +1,11 @@
-import { basename, dirname, join } from "node:path";
+import { basename, join } from "node:path";
 import { AGENTS } from "../../callers/agents.js";
-import type { Site } from "../../model/discovery.js";
+import type { ConfigFolder } from "../../callers/configs.js";
+import type { FoundHook, Site } from "../../model/discovery.js";
+import { isFolder, realPath } from "../../support/paths.js";
 import type { Finder } from "../find/finder.js";
 import type { Reader } from "./events.js";
-import { findInFile } from "./file.js";
+import { findInFile, hooksOfFile } from "./file.js";
 import { findInRepository } from "./git.js";
 import { findInMarkdown } from "./markdown.js";
 import { findInMarketplace, findInPlugin, pluginReadersOf } from "./plugin.js";
@@ -30,18 +32,61 @@ export function findInProject(finder: Finder, root: string, names: ReadonlySet<s
 /** Adds the hooks of one of a project's config folders, for each agent that reads it. */
 export function findInConfigFolder(finder: Finder, folder: string, site: Site): void {
   for (const agent of AGENTS.filter(({ name }) => finder.wants(name))) {
-    const place = agent.configs.project.find((place) => place.folder === basename(folder));
-    if (place !== undefined) findInFiles(finder, folder, place.files, { agent, site });
+    const { project, borrows = [] } = agent.configs;
+    const places = finder.only === undefined ? project : [...project, ...borrows];
+    const place = places.find((place) => place.folder === basename(folder));
+    if (place !== undefined) findInFiles(finder, folder, place, { agent, site });
   }
 }
 
-export function findInFiles(finder: Finder, folder: string, files: readonly string[], reader: Reader): void {
+/** What the agents that a project sets up for themselves also run from another agent's files. */
+export function borrowedBeside(finder: Finder, hooks: readonly FoundHook[]): FoundHook[] {
+  const aside = finder.aside();
+  return AGENTS.flatMap((agent) => {
+    const projects = new Set(
+      hooks.flatMap(({ caller, project }) => (caller === agent.name && project) || []),
+    );
+    return [...projects].flatMap((project) =>
+      (agent.configs.borrows ?? [])
+        .flatMap(({ folder, files }) => files.map((name) => join(project, folder, name)))
+        .flatMap((file) => hooksOfFile(aside, { file, agent, site: { project } })),
+    );
+  });
+}
+
+export function findInFiles(
+  finder: Finder,
+  folder: string,
+  { files, isReversed }: ConfigFolder,
+  reader: Reader,
+): void {
   for (const pattern of files) {
-    const [, ending] = pattern.split("*");
-    const path = join(folder, pattern);
-    const paths =
-      ending === undefined ? [path] : finder.list(dirname(path)).filter((file) => file.endsWith(ending));
-    for (const file of paths) findInFile(finder, { ...reader, file });
+    const paths = fitting(finder, folder, pattern.split("/"));
+    for (const file of isReversed ? paths.sort().reverse() : paths) findInFile(finder, { ...reader, file });
   }
   findInMarkdown(finder, folder, reader);
+}
+
+/** Not a glob library: each folder must be listed through the finder, which keeps to its bounds. */
+function fitting(
+  finder: Finder,
+  path: string,
+  steps: readonly string[],
+  entered = new Set<string>(),
+): string[] {
+  const [step, ...rest] = steps;
+  if (step === undefined) return [path];
+  if (!step.startsWith("*")) return fitting(finder, join(path, step), rest, entered);
+  const children = finder.list(path);
+  if (step !== "**")
+    return children
+      .filter((child) => child.endsWith(step.slice(1)) && isFolder(child) === rest.length > 0)
+      .flatMap((child) => fitting(finder, child, rest, entered));
+  // Links may lead in a circle.
+  if (entered.size === entered.add(realPath(path)).size) return [];
+  const folders = children.filter((child) => isFolder(child) && basename(child) !== "node_modules");
+  return [
+    ...fitting(finder, path, rest, entered),
+    ...folders.flatMap((child) => fitting(finder, child, steps, entered)),
+  ];
 }

@@ -1,6 +1,5 @@
 import { basename, dirname, join } from "node:path";
 import type { Site } from "../../model/discovery.js";
-import type { Host } from "../../support/host.js";
 import type { Finder } from "../find/finder.js";
 import { field, fieldsOf, type Node } from "../syntax/node.js";
 import { syntaxOf } from "../syntax/read.js";
@@ -10,21 +9,12 @@ const SECRET_NAME =
 /** A long run of letters and digits that is not part of a path. */
 const SECRET_VALUE = /^(?![/~.$]).*(?=[a-z]*\d)[a-z\d]{20}/is;
 
-/** A config's `env`. Where it names the host's variables it gets only harmless ones: the rest may be secrets. */
-export function variablesOf(node: Node | undefined, host?: Host): Record<string, string> {
-  const known = new Map(Object.entries({ PATH: host?.env.PATH, HOME: host?.home }));
-  const expand = (text: string): string =>
-    text.replace(
-      /\$(\w+)|\$\{(\w+)(?::?-([^}]*))?\}/g,
-      (_, bare?: string, braced?: string, fallback?: string) =>
-        known.get(bare ?? braced ?? "") ?? fallback ?? "",
-    );
+/** A config's `env`. */
+export function variablesOf(node: Node | undefined): Record<string, string> {
   const settable = [...fieldsOf(node)].filter(
     ([name, { value }]) => /^[A-Za-z_]\w*$/.test(name) && typeof value !== "object" && !/\0/.test(`${value}`),
   );
-  return Object.fromEntries(
-    settable.map(([name, { value }]) => [name, host ? expand(`${value}`) : `${value}`]),
-  );
+  return Object.fromEntries(settable.map(([name, { value }]) => [name, `${value}`]));
 }
 
 /** The `env` that every hook of a file gets, which is also where people keep API keys. */

@@ -14,7 +14,8 @@ export function parseJson(text: string): Document {
     const node = { value, line: parent instanceof Map ? key.line : line + 1 };
     if (parent instanceof Map) {
       const path = (): string[] => [...open.slice(1).map((level) => level.key), key.name];
-      if (parent.has(key.name)) document.repeats.push({ path: path(), line: key.line });
+      const earlier = parent.get(key.name);
+      if (earlier !== undefined) document.repeats.push({ path: path(), line: key.line, earlier });
       parent.set(key.name, node);
     } else if (Array.isArray(parent)) parent.push(node);
     else document.root = node;

@@ -1,5 +1,5 @@
 import { COMMAND_KEYS } from "../../callers/agents.js";
-import type { Liberty } from "../../callers/configs.js";
+import type { Liberty } from "../../callers/loading.js";
 
 /** A value in a config file, whatever its syntax, with the line of its key or else its start. */
 export interface Node {
@@ -12,7 +12,7 @@ export interface Document {
   /** The first line on which each occurs. */
   liberties: Map<Liberty, number>;
   /** Keys that occur again in one object, which drops their earlier value. */
-  repeats: { path: string[]; line: number }[];
+  repeats: { path: string[]; line: number; earlier: Node }[];
 }
 
 /** The keys that say what a handler runs or asks, for any agent. */

@@ -1,0 +1,75 @@
+import { isJsonObject, type Json, type JsonObject, type JsonPath } from "../support/json.js";
+
+/** What the syntax allows here, and a caller's own parser may not. */
+export type Liberty = "a comment" | "a trailing comma" | "a byte order mark";
+
+/** A config file, as a caller's rules see it. */
+export interface Loaded {
+  config: JsonObject;
+  /** From the project, or as `~/.agent/settings.json` wherever that folder was moved. Else the whole path. */
+  place: string;
+  /** `manifest`: the hooks are written inside a plugin's manifest. */
+  kind: "json" | "toml" | "markdown" | "manifest";
+  isPlugin: boolean;
+  liberties: ReadonlyMap<Liberty, number>;
+  /** The keys that occur again in one object. */
+  repeats: readonly { path: readonly string[]; line: number }[];
+  /** The events that the caller knows. */
+  events: readonly string[];
+}
+
+/** A fault for which a caller does not load a part of a file. */
+export interface Drop {
+  /** The part that is lost. Empty for the whole file. */
+  lost: JsonPath;
+  /** Where the fault is, or its line. */
+  at?: JsonPath | number;
+  /** A clause: `"timeout" is not a number`. */
+  cause: string;
+  /** What the caller does, if it does not just leave that part out: "does not start". */
+  effect?: string;
+}
+
+/** One of the files whose settings count for a hook. */
+export interface Layer extends Pick<Loaded, "config" | "place"> {
+  /** The hook is registered in it. */
+  isOwn: boolean;
+}
+
+/** A setting, by its dotted path, and the file that has it. */
+export interface Switch {
+  layer: Layer;
+  key: string;
+  /** What is said of the key: "is false". */
+  state: string;
+}
+
+/** What a caller makes of its config files. Given only where it was measured, or read in the caller's source. */
+export interface Loading {
+  dropsIn(file: Loaded): Drop[];
+  /** The layers come with the user's first. `name` is the handler's name, or else its command. */
+  switchOf(layers: readonly Layer[], name: string): Switch | undefined;
+}
+
+/** What a value must be, in words and as a test. */
+export type Wanted = readonly [words: string, fits: (value: Json) => boolean];
+
+export const A_TEXT: Wanted = ["text", (value) => typeof value === "string"];
+export const A_FLAG: Wanted = ["true or false", (value) => typeof value === "boolean"];
+export const A_LIST: Wanted = ["a list", Array.isArray];
+export const AN_OBJECT: Wanted = ["an object", isJsonObject];
+export const A_POSITIVE: Wanted = ["a number above 0", (value) => typeof value === "number" && value > 0];
+
+export function anyOf(...values: readonly Json[]): Wanted {
+  return [values.map((value) => JSON.stringify(value)).join(" or "), (value) => values.includes(value)];
+}
+
+export function nullOr([words, fits]: Wanted): Wanted {
+  return [words, (value) => value === null || fits(value)];
+}
+
+export function libertyDrops({ liberties }: Loaded, refused: readonly Liberty[], effect?: string): Drop[] {
+  return [...liberties]
+    .filter(([liberty]) => refused.includes(liberty))
+    .map(([liberty, line]) => ({ lost: [], at: line, cause: `the file has ${liberty}`, effect }));
+}

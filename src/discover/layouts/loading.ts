@@ -1,0 +1,134 @@
+// Applies a caller's own rules to a config: what it drops, and what a setting switches off.
+import { join, relative } from "node:path";
+import type { Agent } from "../../callers/agents.js";
+import { userFolders } from "../../callers/home.js";
+import type { Drop, Layer, Loaded } from "../../callers/loading.js";
+import type { Site } from "../../model/discovery.js";
+import type { JsonObject, JsonPath } from "../../support/json.js";
+import { isInside, shown } from "../../support/paths.js";
+import { ANYWHERE, type Finder } from "../find/finder.js";
+import { type Document, fieldsOf, isObject, itemsOf, type Node, plainOf } from "../syntax/node.js";
+import { syntaxOf } from "../syntax/read.js";
+
+interface Source {
+  file: string;
+  agent: Agent;
+  site: Site;
+}
+
+/** Each answer is a clause. */
+export interface Fate {
+  dropped(handler: Node): string | undefined;
+  switchedOff(name: string): string | undefined;
+}
+
+const PARTS = ["the whole file", "all hooks of the file", "the event's hooks", "the entry", "", "the hook"];
+
+export function fateOf(
+  finder: Finder,
+  source: Source,
+  document: Document,
+  kind: Loaded["kind"] = syntaxOf(source.file),
+): Fate {
+  const { agent } = source;
+  const loaded = loadedOf(finder, source, document, kind);
+  const causes = new Map<Node, string>();
+  const mark = (node: Node | undefined, cause: string): void => {
+    if (node === undefined || causes.has(node)) return;
+    causes.set(node, cause);
+    for (const child of [...fieldsOf(node).values(), ...itemsOf(node)]) mark(child, cause);
+  };
+  if (isUnread(agent, loaded.place)) mark(document.root, `${agent.title} does not read ${loaded.place}`);
+  for (const drop of agent.configs.loading?.dropsIn(loaded) ?? [])
+    mark(nodeAt(document.root, drop.lost), sentenceOf(agent, drop, document.root));
+
+  let layers: (Layer & { file: string })[] | undefined;
+  return {
+    dropped: (handler) => causes.get(handler),
+    switchedOff(name) {
+      layers ??= layersOf(finder, source, loaded);
+      const found = agent.configs.loading?.switchOf(layers, name);
+      const file = layers.find((layer) => layer === found?.layer)?.file;
+      return found && file && `"${found.key}" ${found.state} in ${shown(file)}`;
+    },
+  };
+}
+
+function sentenceOf({ title }: Agent, { lost, at, cause, effect }: Drop, root: Node): string {
+  const line = typeof at === "object" ? nodeAt(root, at)?.line : at;
+  return `${title} ${effect ?? `drops ${PARTS[lost.length]}`}, because ${cause}${line ? ` (line ${line})` : ""}`;
+}
+
+function nodeAt(root: Node, path: JsonPath): Node | undefined {
+  return path.reduce<Node | undefined>(
+    (node, step) => (typeof step === "number" ? itemsOf(node)[step] : fieldsOf(node).get(step)),
+    root,
+  );
+}
+
+function isUnread({ configs }: Agent, place: string): boolean {
+  return configs.unread?.some((path) => isInside(`/${place}`, `/${path}`)) ?? false;
+}
+
+function userFolderOf({ host }: Finder, agent: Agent): string {
+  return userFolders(host).find(([owner]) => owner === agent)?.[1] ?? host.home;
+}
+
+function loadedOf(
+  finder: Finder,
+  { file, agent, site }: Source,
+  { root, liberties, repeats }: Document,
+  kind: Loaded["kind"],
+): Loaded {
+  const own = userFolderOf(finder, agent);
+  const isPlugin = site.pluginRoot !== undefined;
+  let place = file;
+  if (site.project !== undefined && isInside(file, site.project)) place = relative(site.project, file);
+  else if (isInside(file, own)) place = join("~", agent.configs.home.folder, relative(own, file));
+  return {
+    config: plainOf(root) as JsonObject,
+    place,
+    kind,
+    isPlugin,
+    liberties,
+    repeats,
+    events: agent.events,
+  };
+}
+
+/** The settings that count for the hooks of a file. The home's count for a project only when both are scanned. */
+function layersOf(finder: Finder, source: Source, own: Loaded): (Layer & { file: string })[] {
+  const { agent, site } = source;
+  const { home, project: folders, borrows = [] } = agent.configs;
+  const project =
+    site.project ?? (own.isPlugin && !own.place.startsWith("~/") ? undefined : finder.together?.project);
+  const isPlaced =
+    own.place.startsWith("~/") ||
+    [...folders, ...borrows].some(({ folder }) => own.place.startsWith(`${folder}/`));
+  const itself = own.isPlugin || own.kind === "markdown" ? [] : [{ ...own, file: source.file, isOwn: true }];
+  // A file from elsewhere is judged alone.
+  if (!isPlaced) return itself;
+
+  const read = (folder: string, files: readonly string[], site: Site, through: Finder): typeof itself =>
+    files.flatMap((name) => {
+      const file = join(folder, name);
+      if (file === source.file) return itself;
+      const document = name.includes("*") ? undefined : through.read(file);
+      if (document === undefined || !isObject(document.root)) return [];
+      const loaded = loadedOf(finder, { file, agent, site }, document, syntaxOf(file));
+      const isLost =
+        isUnread(agent, loaded.place) ||
+        agent.configs.loading?.dropsIn(loaded).some(({ lost }) => lost.length === 0);
+      return isLost ? [] : [{ ...loaded, file, isOwn: false }];
+    });
+  const withHome = finder.together !== undefined || own.place.startsWith("~/");
+  const layers = [
+    ...(withHome ? read(userFolderOf(finder, agent), home.files, {}, finder.aside(ANYWHERE)) : []),
+    ...(project === undefined
+      ? []
+      : [...borrows, ...folders].flatMap(({ folder, files }) =>
+          read(join(project, folder), files, { project }, finder.aside()),
+        )),
+  ];
+  return [...new Set([...layers, ...itself])];
+}
