@@ -2,7 +2,7 @@ import type { StartFailure } from "../hook/start-failure.js";
 import { answerIn } from "../run/trial.js";
 import type { Check } from "./check.js";
 import { caseLaddersOf, ladderOf } from "./shared/ladder.js";
-import { couldNotStart, lacksCommand, startFailureOf } from "./shared/start.js";
+import { couldNotStart, lacksCommand, missingScriptOf, startFailureOf } from "./shared/start.js";
 import { callerOf, subjectOf } from "./shared/wording.js";
 
 interface Unstarted {
@@ -19,7 +19,8 @@ export const cannotStart: Check<Unstarted> = {
   async find(proof) {
     const { settings } = proof;
     const [trial] = await ladderOf(proof);
-    if (couldNotStart(trial, settings)) return [{ trial, drained: false, failure: startFailureOf(settings) }];
+    if (couldNotStart(trial, settings))
+      return [{ trial, drained: false, failure: startFailureOf(settings) ?? missingScriptOf(settings) }];
     const inCases = (await caseLaddersOf(proof)).filter(([small]) => couldNotStart(small, settings));
     return [
       ...(lacksCommand(trial) ? [{ trial, drained: true, isWarning: settings.checks === "drain" }] : []),

@@ -7,6 +7,8 @@ import { readShebang } from "./shebang.js";
 export interface StartFailure {
   cause: string;
   fix: string;
+  /** What was looked up on PATH in vain. */
+  program?: string;
 }
 
 const NATIVE_MAGIC = /^(?:7f454c46|[cf][aef]faedfe|cafebabe)/;
@@ -37,7 +39,7 @@ export function explainStartFailure(path: string, searchPath: string): StartFail
   }
   const { interpreter, viaEnv } = shebang;
   if (viaEnv && !interpreter.includes("/") && findProgram(interpreter, searchPath) === undefined) {
-    return { cause: `its interpreter ${interpreter} is not on PATH`, fix };
+    return { cause: `its interpreter ${interpreter} is not on PATH`, fix, program: interpreter };
   }
   return undefined;
 }

@@ -33,7 +33,7 @@ export interface Target {
   origin?: Origin;
 }
 
-const SCRIPT_EXTENSION = /^\.(?:(?:ba|z|k|fi)?sh|[cm]?[jt]s|py|rb|pl|php|lua|jq|awk)$/;
+export const SCRIPT_EXTENSION = /^\.(?:(?:ba|z|k|fi)?sh|[cm]?[jt]s|py|rb|pl|php|lua|jq|awk)$/;
 
 export function isScript(path: string): boolean {
   if (!isFile(path)) return false;

@@ -62,6 +62,8 @@ export interface HookReport {
   status: "passed" | "failed" | "not-proven" | "skipped";
   /** Why it was not proven, or skipped. */
   reason?: string;
+  /** The programs that this machine lacks, where that is the reason. */
+  missingPrograms?: string[];
   checks?: "drain" | "all";
   caller?: CallerName;
   event?: string;

@@ -10,8 +10,9 @@ import { realVariables, searchPathOf } from "../run/setup.js";
 import type { Host } from "../support/host.js";
 import { checkedFolder } from "../support/paths.js";
 import { gatherEvidence } from "./engine.js";
+import { verdictHere } from "./lacking.js";
 import { settingsOf } from "./settings.js";
-import { type Verdict, verdictOf } from "./verdict.js";
+import type { Verdict } from "./verdict.js";
 
 /** Proves a hook as the user names it. */
 export async function probeHook(hook: Hook, options: ProbeOptions, host: Host): Promise<Report> {
@@ -59,5 +60,5 @@ async function runTrials(settings: Settings, onPause: () => void): Promise<Verdi
   const evidence = await gatherEvidence(settings, runner, sourceHints ? source : []).finally(() =>
     runner.tidy(),
   );
-  return verdictOf(evidence, settings, (trial) => sandbox?.deprivationIn(trial, source));
+  return verdictHere(evidence, settings, (trial) => sandbox?.deprivationIn(trial, source));
 }

@@ -8,6 +8,7 @@ import { exitStatusOf, hasError } from "../model/status.js";
 import { isolationProblem } from "../run/sandbox/available.js";
 import type { Host } from "../support/host.js";
 import { idleEntries } from "./idle-rules.js";
+import { isForOtherMachines } from "./lacking.js";
 import { optionsFor, proveRegistered, type Registration, reportUnlessRun, unrun } from "./registered.js";
 
 const JOBS = { perCore: 3, most: 16 };
@@ -19,7 +20,16 @@ export async function scanPaths(paths: readonly string[], options: ScanOptions, 
   sizes?.forEach(parseSize);
   const flags: ProbeOptions = { checks, sizes, timeout, env, sourceHints, signal };
   const jobs = options.jobs ?? Math.min(JOBS.perCore * availableParallelism(), JOBS.most);
-  const all = hooks.map((hook): Registration => ({ hook, ...rulesFor(hook, rulesOf.get(hook)) }));
+  const all = hooks.map(
+    (hook): Registration => ({
+      hook,
+      ...rulesFor(hook, rulesOf.get(hook)),
+      adapt: (settings) => ({
+        ...settings,
+        mayLackPrograms: !options.user && isForOtherMachines(hook, host),
+      }),
+    }),
+  );
 
   const runnable = all.filter((one) => reportUnlessRun(one, flags) === undefined);
   const isolate = runnable.length > 0 && (await chooseIsolation(runnable, flags, options));

@@ -8,10 +8,13 @@ import { leftUnread, recordOf, type Trial } from "../run/trial.js";
 import type { CodedFault, Evidence } from "./engine.js";
 import { findingOf } from "./findings.js";
 
-export type Verdict = Pick<HookReport, "status" | "reason" | "findings" | "trials" | "notes">;
+export type Verdict = Pick<
+  HookReport,
+  "status" | "reason" | "missingPrograms" | "findings" | "trials" | "notes"
+>;
 
 /** What a sound hook may show when something that it needs is taken away. */
-const EXCUSABLE: readonly FindingCode[] = [
+export const EXCUSABLE: readonly FindingCode[] = [
   "cannot-start",
   "hang",
   "unread-stdin",

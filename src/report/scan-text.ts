@@ -6,6 +6,7 @@ import { type Colour, type Paint, painter } from "./paint.js";
 import { formatFinding, formatHook } from "./text.js";
 
 const COMMAND_WIDTH = 60;
+const PLACES_SHOWN = 3;
 
 /** Each finding in full, then a table of the hooks that did not simply pass, then the counts. */
 export function formatScan({ hooks, problems = [] }: Report, options: FormatOptions = {}): string {
@@ -17,9 +18,10 @@ export function formatScan({ hooks, problems = [] }: Report, options: FormatOpti
         .map((finding) => formatFinding(finding, hook, paint)),
     ),
     tableOf(
-      hooks.filter((hook) => hook.status !== "passed" || hook.findings.length > 0),
+      hooks.filter((hook) => (hook.status !== "passed" && !lacksPrograms(hook)) || hook.findings.length > 0),
       paint,
     ),
+    missingProgramsOf(hooks.filter(lacksPrograms), paint),
     ...endingOf(hooks, problems, paint),
   ];
   return paragraphs(sections);
@@ -78,6 +80,25 @@ function tableOf(hooks: readonly HookReport[], paint: Paint): string[] {
     return [
       [paint(verdictOf(hook)[0], verdict), ...rest].join("  "),
       `${" ".repeat(verdict.length)}  ${paint("dim", detail)}`,
+    ];
+  });
+}
+
+function lacksPrograms({ status, missingPrograms }: HookReport): boolean {
+  return status === "not-proven" && missingPrograms !== undefined;
+}
+
+/** Two lines for each program, however many hooks need it. */
+function missingProgramsOf(hooks: readonly HookReport[], paint: Paint): string[] {
+  const verdict = "NOT PROVEN";
+  return [...new Set(hooks.flatMap((hook) => hook.missingPrograms ?? []))].flatMap((program) => {
+    const needy = hooks.filter((hook) => hook.missingPrograms?.includes(program));
+    const places = [...new Set(needy.map(({ origin }) => `${origin?.file}:${origin?.line}`))];
+    const more = places.length > PLACES_SHOWN ? [`${grouped(places.length - PLACES_SHOWN)} more`] : [];
+    const need = `${counted(needy.length, "hook")} need${needy.length === 1 ? "s" : ""} ${printable(program)}`;
+    return [
+      `${paint("yellow", verdict)}  ${need}, which is not on this machine's PATH. Install it and scan again.`,
+      `${" ".repeat(verdict.length)}  ${paint("dim", printable(listed([...places.slice(0, PLACES_SHOWN), ...more])))}`,
     ];
   });
 }

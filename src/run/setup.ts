@@ -18,6 +18,8 @@ export interface Setup {
   host: Host;
   /** Each trial's home gets the files of the host's, as in a Nix build, where that holds only what the user listed. */
   furnishesHome?: boolean;
+  /** The hook is a project's, so a program that this machine lacks is not its fault. */
+  mayLackPrograms?: boolean;
   signal: AbortSignal | undefined;
 }
 

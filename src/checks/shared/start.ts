@@ -1,11 +1,15 @@
-import { resolve } from "node:path";
+import { existsSync } from "node:fs";
+import { extname, isAbsolute, resolve } from "node:path";
 import { wordsOf } from "../../hook/scripts.js";
 import { explainStartFailure, type StartFailure } from "../../hook/start-failure.js";
+import { SCRIPT_EXTENSION } from "../../hook/target.js";
 import { realVariables, type Setup, searchPathOf } from "../../run/setup.js";
 import { leftUnread, type Trial } from "../../run/trial.js";
+import { isInside } from "../../support/paths.js";
 
 /** What shells and `env` say of a file that they cannot execute. */
 const REFUSAL = /not found|no such file|permission denied|bad interpreter|cannot execute/i;
+const CHANGES_FOLDER = /^(?:cd|pushd|-C|--(?:directory|cwd|chdir)(?:=.*)?)$/;
 
 /** The statuses with which a shell says that it could not run a command. */
 export function lacksCommand({ exitStatus }: Trial): boolean {
@@ -29,4 +33,22 @@ export function startFailureOf(setup: Setup): StartFailure | undefined {
   const program = isExec ? words[0] : words.find((word) => !/^\w+=|^exec$/.test(word));
   if (program === undefined || !program.includes("/") || (!isExec && program.includes("$"))) return undefined;
   return explainStartFailure(resolve(target.cwd ?? target.base, program), searchPathOf(setup));
+}
+
+/** The project's script that the command hands to a runner, if it is not there. No runner could start it. */
+export function missingScriptOf(setup: Setup): StartFailure | undefined {
+  const { target } = setup;
+  const words = wordsOf(target, realVariables(setup));
+  const script = words.slice(1).find((word) => SCRIPT_EXTENSION.test(extname(word)));
+  // After a test for it or a change of folder, its absence here says nothing.
+  const isUnsure = /&&|\$\(|`|\bif\b/.test(target.command) || words.some((word) => CHANGES_FOLDER.test(word));
+  if (
+    script === undefined ||
+    /[$*?=:\s]/.test(isAbsolute(script) ? script.replaceAll(" ", "") : script) ||
+    isUnsure
+  )
+    return undefined;
+  const path = resolve(target.cwd ?? target.base, script);
+  const isOwn = [target.project, target.pluginRoot].some((folder) => folder && isInside(path, folder));
+  return isOwn && !existsSync(path) ? explainStartFailure(path, searchPathOf(setup)) : undefined;
 }

@@ -1,0 +1,41 @@
+// What this machine lacks is no fault of a project's hook: whoever works on the project may well have it.
+import { resolve } from "node:path";
+import { userFolders } from "../callers/home.js";
+import type { Settings } from "../checks/proof.js";
+import { missingProgramsIn } from "../checks/shared/missing-programs.js";
+import { readSources } from "../hook/hints/sources.js";
+import type { FoundHook } from "../model/discovery.js";
+import { realVariables } from "../run/setup.js";
+import type { Host } from "../support/host.js";
+import { listed } from "../support/numbers.js";
+import { isInside } from "../support/paths.js";
+import type { Evidence } from "./engine.js";
+import { EXCUSABLE, type Verdict, verdictOf } from "./verdict.js";
+
+/** The user's own hooks are for this very machine, so they have no such excuse. */
+export function isForOtherMachines({ project, pluginRoot, base, origin }: FoundHook, host: Host): boolean {
+  const isUsers = userFolders(host).some(([, folder]) => isInside(resolve(origin.file), folder));
+  return !isUsers && (project ?? pluginRoot ?? base) !== undefined;
+}
+
+/** The verdict, with the errors that come of a missing program turned into a doubt, where that is allowed. */
+export async function verdictHere(
+  evidence: Evidence,
+  settings: Settings,
+  deprivationIn: Parameters<typeof verdictOf>[2],
+): Promise<Verdict> {
+  if (!settings.mayLackPrograms || evidence.faults.length === 0)
+    return verdictOf(evidence, settings, deprivationIn);
+  const sources = readSources(settings.target, realVariables(settings));
+  const missed = evidence.faults.map(({ code, severity, trial }) =>
+    severity === "error" && EXCUSABLE.includes(code) ? missingProgramsIn(trial, settings, sources) : [],
+  );
+  const missingPrograms = [...new Set(missed.flat())].sort();
+  if (missingPrograms.length === 0) return verdictOf(evidence, settings, deprivationIn);
+
+  const reason = `it needs ${listed(missingPrograms)}, which this machine does not have on PATH`;
+  const faults = evidence.faults.filter((_, index) => missed[index]?.length === 0);
+  const verdict = await verdictOf({ ...evidence, faults, doubts: [reason] }, settings, deprivationIn);
+  if (verdict.status === "not-proven") return { ...verdict, reason, missingPrograms };
+  return { ...verdict, notes: [...verdict.notes, `part of the hook did not run: ${reason}`] };
+}
