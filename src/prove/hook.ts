@@ -13,8 +13,9 @@ import type { Trial } from "../run/trial.js";
 import type { Host } from "../support/host.js";
 import { checkedFolder } from "../support/paths.js";
 import { gatherEvidence } from "./engine.js";
+import { lackIn, verdictHere } from "./lacking.js";
 import { settingsOf } from "./settings.js";
-import { type Verdict, verdictOf } from "./verdict.js";
+import type { Verdict } from "./verdict.js";
 
 /** Proves a hook as the user names it. */
 export async function probeHook(hook: Hook, options: ProbeOptions, host: Host): Promise<Report> {
@@ -56,7 +57,7 @@ export async function runOnce(settings: Settings): Promise<{ trial: Trial; depri
   const { runner, deprivationIn } = await prepare(settings);
   const stdin = settings.caller.stdin === "socket" ? "socket" : "pipe";
   const trial = await runner.run(unpadded(settings.events[0], stdin)).finally(() => runner.tidy());
-  return { trial, deprivation: deprivationIn(trial) };
+  return { trial, deprivation: lackIn(trial, settings) ?? deprivationIn(trial) };
 }
 
 async function runTrials(settings: Settings, onPause: () => void): Promise<Verdict> {
@@ -64,7 +65,7 @@ async function runTrials(settings: Settings, onPause: () => void): Promise<Verdi
   const evidence = await gatherEvidence(settings, runner, settings.sourceHints ? source : []).finally(() =>
     runner.tidy(),
   );
-  return verdictOf(evidence, settings, deprivationIn);
+  return verdictHere(evidence, settings, deprivationIn);
 }
 
 async function prepare(

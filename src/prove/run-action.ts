@@ -12,7 +12,7 @@ import { ProbeError } from "../support/errors.js";
 import type { Host } from "../support/host.js";
 import type { JsonObject } from "../support/json.js";
 import type { Proving } from "./registered.js";
-import { registrationsOf } from "./scan.js";
+import { registrationsIn } from "./scan.js";
 import { send } from "./send.js";
 
 /** Sends one action through the config of each caller, once. It judges nothing. */
@@ -42,9 +42,9 @@ export async function runAction(path: string, options: RunOptions, host: Host): 
   if (flaw !== undefined) throw new ProbeError(`cannot run that: ${flaw}`);
 
   const found = search([path], discovery, host);
-  const all = registrationsOf([...found.hooks, ...found.borrowed], found).filter(({ hook }) =>
-    hook.command.includes(only),
-  );
+  const all = Object.values(registrationsIn(found, options, host))
+    .flat()
+    .filter(({ hook }) => hook.command.includes(only));
   if (all.length === 0 && !hasError(found.problems))
     throw new ProbeError(`no hook's command holds "${only}"`);
   const problem = options.trust || all.length === 0 ? undefined : await isolationProblem();

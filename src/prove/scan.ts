@@ -2,7 +2,7 @@ import { availableParallelism } from "node:os";
 import { type Search, search } from "../discover/discover.js";
 import type { RulesFile } from "../discover/rules-file.js";
 import type { FoundHook } from "../model/discovery.js";
-import type { ProbeOptions, ScanOptions } from "../model/options.js";
+import type { DiscoverOptions, ProbeOptions, ScanOptions } from "../model/options.js";
 import type { HookReport, Problem, Report } from "../model/report.js";
 import { rulesFor } from "../model/rules.js";
 import { parseSize } from "../model/size.js";
@@ -12,6 +12,7 @@ import type { Host } from "../support/host.js";
 import { isFolder } from "../support/paths.js";
 import { type CaseResults, proveCases } from "./cases.js";
 import { idleEntries } from "./idle-rules.js";
+import { isForOtherMachines } from "./lacking.js";
 import {
   optionsFor,
   type Proving,
@@ -31,7 +32,7 @@ export async function scanPaths(paths: readonly string[], options: ScanOptions, 
   sizes?.forEach(parseSize);
   const flags: ProbeOptions = { checks, failOn, sizes, timeout, env, sourceHints, signal };
   const jobs = options.jobs ?? Math.min(JOBS.perCore * availableParallelism(), JOBS.most);
-  const all = registrationsOf(found.hooks, found);
+  const { own: all, borrowed } = registrationsIn(found, options, host);
 
   const runnable = all.filter((one) => reportUnlessRun(one, flags) === undefined);
   const caseFiles = caseFilesOf(found, paths, options);
@@ -48,12 +49,11 @@ export async function scanPaths(paths: readonly string[], options: ScanOptions, 
     );
   } else {
     const proving: Proving = { flags: { ...flags, isolate }, host, jobs, onProgress };
-    const whole = [...all, ...registrationsOf(found.borrowed, found)];
     for (const file of caseFiles) {
-      const own = whole.filter(({ hook }) => found.rulesOf.get(hook) === file);
+      const own = [...all, ...borrowed].filter(({ hook }) => found.rulesOf.get(hook) === file);
       await proveCases(file.cases, own, proving, results, options.caller);
     }
-    reports = await proveRegistered(all, proving);
+    reports = await proveRegistered([...all, ...borrowed.filter(({ decided }) => decided)], proving);
     const outcomes = all.map((one, index) => ({ ...one, report: reports[index] as HookReport }));
     for (const [file, whole] of rulesFiles) problems.push(...idleEntries(file, outcomes, whole));
   }
@@ -73,8 +73,17 @@ export async function scanPaths(paths: readonly string[], options: ScanOptions, 
   };
 }
 
-export function registrationsOf(hooks: readonly FoundHook[], { rulesOf }: Search): Registration[] {
-  return hooks.map((hook) => ({ hook, ...rulesFor(hook, rulesOf.get(hook)) }));
+export function registrationsIn(
+  found: Search,
+  { user }: DiscoverOptions,
+  host: Host,
+): Record<"own" | "borrowed", Registration[]> {
+  const register = (hook: FoundHook): Registration => ({
+    hook,
+    ...rulesFor(hook, found.rulesOf.get(hook)),
+    adapt: (settings) => ({ ...settings, mayLackPrograms: !user && isForOtherMachines(hook, host) }),
+  });
+  return { own: found.hooks.map(register), borrowed: found.borrowed.map(register) };
 }
 
 /** The files whose cases this scan can judge. Each other one gets a warning. */

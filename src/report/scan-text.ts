@@ -1,3 +1,4 @@
+import { entryOfCase } from "../model/cases.js";
 import type { FormatOptions } from "../model/options.js";
 import type { HookReport, Problem, Report } from "../model/report.js";
 import { counted, grouped, listed } from "../support/numbers.js";
@@ -6,9 +7,12 @@ import { type Colour, type Paint, painter } from "./paint.js";
 import { formatFinding, formatHook } from "./text.js";
 
 const COMMAND_WIDTH = 60;
+const PLACES_SHOWN = 3;
 
 /** Each finding in full, then a table of the hooks that did not simply pass, then the counts. */
-export function formatScan({ hooks, problems = [] }: Report, options: FormatOptions = {}): string {
+export function formatScan(report: Report, options: FormatOptions = {}): string {
+  const skippedCases = (report.cases ?? []).filter(({ status }) => status === "skipped");
+  const hooks = [...report.hooks, ...skippedCases.map(entryOfCase)];
   const paint = painter(options.colour);
   const sections = [
     ...hooks.flatMap((hook) =>
@@ -17,28 +21,38 @@ export function formatScan({ hooks, problems = [] }: Report, options: FormatOpti
         .map((finding) => formatFinding(finding, hook, paint)),
     ),
     tableOf(
-      hooks.filter((hook) => hook.status !== "passed" || hook.findings.length > 0),
+      hooks.filter((hook) => (hook.status !== "passed" && !lacksPrograms(hook)) || hook.findings.length > 0),
       paint,
     ),
-    ...endingOf(hooks, problems, paint),
+    missingProgramsOf(hooks.filter(lacksPrograms), paint),
+    ...endingOf(report, paint),
   ];
   return paragraphs(sections);
 }
 
 /** Every hook in full, with its place in the config, then the problems and the counts. */
-export function formatScanInFull({ hooks, problems = [] }: Report, options: FormatOptions): string {
+export function formatScanInFull(report: Report, options: FormatOptions): string {
   const paint = painter(options.colour);
-  const sections = hooks.map((hook) => {
+  const sections = report.hooks.map((hook) => {
     const place = hook.origin === undefined ? [] : [`from ${hook.origin.file}:${hook.origin.line}`];
     return [formatHook(hook, paint, place).trimEnd()];
   });
-  return paragraphs([...sections, ...endingOf(hooks, problems, paint)]);
+  return paragraphs([...sections, ...endingOf(report, paint)]);
 }
 
-function endingOf(hooks: readonly HookReport[], problems: readonly Problem[], paint: Paint): string[][] {
+function endingOf({ hooks: entries, cases = [], problems = [] }: Report, paint: Paint): string[][] {
+  const hooks = entries.filter((hook) => hook.case === undefined);
+  const ofCases =
+    cases.length === 0 ? [] : [`${counted(cases.length, "case")}, one for each caller: ${countsOf(cases)}`];
   return [
     problems.map((problem) => formatProblem(problem, paint)),
-    hooks.length === 0 ? [] : [countsOf(hooks), ...coverageOfAll(hooks).map((line) => paint("dim", line))],
+    hooks.length === 0
+      ? []
+      : [
+          `${counted(hooks.length, "hook")}: ${countsOf(hooks)}`,
+          ...ofCases,
+          ...coverageOfAll(hooks).map((line) => paint("dim", line)),
+        ],
   ];
 }
 
@@ -60,7 +74,7 @@ function tableOf(hooks: readonly HookReport[], paint: Paint): string[] {
     cells: [
       verdictOf(hook)[1],
       `${hook.origin?.file}:${hook.origin?.line}`,
-      `${hook.caller} ${hook.event}`,
+      `${hook.caller} ${hook.event ?? ""}`,
       shortened(hook.command.replace(/\s+/g, " "), COMMAND_WIDTH),
     ].map(printable),
   }));
@@ -82,19 +96,39 @@ function tableOf(hooks: readonly HookReport[], paint: Paint): string[] {
   });
 }
 
+function lacksPrograms({ status, missingPrograms }: HookReport): boolean {
+  return status === "not-proven" && missingPrograms !== undefined;
+}
+
+/** Two lines for each program, however many hooks need it. */
+function missingProgramsOf(hooks: readonly HookReport[], paint: Paint): string[] {
+  const verdict = "NOT PROVEN";
+  return [...new Set(hooks.flatMap((hook) => hook.missingPrograms ?? []))].flatMap((program) => {
+    const needy = hooks.filter((hook) => hook.missingPrograms?.includes(program));
+    const places = [...new Set(needy.map(({ origin }) => `${origin?.file}:${origin?.line}`))];
+    const more = places.length > PLACES_SHOWN ? [`${grouped(places.length - PLACES_SHOWN)} more`] : [];
+    const need = `${counted(needy.length, "hook")} need${needy.length === 1 ? "s" : ""} ${printable(program)}`;
+    return [
+      `${paint("yellow", verdict)}  ${need}, which is not on this machine's PATH. Install it and scan again.`,
+      `${" ".repeat(verdict.length)}  ${paint("dim", printable(listed([...places.slice(0, PLACES_SHOWN), ...more])))}`,
+    ];
+  });
+}
+
 function verdictOf({ status, findings }: HookReport): [Colour, string] {
   if (status === "failed") return ["red", "FAIL"];
   if (status === "not-proven") return ["yellow", "NOT PROVEN"];
   if (status === "skipped") return ["dim", "SKIPPED"];
+  if (findings.some(({ severity }) => severity === "error")) return ["yellow", "HARMLESS"];
   return findings.some(({ severity }) => severity === "warning") ? ["yellow", "WARN"] : ["cyan", "WAIVED"];
 }
 
-function countsOf(hooks: readonly HookReport[]): string {
+function countsOf(hooks: readonly Pick<HookReport, "status">[]): string {
   const counts = (["failed", "not-proven", "passed", "skipped"] as const).flatMap((status) => {
     const count = hooks.filter((hook) => hook.status === status).length;
     return count === 0 ? [] : `${grouped(count)} ${status.replace("-", " ")}`;
   });
-  return `${counted(hooks.length, "hook")}: ${counts.join(", ")}`;
+  return counts.join(", ");
 }
 
 /** What holds for every pass. The JSON report has each hook's trials. */

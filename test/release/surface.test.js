@@ -17,7 +17,14 @@ const FLAGS = {
     "--require --recursive --file --expr --nix --format --arg --argstr --impure --include --inputs-from --no-write-lock-file --offline --option --override-input --refresh --show-trace --store",
   caller: "--install --save --input --timeout --idle --cwd --format",
 };
-const PAGES = { "": "probe", scan: "scan", run: "cases", wrap: "wrap", audit: "audit", caller: "caller-command" };
+const PAGES = {
+  "": "probe",
+  scan: "scan",
+  run: "cases",
+  wrap: "wrap",
+  audit: "audit",
+  caller: "caller-command",
+};
 
 const readJson = (path) => JSON.parse(readFileSync(path, "utf8"));
 
