@@ -153,9 +153,11 @@ function meaningOf(
   const called = (wanted: string) => (tool: KnownSubject) =>
     namesOf(tool).some((each) => folded(each) === folded(wanted));
   const own = known.filter(called(name));
-  if (own.length > 0) return { meant: own };
+  const isOnlyCase = own.flatMap(namesOf).some((each) => each.toLowerCase() === name.toLowerCase());
+  if (own.length > 0)
+    return { meant: own, isForeign: !isOnlyCase && foreign.some((tool) => tool.name === name) };
   const theirs = foreign.filter(called(name));
-  const jobs = theirs.flatMap(({ does }) => does ?? []);
+  const jobs = (theirs.find((tool) => tool.name === name && tool.does) ?? theirs[0])?.does ?? [];
   if (theirs.length > 0)
     return {
       meant: known.filter(({ does }) => does?.some((job) => jobs.includes(job))),

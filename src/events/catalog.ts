@@ -101,7 +101,7 @@ export const WORDS = {
 
 export const TIMESTAMP = "2026-01-01T12:00:00.000Z";
 
-export const namesIn = (text: string): string[] => text.trim().split(/\s+/);
+export const nameList = (text: string): string[] => text.trim().split(/\s+/);
 
 /** Names come from users' files, where `constructor` is a name like any other. */
 export function entryOf<T>(table: Readonly<Record<string, T>>, name: string): T | undefined {

@@ -11,7 +11,7 @@ export type Pattern =
 export type MatcherRule = (matcher: string) => Pattern;
 
 /** What a matcher is held against: a tool, or a value such as a session's source. */
-export interface Subject {
+export interface Matchable {
   name: string;
   /** The name that a regex sees, if not that one. */
   matchedAs?: string;
@@ -28,7 +28,7 @@ export function regexPattern(source: string, flags?: string): Pattern {
   return attempt(() => new RegExp(source, flags)) ? { kind: "regex", source, flags } : { kind: "invalid" };
 }
 
-export function selectedBy<T extends Subject>(pattern: Pattern, subjects: readonly T[]): T[] {
+export function selectedBy<T extends Matchable>(pattern: Pattern, subjects: readonly T[]): T[] {
   if (pattern.kind === "list") {
     const isListed = (name?: string): boolean => name !== undefined && pattern.names.includes(name);
     return subjects.filter(({ name, matchedAs, aliases = [] }) =>
@@ -64,7 +64,7 @@ export function madeUpName(pattern: Pattern): string | undefined {
 }
 
 /** The subjects that a pattern selects, first those whose whole name it fits. */
-export function bestFitsOf<T extends Subject>(pattern: Pattern, subjects: readonly T[]): T[] {
+export function bestFitsOf<T extends Matchable>(pattern: Pattern, subjects: readonly T[]): T[] {
   const whole =
     pattern.kind === "regex" ? selectedBy({ ...pattern, source: `^(?:${pattern.source})$` }, subjects) : [];
   return [...new Set([...whole, ...selectedBy(pattern, subjects)])];

@@ -1,10 +1,10 @@
 import { type JsonObject, type JsonPath, valueAt } from "../support/json.js";
 import { type Catalog, type EventShape, entryOf, type Tool } from "./catalog.js";
 import { NOWHERE, type Place } from "./event.js";
-import { EVERYTHING, type Pattern, type Subject, selectedBy } from "./matcher.js";
+import { EVERYTHING, type Matchable, type Pattern, selectedBy } from "./matcher.js";
 
 /** A value has no `input`, and nor has a tool of which only the name is known. */
-export type KnownSubject = Subject & Partial<Tool>;
+export type KnownSubject = Matchable & Partial<Tool>;
 
 export function patternOf(catalog: Catalog, shape: EventShape, matcher: string | undefined): Pattern {
   return matcher === undefined ? EVERYTHING : (shape.readMatcher ?? catalog.readMatcher)(matcher);

@@ -83,6 +83,7 @@ test.each([
   ["claude", "PreToolUse", "bash|mcp__x__y", { isCertain: true, isPartial: true }],
   ["claude", "PreToolUse", "bash|FutureTool", { isCertain: true, isPartial: true }],
   ["codex", "PreToolUse", "Bash| Edit", { isCertain: true, isPartial: true }],
+  ["codex", "PreToolUse", "Bash|WebSearch", { isCertain: false, isPartial: true }],
   ["gemini", "BeforeTool", "write_file|Bash", { isCertain: false, isPartial: true }],
 ])("under %s on %s the matcher %j is doubtful or partly dead", (caller, name, matcher, expected) => {
   expect(deadMatcher(profile(caller), matcher, name)).toMatchObject(expected);

@@ -1,11 +1,11 @@
-import { type Catalog, namesIn, type Tool, WORDS } from "../../events/catalog.js";
+import { type Catalog, nameList, type Tool, WORDS } from "../../events/catalog.js";
 import { EVERYTHING, regexPattern } from "../../events/matcher.js";
 
 const TOOL_CALL = { name: ["toolCall", "name"], input: ["toolCall", "args"] };
 const INVOCATION = { fields: { invocationNum: 1, initialNumSteps: 2 } };
 const MCP_TOOL: Tool = { input: { content: WORDS.content }, inputGrows: ["content"] };
 
-const MORE_TOOLS = namesIn(`
+const MORE_TOOLS = nameList(`
   multi_replace_file_content find_by_name search_web manage_task schedule list_permissions ask_permission
   invoke_subagent define_subagent send_message manage_subagents ask_question generate_image`);
 

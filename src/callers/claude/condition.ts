@@ -74,7 +74,7 @@ export function deadCondition(condition: string, event: string): DeadName | unde
   if (shape.tool === undefined) return dead(`${event} is about no tool, so ${quoted} is never met`);
   const [, tool, pattern = ""] = RULE.exec(condition) ?? [];
   if (tool === undefined || /\)\s*(?:\|+|,|or)\s*\w+\(/.test(pattern)) {
-    const mended = [condition.trim(), `${condition})`].find((text) => text !== condition && RULE.test(text));
+    const mended = [condition.trim(), `${condition})`].find((text) => tool === undefined && RULE.test(text));
     const asCommand = /^[a-z][^()|]*$/.test(condition) ? `Bash(${condition})` : undefined;
     return dead(`${quoted} is not one rule of the form Tool or Tool(pattern)`, mended ?? asCommand);
   }

@@ -1,4 +1,4 @@
-import { namesIn, type Tool, WORDS } from "../../events/catalog.js";
+import { nameList, type Tool, WORDS } from "../../events/catalog.js";
 import type { Place } from "../../events/event.js";
 
 export const MCP_TOOL: Tool = {
@@ -8,7 +8,7 @@ export const MCP_TOOL: Tool = {
   resultGrows: [0, "text"],
 };
 
-export const MORE_TOOLS = namesIn(`
+export const MORE_TOOLS = nameList(`
   Artifact AskUserQuestion CronCreate CronDelete CronList EnterPlanMode EnterWorktree ExitWorktree
   ListAgents ListMcpResourcesTool Monitor PowerShell PushNotification ReadMcpResourceTool RemoteTrigger
   ReportFindings ScheduleWakeup SendMessage TaskCreate TaskGet TaskList TaskStop TaskUpdate ToolSearch

@@ -2,7 +2,7 @@ import {
   type Catalog,
   type Deed,
   type EventShape,
-  namesIn,
+  nameList,
   sessionFields,
   TOOL_CALL,
   type Tool,
@@ -25,7 +25,7 @@ const PATCH = `*** Begin Patch\n*** Update File: notes.txt\n@@\n-${WORDS.content
 const END_OF_PATCH = "\n*** End Patch";
 const patchAdding = ({ asWritten, content }: Deed): string =>
   `*** Begin Patch\n*** Add File: ${asWritten}\n+${content.replace(/\n$/, "").replaceAll("\n", "\n+")}${END_OF_PATCH}`;
-const MORE_TOOLS = namesIn(`
+const MORE_TOOLS = nameList(`
   view_image write_stdin update_plan list_agent_models tool_search web_search spawn_agent send_input
   wait_agent close_agent resume_agent request_user_input create_goal get_goal update_goal`);
 const MCP_TOOL: Tool = {

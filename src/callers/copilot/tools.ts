@@ -1,9 +1,9 @@
-import { namesIn, type Tool, WORDS } from "../../events/catalog.js";
+import { nameList, type Tool, WORDS } from "../../events/catalog.js";
 import type { Place } from "../../events/event.js";
 
 type Tools = Record<string, Tool>;
 
-export const OTHER_TOOLS = namesIn(`
+export const OTHER_TOOLS = nameList(`
   read_bash stop_bash list_bash powershell apply_patch skill sql session_store_sql read_agent list_agents
   write_agent fetch_copilot_cli_documentation`);
 

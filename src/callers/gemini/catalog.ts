@@ -1,6 +1,6 @@
 import {
   type Catalog,
-  namesIn,
+  nameList,
   sessionFields,
   TIMESTAMP,
   TOOL_CALL,
@@ -31,7 +31,7 @@ function tool(input: JsonObject, growingKey?: string): Tool {
 
 const MCP_TOOL = tool({ content: WORDS.content }, "content");
 
-const MORE_TOOLS = namesIn(`
+const MORE_TOOLS = nameList(`
   write_todos enter_plan_mode exit_plan_mode activate_skill update_topic list_background_processes
   read_background_output get_internal_docs ask_user complete_task read_mcp_resource list_mcp_resources
   take_snapshot tracker_create_task tracker_update_task tracker_get_task tracker_list_tasks
