@@ -5,7 +5,9 @@ import {
   isNode,
   isScalar,
   isSeq,
+  Lexer,
   LineCounter,
+  Parser,
   parseDocument,
   type Document as Yaml,
 } from "yaml";
@@ -63,19 +65,31 @@ function onlyHooks(lines: readonly string[]): string[] {
   });
 }
 
+/** parseDocument recurses, and V8 aborts if it compiles a regular expression with the stack full. */
+function refuseDeepYaml(text: string): void {
+  let line = 1;
+  const parser = new Parser(() => line++);
+  for (const lexeme of new Lexer().lex(text)) {
+    Array.from(parser.next(lexeme));
+    if (parser.stack.length > 2 * DEPTH_LIMIT) throw new BrokenFile(TOO_DEEP, line);
+  }
+}
+
 function parseYaml(lines: readonly string[]): Document {
+  const text = `${lines.join("\n")}\n`;
+  refuseDeepYaml(text);
   const lineCounter = new LineCounter();
-  const yaml = parseDocument(`${lines.join("\n")}\n`, {
+  const yaml = parseDocument(text, {
     lineCounter,
     prettyErrors: false,
     logLevel: "error",
   });
   const [error] = yaml.errors;
-  if (error !== undefined) {
-    const message =
-      error.code === "RESOURCE_EXHAUSTION" ? TOO_DEEP : `its front matter is not YAML: ${error.message}`;
-    throw new BrokenFile(message, lineCounter.linePos(error.pos[0]).line);
-  }
+  if (error !== undefined)
+    throw new BrokenFile(
+      `its front matter is not YAML: ${error.message}`,
+      lineCounter.linePos(error.pos[0]).line,
+    );
   return { root: rootOf(yaml, lineCounter), liberties: new Map(), repeats: [] };
 }
 
