@@ -2,7 +2,8 @@
 # Sourced by ./demo and ./run-tests, from the project's root: installs what is missing.
 
 NODE_FOLDER=$PWD/.cache/node
-PATH=$NODE_FOLDER/bin:$PWD/node_modules/.bin:$PATH
+RUNNERS_FOLDER=$PWD/.cache/runners
+PATH=$NODE_FOLDER/bin:$PWD/node_modules/.bin:$PATH:$RUNNERS_FOLDER/bin
 
 as_root() { if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi; }
 
@@ -47,6 +48,13 @@ need_node() {
   echo "This system's Node is older than 20.19. Installing Node 22 from npm into $NODE_FOLDER" >&2
   npm install --global --prefix "$NODE_FOLDER" --no-audit --no-fund node@22
   has_recent_node
+}
+
+# Debian has neither. Without micromamba, their tests are skipped.
+need_uv_and_bun() {
+  if { command -v uvx && command -v bunx; } >/dev/null || ! command -v micromamba >/dev/null; then return; fi
+  echo "Installing uv and bun from conda-forge into $RUNNERS_FOLDER" >&2
+  micromamba create -q -y -p "$RUNNERS_FOLDER" -c conda-forge uv=0.12 bun=1.3
 }
 
 # Installs the locked packages of the folder $1, unless they are there already.

@@ -5,6 +5,7 @@ import type { Settings } from "../checks/proof.js";
 import { missingProgramsIn } from "../checks/shared/missing-programs.js";
 import { readSources } from "../hook/hints/sources.js";
 import type { FoundHook } from "../model/discovery.js";
+import { inPlainWorld } from "../model/scenario.js";
 import { realVariables } from "../run/setup.js";
 import type { Host } from "../support/host.js";
 import { listed } from "../support/numbers.js";
@@ -20,10 +21,11 @@ export function isForOtherMachines({ project, pluginRoot, base, origin }: FoundH
 
 /** The verdict, with the errors that come of a missing program turned into a doubt, where that is allowed. */
 export async function verdictHere(
-  evidence: Evidence,
+  gathered: Evidence,
   settings: Settings,
   deprivationIn: Parameters<typeof verdictOf>[2],
 ): Promise<Verdict> {
+  const evidence = withUncached(gathered, settings);
   if (!settings.mayLackPrograms || evidence.faults.length === 0)
     return verdictOf(evidence, settings, deprivationIn);
   const sources = readSources(settings.target, realVariables(settings));
@@ -38,4 +40,11 @@ export async function verdictHere(
   const verdict = await verdictOf({ ...evidence, faults, doubts: [reason] }, settings, deprivationIn);
   if (verdict.status === "not-proven") return { ...verdict, reason, missingPrograms };
   return { ...verdict, notes: [...verdict.notes, `part of the hook did not run: ${reason}`] };
+}
+
+/** A script that reads its event and then fails to start its package shows no fault, and proves nothing. */
+function withUncached(evidence: Evidence, { isolate }: Settings): Evidence {
+  const need = evidence.trials.find(({ uncached, scenario }) => uncached && inPlainWorld(scenario))?.uncached;
+  if (!isolate || need === undefined) return evidence;
+  return { ...evidence, doubts: [`the hook failed in isolation: it needs ${need}`, ...evidence.doubts] };
 }

@@ -5,6 +5,8 @@ import type { Source } from "../hook/hints/sources.js";
 import { hasOwnArguments } from "../hook/scripts.js";
 import type { Target } from "../hook/target.js";
 import { delivered, isDelayed, type Scenario } from "../model/scenario.js";
+import type { Caches } from "./caches/caches.js";
+import { lendCaches } from "./caches/lend.js";
 import type { Launch } from "./driver/launch.js";
 import { observe } from "./driver/observe.js";
 import { tooBusy } from "./driver/stopwatch.js";
@@ -28,6 +30,8 @@ export class Runner {
   #holdsOutput = false;
   #spent: Workspace[] = [];
   #sandbox: Promise<Sandbox> | undefined;
+  #lending: Promise<Caches | undefined> | undefined;
+  #caches: Caches | undefined;
 
   constructor(
     private readonly setup: Setup,
@@ -38,7 +42,7 @@ export class Runner {
   /** Rejects where there can be none. Its code loads only when it is needed. */
   sandbox(): Promise<Sandbox> {
     this.#sandbox ??= import("../run/sandbox/sandbox.js").then(({ sandboxFor }) =>
-      sandboxFor(this.setup, this.sources),
+      sandboxFor(this.setup, this.sources, () => this.#lend()),
     );
     return this.#sandbox;
   }
@@ -60,8 +64,19 @@ export class Runner {
     throw tooBusy();
   }
 
-  /** Removes the scratch folders of the trials that have ended. Call it when the last one has. */
+  /** Removes the scratch folders. Call it when the last trial has ended. */
   tidy(): void {
+    this.#removeSpent();
+    this.#caches?.remove();
+  }
+
+  async #lend(): Promise<Caches | undefined> {
+    this.#lending ??= lendCaches(this.setup, this.sources);
+    this.#caches = await this.#lending;
+    return this.#caches;
+  }
+
+  #removeSpent(): void {
     for (const workspace of this.#spent.splice(0)) workspace.remove();
   }
 
@@ -69,6 +84,7 @@ export class Runner {
     const { caller, event, matcher, isolate, timeoutMs, signal } = this.setup;
     const { delivery, world } = scenario;
     const sandbox = isolate || world.sandboxed ? await this.sandbox() : undefined;
+    const caches = await this.#lend();
     const workspace = new Workspace();
     try {
       const { place, ...stage } = prepareStage(
@@ -81,6 +97,7 @@ export class Runner {
       const payload = this.#payloadOf(sample, scenario);
       const launch: Launch = {
         ...stage,
+        env: { ...caches?.furnish(workspace, sandbox !== undefined), ...stage.env },
         ...timingOf(delivery, payload.bytes),
         ...{ payload, stdin: delivery.stdin, closeReadEnd: delivery.closeReadEnd, timeoutMs, signal },
         argv: withArguments(stage.argv, this.setup.target, sample.args),
@@ -89,9 +106,11 @@ export class Runner {
         outputGraceMs: this.#holdsOutput && !delivery.awaitsOutput ? SHORT_GRACE_MS : OUTPUT_GRACE_MS,
       };
       // The last trial's folders go while this one's processes start.
-      setImmediate(() => this.tidy());
+      setImmediate(() => this.#removeSpent());
       if (world.secondRun) await observe(launch);
       const observation = await observe(launch);
+      const missed = await caches?.missIn(observation.stderr.text);
+      if (missed && sandbox === undefined && caches?.letFetch(missed)) return await this.#runOnce(scenario);
       this.#holdsOutput = observation.heldStream !== null;
       const { spareBytes, fieldBytes } = payload;
       const staysSmall = sample.kind === "json" && sample.staysSmall === true;
@@ -101,6 +120,7 @@ export class Runner {
         fieldBytes,
         scenario,
         staysSmall,
+        uncached: missed?.need,
         leftovers: workspace.leftovers(),
       };
     } finally {

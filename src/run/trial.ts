@@ -11,6 +11,8 @@ export interface Trial extends Observation, Pick<Payload, "spareBytes" | "fieldB
   scenario: Scenario;
   /** The caller never sends this event large. */
   staysSmall: boolean;
+  /** What a package runner did not find in its cache, to follow "it needs". */
+  uncached?: string;
   leftovers: ReturnType<Workspace["leftovers"]>;
 }
 

@@ -34,6 +34,7 @@ export function deprivationOf(
   source: readonly string[],
   host: Host,
 ): Deprivation | undefined {
+  if (trial.uncached !== undefined) return { reason: `it needs ${trial.uncached}`, crippling: true };
   const said = trial.stderr.text;
   const lacking =
     hiddenFile(said, exposure) ??

@@ -19,13 +19,14 @@ export interface Exposure {
   links: Link[];
 }
 
-const INTERPRETERS = /\b(?:node|npx|npm|tsx|bun|deno|python[\d.]*|uvx?|ruby|perl|bash|zsh|jq)\b/g;
+const INTERPRETERS = /\b(?:node|npx|npm|tsx|bunx?|deno|python[\d.]*|uvx?|ruby|perl|bash|zsh|jq)\b/g;
 
-/** The project, the hook's own files, the programs on PATH and the interpreters that it names. */
+/** The project, the hook's own files, the programs on PATH the interpreters that it names, and `linked`. */
 export function exposureFor(
   { target, host }: Setup,
   variables: Environment,
   sources: readonly Source[],
+  linked: readonly string[],
 ): Exposure {
   // A config may set PATH to anything, so only the probe's own opens folders.
   const searchPath = `${host.env.HOOKPROOF_TOOLS_PATH ?? ""}:${host.env.PATH ?? ""}`;
@@ -36,6 +37,7 @@ export function exposureFor(
   const projects = [target.project, target.pluginRoot].flatMap((folder) => folder ?? []);
   const wanted = [
     ...projects,
+    ...linked,
     ...searchPath.split(":").filter((folder) => isAbsolute(folder)),
     ...scripts.flatMap((script) => ownFiles(script, sourced, opensFolders)),
     ...interpretersOf(target, sources, searchPath).flatMap(installationOf),

@@ -4,6 +4,7 @@ import type { Source } from "../../hook/hints/sources.js";
 import { attempt, ProbeError } from "../../support/errors.js";
 import { isInside, realPath, realPathOf } from "../../support/paths.js";
 import { findTool } from "../../support/tools.js";
+import { type Caches, LENDERS } from "../caches/caches.js";
 import { realVariables, type Setup } from "../setup.js";
 import type { Trial } from "../trial.js";
 import type { Workspace } from "../workspace.js";
@@ -30,18 +31,29 @@ export async function bareLauncher(): Promise<string[]> {
   return [findTool("bwrap") ?? "bwrap", ...bareSandbox()];
 }
 
-export async function sandboxFor(setup: Setup, sources: readonly Source[]): Promise<Sandbox> {
+export async function sandboxFor(
+  setup: Setup,
+  sources: readonly Source[],
+  lend: () => Promise<Caches | undefined>,
+): Promise<Sandbox> {
   const bare = await bareLauncher();
   const { target, host } = setup;
+  const home = realPath(host.home);
+  if (home === "/") throw new ProbeError("cannot isolate the hook: HOME is the root folder");
+  const caches = await lend();
   const variables = realVariables(setup);
-  const exposure = exposureFor(setup, variables, sources);
+  const exposure = exposureFor(setup, variables, sources, caches?.linked ?? []);
   const overlaid = await Promise.all(exposure.folders.map(canOverlay));
   const written = [target.project, target.pluginRoot].flatMap(
     (folder) => (folder && realPathOf(folder)) || [],
   );
-  const home = realPath(host.home);
-  if (home === "/") throw new ProbeError("cannot isolate the hook: HOME is the root folder");
   const links = [...exposure.links, ...(follow(variables.HOME ?? home)?.links ?? [])];
+  // A cache may lie in an installation that is shown, as bun's does.
+  const hiddenCaches = LENDERS.flatMap((lender) => realPathOf(lender.cacheOf(host)) ?? []).filter(
+    (cache) =>
+      exposure.folders.some((folder) => folder !== cache && isInside(cache, folder)) &&
+      !written.some((folder) => isInside(cache, folder) || isInside(folder, cache)),
+  );
 
   const launcher = (workspace: Workspace, cwd: string): string[] => {
     // The scratch home stands at the real one's path. What it needs for mounts is made beforehand,
@@ -66,6 +78,8 @@ export async function sandboxFor(setup: Setup, sources: readonly Source[]): Prom
           : undefined;
         return copy === undefined ? readOnly(folder) : ["--bind", copy, folder];
       }),
+      ...hiddenCaches.flatMap((cache) => ["--tmpfs", cache]),
+      ...(caches === undefined ? [] : ["--bind", caches.root, caches.root]),
       ...exposure.files.flatMap((file) => ["--ro-bind", file, file]),
       ...[...outsideLinks].flatMap(([path, target]) => ["--symlink", target, path]),
       ...["--bind", workspace.root, workspace.root],
