@@ -27,5 +27,8 @@ export const copilotConfigs: Configs = {
     takes: ["env", "cwd"],
   },
   signs: { hasVersion: true, keys: ["bash", "powershell", "exec", "timeoutSec"] },
-  homeManager: { programs: ["github-copilot-cli"], options: [{ option: "settings", holds: "config" }] },
+  homeManager: {
+    programs: ["github-copilot-cli"],
+    options: [{ option: "settings", holds: "config", makes: "github-copilot-cli-config.json" }],
+  },
 };
