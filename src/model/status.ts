@@ -18,10 +18,12 @@ export function failsUnder(
 /** It is `ok` only if every hook that has something to prove passed. */
 export function exitStatusOf({
   hooks,
+  cases = [],
   problems = [],
   ok = true,
-}: Pick<Report, "hooks" | "problems"> & { ok?: boolean }): 0 | 1 | 2 {
-  const has = (status: HookReport["status"]): boolean => hooks.some((hook) => hook.status === status);
+}: Pick<Report, "hooks" | "cases" | "problems"> & { ok?: boolean }): 0 | 1 | 2 {
+  const has = (status: HookReport["status"]): boolean =>
+    [...hooks, ...cases].some((one) => one.status === status);
   if (hasError(problems)) return EXIT.noVerdict;
   if (has("failed")) return EXIT.failed;
   if (!has("passed") || has("not-proven")) return EXIT.noVerdict;

@@ -85,7 +85,7 @@ export async function gatherEvidence(
 }
 
 /** How the note starts that stands for a doubt which a waiver has lifted. */
-export function doubtAbout(code: FindingCode): string {
+export function liftedDoubtOf(code: FindingCode): string {
   return `${code} is not ruled out: `;
 }
 
@@ -190,7 +190,7 @@ class Engine implements Proof {
   note: Proof["note"] = (text) => void this.runner.notes.add(text);
 
   doubt: Proof["doubt"] = (reason) => {
-    if (tolerates(this.settings, this.#running)) this.note(`${doubtAbout(this.#running)}${reason}`);
+    if (tolerates(this.settings, this.#running)) this.note(`${liftedDoubtOf(this.#running)}${reason}`);
     else this.doubts.push(reason);
   };
 

@@ -3,7 +3,7 @@ import type { RulesFile } from "../discover/rules-file.js";
 import type { HookReport, Problem } from "../model/report.js";
 import type { RuleWaiver } from "../model/rules.js";
 import { shown } from "../support/paths.js";
-import { doubtAbout } from "./engine.js";
+import { liftedDoubtOf } from "./engine.js";
 import type { Registration } from "./registered.js";
 
 type Outcome = Registration & { report: HookReport };
@@ -53,6 +53,6 @@ function mayNeed({ report }: Outcome, { code }: RuleWaiver): boolean {
   return (
     (report.checks === "drain" && !CHECKS[code].drain) ||
     report.findings.some((finding) => finding.code === code) ||
-    report.notes.some((note) => note.startsWith(doubtAbout(code)))
+    report.notes.some((note) => note.startsWith(liftedDoubtOf(code)))
   );
 }

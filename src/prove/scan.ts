@@ -59,11 +59,15 @@ export async function scanPaths(paths: readonly string[], options: ScanOptions, 
   }
 
   reports.push(...results.reports);
-  const ran = reports.some(({ status }) => status === "passed" || status === "failed");
+  const ran = [...reports, ...results.records].some(
+    ({ status }) => status === "passed" || status === "failed",
+  );
   if (!ran && !hasError(problems))
     problems.push({ severity: "error", message: "none of the hooks that were found could be proven" });
   const isStrict = checks !== "drain" && all.some((one) => optionsFor(one, flags).failOn === "warning");
-  const ok = exitStatusOf({ hooks: reports, problems }) === 0 && !(isStrict && problems.length > 0);
+  const ok =
+    exitStatusOf({ hooks: reports, cases: results.records, problems }) === 0 &&
+    !(isStrict && problems.length > 0);
   return {
     version: 1,
     ok,

@@ -39,7 +39,11 @@ export function violationOf(
   const schema = schemaAt(error);
   if (propertyName !== undefined)
     return { path: [...path, propertyName], text: `${shown(propertyName)} is not ${schema.title}` };
-  if (keyword === "required") return { path, text: `${name(path)} needs a "${params.missingProperty}"` };
+  if (keyword === "required")
+    return {
+      path,
+      text: `${name(path)} needs ${/^[aeiou]/.test(params.missingProperty) ? "an" : "a"} "${params.missingProperty}"`,
+    };
   if (keyword === "additionalProperties") {
     const key = String(params.additionalProperty);
     return {

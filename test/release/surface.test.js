@@ -64,7 +64,7 @@ test("the report's properties", () => {
   const namesOf = (schema) => Object.keys(schema.properties).join(" ");
   expect([{ properties }, definitions.hook, definitions.finding, definitions.trial].map(namesOf)).toEqual([
     "version ok hooks cases problems",
-    "command case ok status reason checks caller event matcher origin isolated interpreter control findings trials notes",
+    "command case ok status reason missingPrograms checks caller event matcher origin isolated interpreter control findings trials notes",
     "code severity message consequence effect fix reproduce fromBytes env stderr waiver",
     "bytes writerStatus unreadBytes exitStatus stdin pacing env guessed secondRun",
   ]);
