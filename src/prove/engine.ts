@@ -175,8 +175,9 @@ class Engine implements Proof {
 
   repeat: Proof["repeat"] = async (scenario) => {
     const trial = await this.runner.run(scenario);
-    const { world, delivery } = scenario;
-    const isExcused = world.env || world.paths || world.sandboxed || delivery.closeReadEnd;
+    const { world, delivery, event } = scenario;
+    const isExcused =
+      world.env || world.paths || world.folder || event.shapedAs || world.sandboxed || delivery.closeReadEnd;
     if (!isExcused && leftUnread(trial)) this.unreadTrials.push(trial);
     return trial;
   };

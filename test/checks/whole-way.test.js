@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { json, scanJson } from "../discover/support.js";
+import { DRAINS, grouped, json, scanJson } from "../discover/support.js";
 import { folderWith } from "../helpers/files.js";
 import { findingsOf } from "../helpers/probe.js";
 
@@ -17,7 +17,7 @@ async function scanned({ event = "PreToolUse", matcher, top, rule = {}, waivers,
   return (await scanJson(project, ["--trust", "--size", "1K"])).hooks[0];
 }
 
-describe.concurrent("under Claude Code", () => {
+describe.concurrent("the way to a hook", () => {
   test.for([
     [{ matcher: "Bash", rule: { deny: [PUSH] } }, []],
     [{ matcher: "Edit", rule: { deny: [PUSH] } }, ["error never-runs"]],
@@ -44,6 +44,12 @@ describe.concurrent("under Claude Code", () => {
     const hook = await scanned({ matcher: "bash", command: "true" });
     expect(findingsOf(hook)).toEqual(["error unread-stdin", "error never-runs"]);
     expect([hook.matcher, hook.findings[1].fix]).toEqual(["bash", 'Did you mean "Bash"?']);
+  });
+
+  test("a hook that does not start in a subfolder is not also blamed for its unread event", async () => {
+    const project = folderWith({ ".codex/hooks.json": grouped("Stop", "./h"), h: DRAINS });
+    const [hook] = (await scanJson(project, ["--trust", "--size", "1K"])).hooks;
+    expect(findingsOf(hook)).toEqual(["warning folder-sensitive"]);
   });
 
   test("no waiver makes a pass of a denial that never reaches the hook", async () => {
