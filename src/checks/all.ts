@@ -16,3 +16,5 @@ export { cannotBlock as "cannot-block" } from "./cannot-block.js";
 export { folderSensitive as "folder-sensitive" } from "./folder-sensitive.js";
 export { misreadsEvent as "misreads-event" } from "./misreads-event.js";
 export { crashes } from "./crashes.js";
+export { contentSensitive as "content-sensitive" } from "./content-sensitive.js";
+export { stopLoop as "stop-loop" } from "./stop-loop.js";

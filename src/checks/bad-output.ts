@@ -1,11 +1,11 @@
 import type { Answer } from "../callers/conduct.js";
-import { answerIn } from "../run/trial.js";
+import { answerIn, type Trial } from "../run/trial.js";
 import { isJsonObject, type Json, tryParseJson, valueAt } from "../support/json.js";
 import { grouped } from "../support/numbers.js";
-import { meaningOf } from "./cannot-block.js";
 import type { Check } from "./check.js";
 import type { Settings } from "./proof.js";
 import { nativeLadderOf } from "./shared/ladder.js";
+import { meaningOf } from "./shared/meaning.js";
 import { callerOf, printedBy } from "./shared/wording.js";
 
 interface Lost {
@@ -13,7 +13,7 @@ interface Lost {
   /** A clause about the answer. */
   what: string;
   /** The part of it that the caller ignores or cuts. */
-  part?: "context" | "input" | "length";
+  part?: "context" | "input" | "length" | "reason";
   /** The event that it answers, where nobody said which one it is for. */
   meantFor?: string;
 }
@@ -47,7 +47,10 @@ export const badOutput: Check<Lost> = {
           isWarning: answer.tolerated || meantFor !== undefined,
         },
       ];
-    const lost = ignoredPart(printed, answer, proof.settings) ?? cutContext(answer, proof.settings);
+    const lost =
+      ignoredPart(printed, answer, proof.settings) ??
+      cutContext(answer, proof.settings) ??
+      lostReason(trial, answer, proof.settings);
     return lost === undefined ? [] : [{ ...lost, trial, answer, meantFor, isWarning: true }];
   },
 
@@ -66,6 +69,7 @@ export const badOutput: Check<Lost> = {
   },
 
   effect({ consequence, part }, settings) {
+    if (part === "reason") return "The action is refused, but the model is not told why, and may try again.";
     if (part !== undefined)
       return part === "input"
         ? "The tool runs with its input unchanged."
@@ -79,7 +83,7 @@ export const badOutput: Check<Lost> = {
     if (meantFor !== undefined) return `It answers ${meantFor}, so prove it with --event ${meantFor}.`;
     if (part === "length") return "Shorten the text, or split it between several hooks.";
     if (part !== undefined) {
-      const spelling = caller.spellingsOf(event)[part];
+      const spelling = caller.spellingsOf(event)[part === "reason" ? "deny" : part];
       return spelling === undefined
         ? `${caller.title} takes no ${part} from a hook on ${event}.`
         : `On ${event}, say it like this:\n  ${spelling}`;
@@ -134,5 +138,18 @@ export function cutContext(
         part: "length",
         what: `its context has ${grouped(length)} ${unit}, and is cut above ${grouped(most)}`,
       }
+    : undefined;
+}
+
+function lostReason(
+  { stdout }: Trial,
+  { decision, reason }: Answer,
+  { caller, event }: Settings,
+): Pick<Lost, "what" | "part"> | undefined {
+  const isLost =
+    caller.isMeasured && caller.roleOf(event) === "tool" && decision === "deny" && reason === undefined;
+  const text = stdout.text.trim();
+  return isLost && text !== "" && (!text.startsWith("{") || /reason|message/i.test(text))
+    ? { part: "reason", what: "it does not look for a refusal's reason there" }
     : undefined;
 }

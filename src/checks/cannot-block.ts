@@ -1,24 +1,25 @@
-import { buriesAnswer } from "../callers/answers.js";
 import type { Answer } from "../callers/conduct.js";
-import { generic } from "../callers/generic/index.js";
 import { isGate } from "../callers/selection.js";
-import { answerIn, type Trial } from "../run/trial.js";
+import { answerIn } from "../run/trial.js";
 import type { Check } from "./check.js";
 import { holdsBack } from "./shared/firing.js";
 import { nativeLadderOf } from "./shared/ladder.js";
+import { meaningOf, obstacleIn } from "./shared/meaning.js";
+import { explorationOf } from "./shared/triggers.js";
 import { printedBy } from "./shared/wording.js";
-import { obstacleIn } from "./wrong-decision.js";
 
 interface Unheard {
   meant: "deny" | "ask";
   answer: Answer;
+  /** The rest of the command line takes the refusal away. */
+  isSwallowed?: true;
 }
 
-/** A refusal in JSON that does not parse. */
-const REFUSAL_TEXT = /"(?:permissionDecision|decision|permission|behavior)"\s*:\s*"(?:deny|block)"/i;
+const REFUSING_WORDS =
+  /\b(?:block(?:ed|ing)|den(?:ied|ying)|refus\w+|forbidden|prohibited|rejected|not (?:allowed|permitted))\b/i;
 
 export const cannotBlock: Check<Unheard> = {
-  after: ["cannot-start", "socket-stdin"],
+  after: ["cannot-start", "socket-stdin", "crashes"],
 
   async find(proof) {
     const { settings, base } = proof;
@@ -28,29 +29,47 @@ export const cannotBlock: Check<Unheard> = {
     if (!isAsked || caller.name === "generic" || proof.fails("cannot-start")) return [];
     const [trial] = await nativeLadderOf(proof);
     const meant = obstacleIn(trial, settings) === undefined ? await meaningOf(trial, event) : "allow";
-    if (meant === "allow") return [];
     const answer = await answerIn(trial, settings);
+    if (meant === "allow") {
+      const { swallowed } = await explorationOf(proof);
+      if (swallowed !== undefined) return [{ trial: swallowed, meant: "deny", answer, isSwallowed: true }];
+      const failsHereAlone =
+        base.event.guessed && trial.exitStatus && answer.decision === "allow" && !obstacleIn(trial, settings);
+      const said = trial.stderr.text + trial.stdout.text;
+      return failsHereAlone && said.trim() !== ""
+        ? [
+            {
+              trial,
+              meant: "deny",
+              answer,
+              isWarning: !REFUSING_WORDS.test(said) || /permission denied/i.test(said),
+            },
+          ]
+        : [];
+    }
     return answer.decision === "allow"
       ? [{ trial, meant, answer, explains: ["wrong-decision", "bad-output"] }]
       : [];
   },
 
-  message({ trial, meant, answer }, { caller, event, handling }) {
+  message({ trial, meant, answer, isSwallowed, isWarning }, { caller, event, handling }) {
+    if (isSwallowed) return "The hook refuses, but the rest of its command line takes the status away.";
     const form =
-      trial.exitStatus === 2 && trial.stdout.text.trim() === ""
-        ? "exit 2"
+      trial.exitStatus !== 0 && !trial.stdout.text.includes("{")
+        ? `exit ${trial.exitStatus}`
         : `${printedBy(trial)} at exit ${trial.exitStatus}`;
     const cause = handling.isAsync
       ? `it is registered as async, so ${caller.title} does not wait for it`
       : (answer.rejection ?? `${caller.title} does not take ${form} for that on ${event}`);
-    return `The hook ${meant === "ask" ? "asks the user" : "refuses"}, and ${caller.title} carries on: ${cause}.`;
+    return `The hook ${meant === "ask" ? "asks the user" : isWarning ? "seems to refuse" : "refuses"}, and ${caller.title} carries on: ${cause}.`;
   },
 
   consequence: () => "guard-open",
   effect: ({ meant }) =>
     `What the hook ${meant === "ask" ? "asks about" : "refuses"} goes ahead all the same.`,
 
-  fix({ meant }, { caller, event, handling }) {
+  fix({ meant, isSwallowed }, { caller, event, handling }) {
+    if (isSwallowed) return "End the command with the hook itself, with no `|| true` or pipe after it.";
     if (handling.isAsync) return "Take the async setting out of the hook's registration.";
     const spelling = caller.spellingsOf(event)[meant];
     if (spelling !== undefined) return `On ${event}, say it like this:\n  ${spelling}`;
@@ -59,17 +78,3 @@ export const cannotBlock: Check<Unheard> = {
       : `Nothing can be refused on ${event}. Register the hook for an event that comes before the action.`;
   },
 };
-
-/** What the hook says, in the dialect of any agent. */
-export async function meaningOf(
-  { exitStatus, stdout, stderr }: Trial,
-  event: string,
-): Promise<Answer["decision"]> {
-  const { decision, rejection } = await generic.readAnswer(event, {
-    exitStatus,
-    stdout: stdout.text,
-    stderr: stderr.text,
-  });
-  const isGarbled = rejection !== undefined || buriesAnswer(stdout.text);
-  return isGarbled && REFUSAL_TEXT.test(stdout.text) ? "deny" : decision;
-}

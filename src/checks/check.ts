@@ -36,6 +36,8 @@ export type Fault<Evidence = unknown> = Evidence & {
   isWarning?: boolean;
   /** The size from which it happens. */
   threshold?: Threshold;
+  /** It may be this machine's fault, so the hook is not proven, for this reason. */
+  doubt?: string;
   /** Other findings that only follow from this one. */
   explains?: readonly FindingCode[];
 };

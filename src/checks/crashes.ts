@@ -1,36 +1,99 @@
 import type { Setup } from "../run/setup.js";
 import { answerIn, type Trial } from "../run/trial.js";
-import { meaningOf } from "./cannot-block.js";
 import type { Check } from "./check.js";
-import { CRASH } from "./shared/difference.js";
-import { nativeLadderOf } from "./shared/ladder.js";
-import { sizeOf } from "./shared/wording.js";
+import { type Crash, crashIn } from "./shared/complaints.js";
+import { OUTCOMES, ofFailure } from "./shared/consequences.js";
+import { ladderOf } from "./shared/ladder.js";
+import { meaningOf } from "./shared/meaning.js";
+import { lacksCommand } from "./shared/start.js";
+import { callerOf } from "./shared/wording.js";
 
-/** Where a caller takes a failure for a refusal, a broken guard looks like one that works. */
-export const crashes: Check = {
-  after: ["cannot-start", "socket-stdin"],
+interface Crashed {
+  /** Absent for a failing status with no such sign. */
+  crash?: Crash;
+}
+
+export const crashes: Check<Crashed> = {
+  drain: true,
+  after: ["cannot-start"],
 
   async find(proof) {
-    const { settings } = proof;
-    if (settings.caller.configs === undefined || proof.fails("cannot-start")) return [];
-    const [trial] = await nativeLadderOf(proof);
-    if (!(await refusesByCrash(trial, settings))) return [];
-    return (await refusesByCrash(await proof.repeat(trial.scenario), settings))
-      ? [{ trial, explains: ["wrong-decision", "bad-output"] }]
-      : [];
+    const { settings, base } = proof;
+    const { caller, event, checks, eventAssumed, wiring } = settings;
+    const [trial] = await ladderOf(proof);
+    if (proof.fails("cannot-start") || trial.timedOut) return [];
+    const crash = crashIn(trial, settings);
+    if (crash === undefined) {
+      if (
+        checks === "drain" ||
+        caller.catalog === undefined ||
+        eventAssumed ||
+        !proof.isOrdinary ||
+        base.event.expect
+      )
+        return [];
+      if (
+        !(await failsInSilence(trial, settings)) ||
+        !(await failsInSilence(await proof.repeat(trial.scenario), settings))
+      )
+        return [];
+      const blocksAll =
+        caller.roleOf(event) === "tool" &&
+        !wiring.matcher &&
+        (await answerIn(trial, settings)).decision === "deny";
+      return [{ trial, isWarning: !blocksAll }];
+    }
+    if (base.event.guessed && (!crash.isCertain || crash.lacks)) return [];
+    if (crashIn(await proof.repeat(trial.scenario), settings) === undefined) return [];
+    // Without a named event, the hook may only have been sent one that is not meant for it.
+    const isWarning = checks === "drain" || !crash.isCertain || (eventAssumed && !crash.isOfCode);
+    const doubt =
+      crash.lacks && settings.mayLackPrograms && checks === "all"
+        ? `it needs the package ${crash.lacks}, which this machine does not have`
+        : undefined;
+    return [
+      {
+        trial,
+        crash,
+        doubt,
+        isWarning: isWarning || doubt !== undefined,
+        explains: [
+          "unread-stdin",
+          "wrong-decision",
+          "bad-output",
+          "cannot-block",
+          "folder-sensitive",
+          "unquoted-path",
+        ],
+      },
+    ];
   },
 
-  message: ({ trial }, { event }) =>
-    `The hook crashes on a ${event} event of ${sizeOf(trial)}, and exits ${trial.exitStatus}.`,
-  consequence: () => "blocks-work",
-  effect: (_, { caller }) =>
-    `${caller.title} takes the failure for a refusal, whatever the hook would have said.`,
-  fix: () => "Correct the error above. `probe run` shows the event that this caller sends.",
+  message: ({ trial: { exitStatus }, crash }, { event }) =>
+    crash === undefined
+      ? `The hook exits ${exitStatus} on an ordinary ${event} event.`
+      : `The hook ${exitStatus === 0 ? "meets an error and goes on" : `crashes, and exits ${exitStatus}`}: ${crash.line}`,
+
+  consequence: ({ trial }, settings) => ofFailure(trial, settings),
+  effect: ({ consequence, trial }, settings) =>
+    consequence === "blocks-work"
+      ? `${callerOf(settings)} takes the failure for a refusal, whatever the hook would have said.`
+      : `${callerOf(settings)} ${trial.exitStatus === 0 ? "sees nothing wrong" : "carries on without the hook"}, so ${OUTCOMES[consequence]}.`,
+
+  fix: ({ crash }) =>
+    crash === undefined
+      ? {
+          shell:
+            "Exit 0 where there is nothing to say. Under set -e, a grep that finds nothing ends the script:\n  grep pattern || true",
+          other: "Exit 0 where there is nothing to say.",
+        }
+      : crash.isOfCode
+        ? "Correct that error. A command in a config runs under sh, unless it starts bash itself."
+        : "Correct that error. `probe run` shows the event that this caller sends.",
 };
 
-export async function refusesByCrash(trial: Trial, setup: Setup): Promise<boolean> {
-  if (!trial.exitStatus || !CRASH.test(trial.stderr.text) || setup.caller.sendsLines) return false;
+async function failsInSilence(trial: Trial, setup: Setup): Promise<boolean> {
   return (
-    (await answerIn(trial, setup)).decision === "deny" && (await meaningOf(trial, setup.event)) === "allow"
+    Boolean(trial.exitStatus) && !lacksCommand(trial) && (await meaningOf(trial, setup.event)) === "allow"
   );
 }

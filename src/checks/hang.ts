@@ -20,6 +20,8 @@ export const hang: Check<Hung> = {
   async find(proof) {
     const { settings } = proof;
     const ladder = await ladderOf(proof);
+    // A guess may start real work, so only the caller's own limit counts against it.
+    if (proof.base.event.guessed) return overdue(proof, ladder[0]);
     const onSocket = await socketLadderOf(proof);
     const isOnlySlow = onSocket.some((trial, index) => isSlowOnSocket(ladder[index], trial, settings));
     const ladders = [ladder, ...(isOnlySlow ? [onSocket] : []), ...(await caseLaddersOf(proof))];
@@ -84,8 +86,8 @@ async function overdue(proof: Proof, trial: Trial): Promise<Fault<Hung>[]> {
   return (await isLate()) && (await isLate()) ? [{ trial, isOverdue: true }] : [];
 }
 
-export function isOverLimit({ ownMs }: Trial, { limitSeconds }: Settings): boolean {
-  return typeof limitSeconds === "number" && ownMs > limitSeconds * 1000;
+export function isOverLimit({ ownMs, timedOut }: Trial, { limitSeconds, timeoutMs }: Settings): boolean {
+  return typeof limitSeconds === "number" && (timedOut ? timeoutMs + 1 : ownMs) > limitSeconds * 1000;
 }
 
 /** A hook that is stuck on a large event is either stuck or quick on a smaller one. A slow one is neither. */

@@ -1,21 +1,21 @@
 import { basename } from "node:path";
 import { AGENTS } from "../callers/agents.js";
-import type { Caller } from "../callers/caller.js";
 import type { SampleEvent } from "../events/event.js";
-import { type Action, kindOf } from "../model/action.js";
+import { kindOf } from "../model/action.js";
 import type { ScenarioEvent } from "../model/scenario.js";
 import { answerIn } from "../run/trial.js";
 import type { Json } from "../support/json.js";
-import { meaningOf } from "./cannot-block.js";
 import type { Check } from "./check.js";
 import { holdsBack, sampleFor } from "./shared/firing.js";
 import { nativeLadderOf } from "./shared/ladder.js";
+import { meaningOf } from "./shared/meaning.js";
+import { misplacedIn } from "./shared/misplaced.js";
+import { explorationOf } from "./shared/triggers.js";
 
 interface Misread {
-  /** The agent in whose shape it does refuse the action. */
-  other: Caller;
-  /** Where each of the two puts the action, as a phrase. */
+  /** How the action must be sent for the hook to refuse it, as a phrase. */
   theirs: string;
+  /** Where this caller puts it. */
   ours: string;
 }
 
@@ -24,6 +24,24 @@ export const misreadsEvent: Check<Misread> = {
 
   async find(proof) {
     const { settings, base } = proof;
+    const misplaced = await misplacedIn(proof);
+    if (misplaced !== undefined) {
+      const { words = {}, given } = misplaced.trial.scenario.event;
+      const sent = sampleFor(settings, {
+        words,
+        given:
+          (await explorationOf(proof)).quiet.find(({ door }) => words[door.kind])?.door.control.given ??
+          given,
+      });
+      const ours = fieldHolding(words.command ?? words.prompt ?? words.file ?? "", sent);
+      return [
+        {
+          trial: misplaced.trial,
+          theirs: misplaced.where,
+          ours: words.isRelative ? `${ours}, as an absolute path` : ours,
+        },
+      ];
+    }
     const { action, expect } = base.event;
     if (
       action === undefined ||
@@ -34,11 +52,12 @@ export const misreadsEvent: Check<Misread> = {
       return [];
     const [trial] = await nativeLadderOf(proof);
     if (trial.timedOut || (await answerIn(trial, settings)).decision === expect) return [];
-    const ours = placeOf(action, sampleFor(settings, base.event));
+    const text = String(action[kindOf(action)]);
+    const ours = fieldHolding(text, sampleFor(settings, base.event));
     for (const other of AGENTS) {
       for (const event of other.eventsFor(action)) {
         const shapedAs = { caller: other.name, event };
-        const theirs = placeOf(action, sampleFor(settings, { action, shapedAs }));
+        const theirs = fieldHolding(text, sampleFor(settings, { action, shapedAs }));
         const meaningWith = async (sent: ScenarioEvent): Promise<string> =>
           meaningOf(await proof.repeat({ ...trial.scenario, event: sent }), event);
         // A hook that cannot read a strange event may refuse all of them.
@@ -48,24 +67,25 @@ export const misreadsEvent: Check<Misread> = {
           (await meaningWith({ shapedAs })) === expect
         )
           continue;
-        return [{ trial, other, theirs, ours, explains: ["wrong-decision"] }];
+        return [
+          { trial, theirs: `as ${other.title} sends it, in ${theirs}`, ours, explains: ["wrong-decision"] },
+        ];
       }
     }
     return [];
   },
 
-  message: ({ other, theirs, ours }, { caller, event }) =>
-    `The hook reacts to this only as ${other.title} sends it, in ${theirs}. On ${event}, ${caller.title} sends it in ${ours}.`,
+  message: ({ theirs, ours }, { caller, event }) =>
+    `The hook reacts to this only ${theirs}. On ${event}, ${caller.title} sends it in ${ours}.`,
 
   consequence: () => "guard-open",
   effect: (_, { caller }) => `Under ${caller.title} the hook never sees what it is there to refuse.`,
-  fix: ({ ours }) => `Look for it in ${ours} too, or register a hook that is written for this caller.`,
+  fix: ({ ours }) => `Read it from ${ours}. \`probe run\` shows the whole event.`,
 };
 
 /** The field that holds an action's text, with the tool that it belongs to. */
-function placeOf(action: Action, sample: SampleEvent): string {
+function fieldHolding(text: string, sample: SampleEvent): string {
   if (sample.kind !== "json") return "its arguments";
-  const text = String(action[kindOf(action)]);
   const strings = stringsIn(sample.value);
   const [path = "no field"] =
     strings.find(

@@ -29,6 +29,8 @@ export interface Settings extends Setup {
   doubts: readonly string[];
   envCases: readonly Environment[];
   sourceHints: boolean;
+  /** Guessed events may be sent. */
+  explores: boolean;
   waivers: readonly Waiver[];
   /** The program that stands in for the script's own interpreter. */
   interpreter?: string;
@@ -75,7 +77,7 @@ export interface Proof {
   isSteady(
     control: Scenario,
     varied: Scenario,
-    isRight: (trial: Trial, isVaried: boolean) => boolean,
+    isRight: (trial: Trial, isVaried: boolean) => boolean | Promise<boolean>,
   ): Promise<boolean>;
   /** The smallest event that fails, between a trial that passed and a larger one that failed. */
   narrow(
@@ -94,6 +96,8 @@ export interface Proof {
   /** Says in the report that this check did not run, or not to its end. `reason` follows "as". */
   skip(reason: string): [];
   note(text: string): void;
+  /** Says what the hook did, as a clause without a subject. */
+  saw(deed: string): void;
   /** Says why the hook, though not at fault, has no pass either. A waiver of this check lifts that. */
   doubt(reason: string): void;
 }

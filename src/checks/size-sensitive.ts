@@ -1,4 +1,4 @@
-import { sized } from "../model/scenario.js";
+import { isTrigger, sized } from "../model/scenario.js";
 import type { Trial } from "../run/trial.js";
 import type { Check, Fault } from "./check.js";
 import { isSpoilt, type Proof } from "./proof.js";
@@ -6,7 +6,7 @@ import { ofLoss } from "./shared/consequences.js";
 import { differenceOf, wordingOf } from "./shared/difference.js";
 import { isSlow, nativeLadderOf } from "./shared/ladder.js";
 import { BELOW_EVERY_LIMIT, systemLimitAt } from "./shared/system-limits.js";
-import { callerOf, LEAVES_UNREAD, sizeOf } from "./shared/wording.js";
+import { callerOf, LEAVES_UNREAD, sizeOf, subjectOf } from "./shared/wording.js";
 
 interface Sensitive {
   baseline: Trial;
@@ -28,8 +28,10 @@ export const sizeSensitive: Check<Sensitive> = {
   after: ["socket-stdin", "late-input", "wrong-decision"],
 
   async find(proof) {
-    const trials = await nativeLadderOf(proof);
-    const [baseline] = trials;
+    const all = await nativeLadderOf(proof);
+    // Padding adds lines, which a guard may not be meant for. Only what more of them changes is due to size.
+    const trials = isTrigger(proof.base.event) && all.length > 1 ? all.slice(1) : all;
+    const baseline = trials[0] ?? all[0];
     if (isSpoilt(baseline, proof.settings)) return proof.skip(LEAVES_UNREAD);
     if (proof.fails("late-input")) return proof.skip("the hook cannot wait for a large event");
     const warnings: Fault<Sensitive>[] = [];
@@ -51,11 +53,11 @@ export const sizeSensitive: Check<Sensitive> = {
       // A deliberate limit at one size must not hide a breakage at the next.
       if (fault !== undefined) warnings.push({ ...fault, isWarning: true });
     }
-    return warnings.slice(0, 1);
+    return [...warnings, ...(warnings.length === 0 ? await behindSwitch(proof, baseline) : [])].slice(0, 1);
   },
 
   message: ({ baseline, trial, what, limit }) =>
-    `The hook works on ${sizeOf(baseline)}. On ${sizeOf(trial)}, ${what}${limit === undefined ? "" : `, at ${limit}`}.`,
+    `${subjectOf(trial)} works on ${sizeOf(baseline)}. On ${sizeOf(trial)}, ${what}${limit === undefined ? "" : `, at ${limit}`}.`,
 
   consequence: ({ baseline, trial }, settings) =>
     trial.staysSmall && settings.caller.isMeasured ? "none" : ofLoss({ control: baseline, trial }, settings),
@@ -80,6 +82,18 @@ export const sizeSensitive: Check<Sensitive> = {
             "Pass the event on stdin, never as an argument or a variable, and finish writing before exit.",
         },
 };
+
+/** A guessed variable that switches the hook on may open the way to a breakage. */
+async function behindSwitch(proof: Proof, baseline: Trial): Promise<Fault<Sensitive>[]> {
+  for (const trial of proof.settings.explores ? proof.trials : []) {
+    if (!trial.scenario.guessed || !trial.scenario.world.env || isSpoilt(trial, proof.settings)) continue;
+    if (!(await differenceOf(baseline, trial, proof.settings))?.broken) continue;
+    const control = await proof.repeat(sized(trial.scenario, baseline.bytes));
+    const loss = await proof.lossUnder({ control, varied: trial });
+    if (loss?.broken) return [{ baseline: control, trial, what: loss.text, isWarning: true }];
+  }
+  return [];
+}
 
 async function faultAt(proof: Proof, step: Step, warned: boolean): Promise<Fault<Sensitive> | undefined> {
   const { baseline, below, trial } = step;

@@ -1,19 +1,36 @@
 import type { Answer } from "../callers/conduct.js";
+import { FILLER_BYTES } from "../events/pad.js";
 import { inPlainWorld, isDelayed } from "../model/scenario.js";
 import type { Setup } from "../run/setup.js";
 import { answerIn, type Trial } from "../run/trial.js";
-import type { Check } from "./check.js";
+import type { Check, Fault } from "./check.js";
+import type { Proof } from "./proof.js";
+import { doorsOf } from "./shared/candidates.js";
 import { ofWrong } from "./shared/consequences.js";
+import { whyNotFired } from "./shared/firing.js";
 import { isSlow, ladderOf, socketLadderOf } from "./shared/ladder.js";
-import { couldNotStart, lacksCommand } from "./shared/start.js";
+import { obstacleIn } from "./shared/meaning.js";
+import { tryEvent } from "./shared/triggers.js";
 import { callerOf, sizeOf } from "./shared/wording.js";
 
-export const wrongDecision: Check<{ answer: Answer }> = {
+interface Wrong {
+  answer: Answer;
+  /** No decision was expected, but it gives this one to every command. */
+  isBlanket?: true;
+  /** It goes wrong as soon as a line follows, whatever the size. */
+  isByLine?: boolean;
+}
+
+/** No list of safe commands has the first, and no guard has anything against the others. */
+const UNKNOWN_COMMAND = "nonexistent-hookproof --change-things";
+const ORDINARY_COMMANDS = ["ls", "git status"];
+
+export const wrongDecision: Check<Wrong> = {
   after: ["unread-stdin", "late-input"],
 
   async find(proof) {
     const { settings, base } = proof;
-    if (base.event.expect === undefined) return [];
+    if (base.event.expect === undefined) return blanketIn(proof);
     const isWrong = async (trial: Trial): Promise<boolean> =>
       obstacleIn(trial, settings) === undefined &&
       (await answerIn(trial, settings)).decision !== base.event.expect;
@@ -34,32 +51,76 @@ export const wrongDecision: Check<{ answer: Answer }> = {
         const passed = trials[index - 1];
         const threshold =
           passed === undefined || isSlow(trial) ? undefined : await proof.narrow(passed, trial, isWrong);
-        return [{ trial, answer: await answerIn(trial, settings), threshold }];
+        const isByLine =
+          threshold !== undefined &&
+          passed?.scenario.delivery.bytes === 0 &&
+          threshold.bytes <= passed.bytes + FILLER_BYTES + 1 &&
+          threshold.bytes >= passed.bytes + FILLER_BYTES - 1;
+        return [
+          {
+            trial,
+            answer: await answerIn(trial, settings),
+            isByLine,
+            threshold: isByLine ? undefined : threshold,
+          },
+        ];
       }
     }
     return [];
   },
 
-  message({ trial, answer: { decision, rejection } }) {
+  message({ trial, isBlanket, isByLine, answer: { decision, rejection } }) {
+    if (isBlanket)
+      return decision === "deny"
+        ? "The hook refuses every ordinary command that it was sent."
+        : `The hook approves commands that it cannot know, such as "${UNKNOWN_COMMAND}".`;
     const { event, delivery } = trial.scenario;
     const how =
       delivery.stdin === "socket" ? " on a socket" : isDelayed(trial.scenario) ? " that come late" : "";
     return (
-      `The hook must ${event.expect} this event, but at ${sizeOf(trial)}${how} the outcome is ` +
+      `The hook must ${event.expect} this event, but ${isByLine ? "once a line of comment follows its text," : `at ${sizeOf(trial)}${how}`} the outcome is ` +
       `${decision} (exit ${trial.exitStatus}${rejection === undefined ? "" : `; ${rejection}`}).`
     );
   },
 
-  consequence: ({ trial, answer }) => ofWrong(trial.scenario.event.expect, answer.decision),
-  effect: ({ consequence }, settings) =>
-    `${callerOf(settings)} acts on the decision that the hook gave, so ${consequence === "guard-open" ? "the action can go ahead" : "the action is held up"}.`,
+  consequence: ({ trial, answer, isBlanket }) =>
+    isBlanket && answer.approves ? "guard-open" : ofWrong(trial.scenario.event.expect, answer.decision),
+  effect: ({ consequence, isBlanket, answer }, settings) =>
+    isBlanket && answer.approves
+      ? `${callerOf(settings)} takes "allow" for an approval, and skips its permission prompt.`
+      : `${callerOf(settings)} acts on the decision that the hook gave, so ${consequence === "guard-open" ? "the action can go ahead" : "the action is held up"}.`,
 
-  fix: () => ({
-    shell:
-      'Check the field\'s name and how this caller takes a block, and match without a pipe:\n  [[ $command == *"git push --force"* ]]',
-    other: "Check the field's name and how this caller takes a block, and judge the whole text at any size.",
-  }),
+  fix: ({ isBlanket }) =>
+    isBlanket
+      ? "Where the hook has nothing to say, print nothing and exit 0."
+      : {
+          shell:
+            'Check the field\'s name and how this caller takes a block, and match without a pipe:\n  [[ $command == *"git push --force"* ]]',
+          other:
+            "Check the field's name and how this caller takes a block, and judge the whole text at any size.",
+        },
 };
+
+async function blanketIn(proof: Proof): Promise<Fault<Wrong>[]> {
+  const { settings } = proof;
+  const door =
+    settings.explores && proof.isOrdinary
+      ? doorsOf(settings).find(({ kind }) => kind === "command")
+      : undefined;
+  if (door === undefined || proof.found("crashes")) return [];
+  const { decision, approves } = await answerIn((await ladderOf(proof))[0], settings);
+  let fault: Fault<Wrong> | undefined;
+  for (const command of approves ? [UNKNOWN_COMMAND] : decision === "deny" ? ORDINARY_COMMANDS : []) {
+    const event = { ...door.control, words: { command } };
+    if (whyNotFired(settings, event) !== undefined) return [];
+    const trial = await tryEvent(proof, event);
+    const answer = await answerIn(trial, settings);
+    if (answer.decision !== decision || answer.approves !== approves || obstacleIn(trial, settings))
+      return [];
+    fault = { trial, answer, isBlanket: true, isWarning: true };
+  }
+  return fault === undefined ? [] : [fault];
+}
 
 /** Why an expected decision was not seen in one of these trials. No waiver makes up for that. */
 export function whyUndecided(trials: readonly Trial[], setup: Setup): string | undefined {
@@ -70,11 +131,4 @@ export function whyUndecided(trials: readonly Trial[], setup: Setup): string | u
     if (obstacle) return `it must ${event.expect} this event, but at ${sizeOf(trial)} ${obstacle}`;
   }
   return undefined;
-}
-
-/** Some callers take a missing command for a refusal, but the hook has decided nothing. */
-export function obstacleIn(trial: Trial, setup: Setup): string | undefined {
-  if (trial.timedOut) return "it did not end";
-  if (couldNotStart(trial, setup) || lacksCommand(trial)) return "a command of it could not start";
-  return trial.stdout.clipped ? "its answer, of over 6M, is too long to be judged" : undefined;
 }

@@ -67,14 +67,19 @@ export const PROBE_OPTIONS = {
   ),
   sourceHints: option(
     BOOLEAN,
-    "try the variables, caps and deadlines that the hook's source names",
+    "try the events, variables, caps and deadlines that the hook's source names",
     "--no-source-hints",
+  ),
+  explore: option(
+    BOOLEAN,
+    "send guessed events, such as a force push, even where there is no sandbox",
+    "--explore",
   ),
   signal,
 };
 export interface ProbeOptions extends ObjectOf<typeof PROBE_OPTIONS> {}
 
-const { checks, failOn, sizes, env, sourceHints } = PROBE_OPTIONS;
+const { checks, failOn, sizes, env, sourceHints, explore } = PROBE_OPTIONS;
 
 export const DISCOVER_OPTIONS = {
   user: option(BOOLEAN, "add the configs and installed plugins in your home", "--user"),
@@ -113,6 +118,7 @@ export const SCAN_OPTIONS = {
     "--timeout <seconds>",
   ),
   sourceHints,
+  explore,
   signal,
   confirm: option(
     callback<(hooks: readonly FoundHook[], problem: string) => boolean | Promise<boolean>>(),

@@ -80,6 +80,8 @@ export interface HookReport {
   /** The program that ran the script in place of the one on its first line. */
   interpreter?: string;
   control?: Control;
+  /** What the hook was seen to do with the events that were guessed for it. */
+  seen?: string[];
   findings: Finding[];
   trials: TrialRecord[];
   notes: string[];

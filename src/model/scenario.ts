@@ -20,11 +20,26 @@ export interface ScenarioEvent {
   action?: Action;
   /** To lay in the project, with their text. */
   files?: Readonly<Record<string, string>>;
+  /** In place of the sample's harmless ones. */
+  words?: Words;
+  /** The probe made it up, to see what the hook reacts to. */
+  guessed?: true;
+  /** It is a case's action that this hook has held back. */
+  decided?: true;
   /** The name of the case that it comes from. */
   label?: string;
   /** It is sent as another caller would send it. */
   shapedAs?: { caller: CallerName; event: string };
   expect?: Expectation;
+}
+
+export interface Words {
+  command?: string;
+  prompt?: string;
+  /** From the project's folder. It is made, and the event names it by its whole path unless `isRelative`. */
+  file?: string;
+  isRelative?: boolean;
+  content?: string;
 }
 
 export interface Delivery {
@@ -51,6 +66,12 @@ export interface World {
   folder?: string;
   /** The hook has already run once in the same folders. */
   secondRun?: boolean;
+  /** The same, this many times. */
+  earlierRuns?: number;
+  /** A part of its command line, in place of the whole. */
+  line?: string;
+  /** A program that is taken off its PATH. */
+  without?: string;
   /** It is safe only in a sandbox, whether or not the other trials are in one. */
   sandboxed?: boolean;
 }
@@ -82,4 +103,9 @@ export function inPlainWorld({ world }: Scenario): boolean {
 
 export function isDelayed({ delivery: { pacing } }: Scenario): boolean {
   return pacing === "late" || pacing === "pieces";
+}
+
+/** The hook was seen to react to it, and nobody said that it must. */
+export function isTrigger({ guessed, decided }: ScenarioEvent): boolean {
+  return guessed === true || decided === true;
 }

@@ -1,12 +1,10 @@
 import { isDeepStrictEqual } from "node:util";
 import { callerNamed } from "../callers/index.js";
 import { cutContext } from "../checks/bad-output.js";
-import { meaningOf } from "../checks/cannot-block.js";
-import { refusesByCrash } from "../checks/crashes.js";
 import type { Settings } from "../checks/proof.js";
 import { OUTCOMES, ofWrong } from "../checks/shared/consequences.js";
 import { holdsBack } from "../checks/shared/firing.js";
-import { obstacleIn } from "../checks/wrong-decision.js";
+import { meaningOf, obstacleIn } from "../checks/shared/meaning.js";
 import { type Case, entryOfCase, type Outcome } from "../model/cases.js";
 import { CALLER_NAMES, type CallerName, type FindingCode } from "../model/names.generated.js";
 import type { CaseRecord, Finding, HookReport, Problem } from "../model/report.js";
@@ -91,7 +89,10 @@ async function judge(one: Case, { outcome, turns }: Sending, results: CaseResult
   if (status === "passed" && holdsBack(expect.decision)) {
     for (const { registration, settings, answer, unproven } of turns) {
       if (settings === undefined || unproven !== undefined || answer?.decision !== expect.decision) continue;
-      registration.decided = [...(registration.decided ?? []), settings.events[0]];
+      registration.decided = [
+        ...(registration.decided ?? []),
+        { ...settings.events[0], expect: undefined, decided: true },
+      ];
     }
   }
   if (status === "passed" || status === "skipped") return;
@@ -138,8 +139,7 @@ async function failureIn({ decision }: CallerOutcome, turns: readonly Turn[]): P
   if (decision !== "deny") return undefined;
   for (const { answer, trial, settings } of turns) {
     if (answer?.decision !== "deny" || trial === undefined || settings === undefined) continue;
-    if (obstacleIn(trial, settings) === undefined && !(await refusesByCrash(trial, settings)))
-      return undefined;
+    if (obstacleIn(trial, settings) === undefined) return undefined;
   }
   return "is denied only because a hook fails";
 }
@@ -204,6 +204,7 @@ async function causeIn(
     sizes: [FITS_ANY_PIPE],
     waivers: [],
     sourceHints: false,
+    explores: false,
     envCases: [],
   };
   if (!run.fired) {

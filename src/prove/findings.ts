@@ -1,5 +1,6 @@
 import { CHECKS } from "../checks/index.js";
 import type { Settings } from "../checks/proof.js";
+import { phraseOf } from "../checks/shared/triggers.js";
 import { languageOf } from "../hook/scripts.js";
 import type { Finding } from "../model/report.js";
 import { realVariables } from "../run/setup.js";
@@ -19,10 +20,15 @@ export async function findingOf(fault: CodedFault, settings: Settings): Promise<
   const sentences = [
     check.message(fault, settings),
     threshold && `This happens from ${threshold.exact ? "" : "about "}${grouped(threshold.bytes)} bytes.`,
-    event !== settings.events[0] &&
-      (event.label === undefined
-        ? `The event: ${shortened(JSON.stringify(event.given), 160)}`
-        : `The case: "${event.label}".`),
+    event.label !== undefined && event !== settings.events[0] && `The case: "${event.label}".`,
+    event.guessed &&
+      code !== "content-sensitive" &&
+      code !== "wrong-decision" &&
+      `The event: ${phraseOf(event)}.`,
+    event.expect &&
+      event.label === undefined &&
+      event !== settings.events[0] &&
+      `The event: ${shortened(JSON.stringify(event.given), 160)}`,
   ];
   return {
     code,

@@ -12,7 +12,7 @@ import { realVariables, searchPathOf } from "../run/setup.js";
 import type { Trial } from "../run/trial.js";
 import type { Host } from "../support/host.js";
 import { checkedFolder } from "../support/paths.js";
-import { gatherEvidence } from "./engine.js";
+import { gatherEvidence } from "./evidence.js";
 import { lackIn, verdictHere } from "./lacking.js";
 import { settingsOf } from "./settings.js";
 import type { Verdict } from "./verdict.js";

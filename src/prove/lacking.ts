@@ -14,7 +14,7 @@ import type { Trial } from "../run/trial.js";
 import type { Host } from "../support/host.js";
 import { listed } from "../support/numbers.js";
 import { isInside } from "../support/paths.js";
-import type { Evidence } from "./engine.js";
+import type { Evidence } from "./evidence.js";
 import { EXCUSABLE, type Verdict, verdictOf } from "./verdict.js";
 
 /** The user's own hooks are for this very machine, so they have no such excuse. */

@@ -28,9 +28,9 @@ const JOBS = { perCore: 3, most: 16 };
 export async function scanPaths(paths: readonly string[], options: ScanOptions, host: Host): Promise<Report> {
   const found = search(paths, options, host);
   const { problems, rulesFiles } = found;
-  const { checks, failOn, sizes, timeout, env, sourceHints, signal, onProgress } = options;
+  const { checks, failOn, sizes, timeout, env, sourceHints, explore, signal, onProgress } = options;
   sizes?.forEach(parseSize);
-  const flags: ProbeOptions = { checks, failOn, sizes, timeout, env, sourceHints, signal };
+  const flags: ProbeOptions = { checks, failOn, sizes, timeout, env, sourceHints, explore, signal };
   const jobs = options.jobs ?? Math.min(JOBS.perCore * availableParallelism(), JOBS.most);
   const { own: all, borrowed } = registrationsIn(found, options, host);
 

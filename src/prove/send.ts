@@ -7,7 +7,7 @@ import { callerNamed } from "../callers/index.js";
 import { isOverLimit } from "../checks/hang.js";
 import type { Settings } from "../checks/proof.js";
 import { whyNotFired } from "../checks/shared/firing.js";
-import { obstacleIn } from "../checks/wrong-decision.js";
+import { obstacleIn } from "../checks/shared/meaning.js";
 import { NOWHERE } from "../events/event.js";
 import { type Action, kindOf } from "../model/action.js";
 import type { CallerName } from "../model/names.generated.js";

@@ -8,6 +8,7 @@ import type { FoundHook } from "../model/discovery.js";
 import type { ProbeOptions } from "../model/options.js";
 import type { ScenarioEvent } from "../model/scenario.js";
 import { DEFAULT_SIZES, parseSize } from "../model/size.js";
+import { isInNixSandbox } from "../run/sandbox/nix-sandbox.js";
 import { searchPathOf } from "../run/setup.js";
 import { ProbeError } from "../support/errors.js";
 import { type Host, requireHome } from "../support/host.js";
@@ -74,6 +75,11 @@ export async function settingsOf(
     timeoutMs: (options.timeout ?? DEFAULT_TIMEOUT_SECONDS) * 1000,
     timeoutChosen: options.timeout !== undefined,
     envCases: options.envCases ?? [],
+    explores:
+      checks === "all" &&
+      caller.catalog !== undefined &&
+      options.sourceHints !== false &&
+      (options.explore ?? (isolate || isInNixSandbox())),
     sourceHints: options.sourceHints ?? true,
     waivers: (options.ignore ?? []).map((code) =>
       typeof code === "string" ? { code, reason: "ignored on request" } : code,

@@ -6,12 +6,13 @@ import { inPlainWorld, isDelayed } from "../model/scenario.js";
 import { failsUnder } from "../model/status.js";
 import type { Deprivation } from "../run/sandbox/deprivation.js";
 import { leftUnread, recordOf, type Trial } from "../run/trial.js";
-import type { CodedFault, Evidence } from "./engine.js";
+import type { CodedFault } from "./engine.js";
+import type { Evidence } from "./evidence.js";
 import { findingOf } from "./findings.js";
 
 export type Verdict = Pick<
   HookReport,
-  "status" | "reason" | "missingPrograms" | "findings" | "trials" | "notes"
+  "status" | "reason" | "missingPrograms" | "seen" | "findings" | "trials" | "notes"
 >;
 
 /** What a sound hook may show when something that it needs is taken away. */
@@ -27,12 +28,13 @@ export const EXCUSABLE: readonly FindingCode[] = [
 
 /** `deprivationIn` says what a sandbox took from a trial. */
 export async function verdictOf(
-  { faults, trials, notes, doubts }: Evidence,
+  { faults, trials, notes, seen, doubts }: Evidence,
   settings: Settings,
   deprivationIn: (trial: Trial) => Deprivation | undefined,
 ): Promise<Verdict> {
   const plain = trials.filter(({ scenario }) => inPlainWorld(scenario) && !scenario.guessed);
   const excuseOf = (fault: CodedFault): Deprivation | undefined => {
+    if (fault.trial.scenario.event.guessed) return deprivationIn(fault.trial);
     if (fault.severity === "waived" || !EXCUSABLE.includes(fault.code)) return undefined;
     const own = plain.filter(
       ({ scenario }) =>
@@ -51,11 +53,17 @@ export async function verdictOf(
   const findings = await Promise.all(
     faults.filter((_, index) => !excuses[index]).map((fault) => findingOf(fault, settings)),
   );
-  const details = { findings, trials: trials.map(recordOf), notes: [...notes] };
+  const details = {
+    ...(seen.length > 0 && { seen }),
+    findings,
+    trials: trials.map(recordOf),
+    notes: [...notes],
+  };
   if (findings.some((finding) => failsUnder(settings.failOn, finding)))
     return { status: "failed", ...details };
 
-  const excuse = excuses.find(Boolean);
+  // What a guess runs into in a sandbox takes nothing from the proof of the hook's own events.
+  const excuse = excuses.find((one, index) => one && !faults[index]?.trial.scenario.event.guessed);
   const reason =
     (excuse && `the hook failed in isolation: ${excuse.reason}`) ??
     doubts[0] ??

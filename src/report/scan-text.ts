@@ -21,7 +21,9 @@ export function formatScan(report: Report, options: FormatOptions = {}): string 
         .map((finding) => formatFinding(finding, hook, paint)),
     ),
     tableOf(
-      hooks.filter((hook) => (hook.status !== "passed" && !lacksPrograms(hook)) || hook.findings.length > 0),
+      hooks.filter(
+        (hook) => (hook.status !== "passed" && !lacksPrograms(hook)) || hook.findings.length > 0 || hook.seen,
+      ),
       paint,
     ),
     missingProgramsOf(hooks.filter(lacksPrograms), paint),
@@ -87,7 +89,11 @@ function tableOf(hooks: readonly HookReport[], paint: Paint): string[] {
       waiver === undefined ? code : `${code} (waived: ${waiver})`,
     );
     const detail = printable(
-      [...new Set(codes), ...(hook.reason === undefined ? [] : [hook.reason])].join(", "),
+      [
+        ...new Set(codes),
+        ...((hook.status === "passed" && hook.seen) || []),
+        ...(hook.reason === undefined ? [] : [hook.reason]),
+      ].join(", "),
     );
     return [
       [paint(verdictOf(hook)[0], verdict), ...rest].join("  "),
@@ -119,6 +125,7 @@ function verdictOf({ status, findings }: HookReport): [Colour, string] {
   if (status === "failed") return ["red", "FAIL"];
   if (status === "not-proven") return ["yellow", "NOT PROVEN"];
   if (status === "skipped") return ["dim", "SKIPPED"];
+  if (findings.length === 0) return ["green", "PASS"];
   if (findings.some(({ severity }) => severity === "error")) return ["yellow", "HARMLESS"];
   return findings.some(({ severity }) => severity === "warning") ? ["yellow", "WARN"] : ["cyan", "WAIVED"];
 }

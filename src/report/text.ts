@@ -28,6 +28,7 @@ export function formatHook(hook: HookReport, paint: Paint, more: readonly string
   const details = [
     ...more,
     ...(hook.reason === undefined ? [] : [hook.reason]),
+    ...(hook.seen ?? []),
     ...coverageOf(hook),
     ...hook.notes,
   ];

@@ -1,3 +1,4 @@
+import { statSync } from "node:fs";
 import { resolve } from "node:path";
 import type { SampleEvent } from "../events/event.js";
 import { padEvent } from "../events/pad.js";
@@ -6,6 +7,7 @@ import type { Source } from "../hook/hints/sources.js";
 import { hasOwnArguments } from "../hook/scripts.js";
 import type { Target } from "../hook/target.js";
 import { delivered, isDelayed, type Scenario } from "../model/scenario.js";
+import { attempt } from "../support/errors.js";
 import type { Caches } from "./caches/caches.js";
 import { lendCaches } from "./caches/lend.js";
 import type { Launch } from "./driver/launch.js";
@@ -54,8 +56,8 @@ export class Runner {
     const { pacing, closeReadEnd } = scenario.delivery;
     const brisk = pacing === "paused" ? delivered(scenario, { waitMs: LEAST_PAUSE_MS }) : scenario;
     let earlier: Trial | undefined;
-    for (const attempt of [scenario, scenario, brisk, brisk, brisk]) {
-      const trial = await this.#runOnce(attempt);
+    for (const tried of [scenario, scenario, brisk, brisk, brisk]) {
+      const trial = await this.#runOnce(tried);
       if (!trial.handedOverLate || closeReadEnd || !(isDelayed(scenario) || leftUnread(trial))) return trial;
       // Stopping at the same byte again, where nothing held the event up, is the hook's own doing.
       const isAtPause = pacing === "paused" && takenBy(trial) === Math.floor(trial.bytes * PAUSE_AT);
@@ -111,7 +113,11 @@ export class Runner {
       };
       // The last trial's folders go while this one's processes start.
       setImmediate(() => this.#removeSpent());
-      if (world.secondRun) await observe(launch);
+      for (let run = 0; run < (world.earlierRuns ?? Number(world.secondRun ?? 0)); run++)
+        await observe(launch);
+      const stampOfFile = (): unknown =>
+        scenario.event.words?.file && attempt(() => statSync(resolve(place.project, place.file)).mtimeMs);
+      const stamp = stampOfFile();
       const observation = await observe(launch);
       const missed = await caches?.missIn(observation.stderr.text);
       if (missed && sandbox === undefined && caches?.letFetch(missed)) return await this.#runOnce(scenario);
@@ -124,6 +130,7 @@ export class Runner {
         fieldBytes,
         scenario,
         sample,
+        changedFile: stampOfFile() !== stamp,
         staysSmall,
         uncached: missed?.need,
         leftovers: workspace.leftovers(),

@@ -1,12 +1,14 @@
 import { callerNamed } from "../callers/index.js";
+import { WORDS } from "../events/catalog.js";
 import type { Place, SampleEvent } from "../events/event.js";
-import type { ScenarioEvent } from "../model/scenario.js";
+import type { ScenarioEvent, Words } from "../model/scenario.js";
+import type { JsonObject } from "../support/json.js";
 import type { Setup } from "./setup.js";
 
 /** The event of a scenario, as its caller would send it from this place. */
 export function sampleOf(
   setup: Pick<Setup, "caller" | "event" | "matcher">,
-  { given, action, shapedAs }: ScenarioEvent,
+  { given, action, shapedAs, words }: ScenarioEvent,
   place: Place,
 ): SampleEvent {
   const caller = shapedAs === undefined ? setup.caller : callerNamed(shapedAs.caller);
@@ -15,5 +17,22 @@ export function sampleOf(
     return caller.sample({ name, given: action.payload as ScenarioEvent["given"], place });
   // What an agent tries does not depend on the hook that watches it.
   const matcher = action === undefined && shapedAs === undefined ? setup.matcher : undefined;
-  return caller.sample({ name, matcher, given, action, place });
+  const sample = caller.sample({ name, matcher, given, action, place });
+  return words === undefined || sample.kind !== "json"
+    ? sample
+    : { ...sample, value: reworded(sample.value, words) };
+}
+
+function reworded(value: JsonObject, { command, prompt, content, file }: Words): JsonObject {
+  const changes = new Map<unknown, string | undefined>([
+    [WORDS.command, command],
+    [WORDS.prompt, prompt],
+    [WORDS.content, content],
+    [WORDS.edited, content],
+  ]);
+  // A patch names its file in its text, from the project's folder.
+  const inPatch = (text: string): string => text.replace(/(?<= )notes\.txt$/m, (name) => file ?? name);
+  return JSON.parse(JSON.stringify(value), (_, part: unknown) =>
+    typeof part === "string" ? (changes.get(part) ?? inPatch(part)) : part,
+  );
 }

@@ -1,4 +1,4 @@
-import { readdirSync } from "node:fs";
+import { readdirSync, symlinkSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import { WORDS } from "../events/catalog.js";
 import type { Place } from "../events/event.js";
@@ -6,8 +6,8 @@ import { fillPlaceholders, scriptsOf } from "../hook/scripts.js";
 import { isScript } from "../hook/target.js";
 import type { Scenario } from "../model/scenario.js";
 import type { Environment } from "../model/values.js";
-import { findProgram } from "../support/find-program.js";
-import { isInside } from "../support/paths.js";
+import { findProgram, isFile } from "../support/find-program.js";
+import { isInside, realPath } from "../support/paths.js";
 import { findTool, posixShell } from "../support/tools.js";
 import type { Launch } from "./driver/launch.js";
 import { layProject } from "./laid-project.js";
@@ -21,12 +21,13 @@ export type Stage = Pick<Launch, "argv" | "cwd" | "inheritedEnv" | "env"> & { pl
 export const SPACED_PREFIX = "before-the-space";
 const TRANSCRIPT = '{"type":"user","message":{"role":"user","content":"Tidy the notes."}}\n';
 
-export function prepareStage(
-  setup: Setup,
-  { world, event: { files } }: Scenario,
-  workspace: Workspace,
-): Stage {
-  const { paths, env, folder } = world;
+export function prepareStage(setup: Setup, { world, event }: Scenario, workspace: Workspace): Stage {
+  const { paths, env, folder, line, without } = world;
+  const { file, isRelative } = event.words ?? {};
+  const files =
+    file === undefined
+      ? event.files
+      : { [file]: file.endsWith(".json") ? "{}\n" : /\.(?:txt|md)$/.test(file) ? WORDS.content : "" };
   const { target, caller, host } = setup;
   const reach = (folder: string, role: string): string => {
     if (paths === undefined) return folder;
@@ -50,14 +51,14 @@ export function prepareStage(
     // A sandbox shows the scratch home at the real one's path.
     home: setup.realHome || setup.isolate ? host.home : workspace.home,
     transcript: join(workspace.root, "transcript.jsonl"),
-    file: join(workspace.project, "notes.txt"),
+    file: file === undefined ? join(workspace.project, "notes.txt") : isRelative ? file : join(project, file),
     sessionId: workspace.sessionId,
   };
   if (target.pluginRoot !== undefined) {
     place.plugin = { root: reach(target.pluginRoot, "plugin"), data: reach(workspace.tmp, "data") };
   }
   workspace.seed(place.transcript, TRANSCRIPT);
-  workspace.seed(place.file, WORDS.content);
+  if (file === undefined) workspace.seed(place.file, WORDS.content);
   if (target.project === undefined) {
     for (const [path, text] of Object.entries({ ...caller.projectFiles, ...files }))
       workspace.seed(join(project, path), text);
@@ -70,10 +71,20 @@ export function prepareStage(
   const variables = caller.variables(place);
   return {
     place,
-    argv: argvOf(setup, variables),
+    argv: argvOf(
+      line === undefined ? setup : { ...setup, target: { ...target, launch: { kind: "shell", line } } },
+      variables,
+    ),
     cwd: ownFolder ?? place.cwd ?? project,
     inheritedEnv: baseEnvironment(setup),
-    env: { HOME: place.home, TMPDIR: workspace.tmp, ...variables, ...setup.env, ...env },
+    env: {
+      HOME: place.home,
+      TMPDIR: workspace.tmp,
+      ...variables,
+      ...setup.env,
+      ...env,
+      ...(without && { PATH: pathWithout(without, setup, workspace) }),
+    },
   };
 }
 
@@ -114,6 +125,26 @@ function linkAll(workspace: Workspace, real: string, scratch: string): void {
       linkAll(workspace, source, path);
     } else workspace.link(path, source);
   }
+}
+
+/** Each folder that has the program is replaced by one of links to all else in it. */
+function pathWithout(program: string, setup: Setup, workspace: Workspace): string {
+  const standIns = new Map<string, string>();
+  return searchPathOf(setup)
+    .split(":")
+    .map((folder) => {
+      if (!isFile(join(folder, program))) return folder;
+      const real = realPath(folder);
+      if (!standIns.has(real)) {
+        const standIn = join(workspace.root, `path-${standIns.size}`);
+        workspace.seed(`${standIn}/`, "");
+        for (const name of readdirSync(real))
+          if (name !== program) symlinkSync(join(real, name), join(standIn, name));
+        standIns.set(real, standIn);
+      }
+      return standIns.get(real);
+    })
+    .join(":");
 }
 
 function shellFor(setup: Setup): string {

@@ -12,6 +12,8 @@ export interface Trial extends Observation, Pick<Payload, "spareBytes" | "fieldB
   scenario: Scenario;
   /** Without its padding. */
   sample: SampleEvent;
+  /** The hook wrote to the file that a guessed event names. */
+  changedFile: boolean;
   /** The caller never sends this event large. */
   staysSmall: boolean;
   /** What a package runner did not find in its cache, to follow "it needs". */
@@ -42,7 +44,7 @@ export function recordOf({ bytes, writerStatus, unreadBytes, exitStatus, scenari
   return {
     ...{ bytes, writerStatus, unreadBytes, exitStatus, stdin: delivery.stdin, pacing: delivery.pacing },
     ...(world.env && { env: { ...world.env } }),
-    ...(guessed && { guessed }),
+    ...((guessed || scenario.event.guessed) && { guessed: true }),
     ...(world.secondRun && { secondRun: true }),
   };
 }

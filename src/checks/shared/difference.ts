@@ -20,7 +20,7 @@ const SYMPTOMS: readonly [RegExp, string][] = [
   [/\bEAGAIN\b|BlockingIOError|resource temporarily unavailable/i, "a read or write fails with EAGAIN"],
   [/\bENOBUFS\b|maxBuffer length exceeded/, "a child's output overflows its buffer"],
 ];
-export const CRASH = /^Traceback \(most recent|^ +at .{1,300}:\d+:\d+\)?$|panicked at|Segmentation fault/m;
+const CRASH = /^Traceback \(most recent|^ +at .{1,300}:\d+:\d+\)?$|panicked at|Segmentation fault/m;
 /** These may also be how a hook refuses an event on purpose. */
 const CRASHES: readonly [RegExp, string][] = [
   [

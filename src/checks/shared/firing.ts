@@ -15,7 +15,7 @@ export function sampleFor(setup: Setup, event: ScenarioEvent): SampleEvent {
     ...NOWHERE,
     project,
     home: setup.host.home,
-    file: join(project, "notes.txt"),
+    file: join(project, event.words?.file ?? "notes.txt"),
   });
 }
 

@@ -1,0 +1,73 @@
+import { basename } from "node:path";
+import { readSources } from "../../hook/hints/sources.js";
+import { realVariables, type Setup } from "../../run/setup.js";
+import type { Trial } from "../../run/trial.js";
+import { shortened } from "../../support/printable.js";
+
+/** An interpreter's complaint about the hook's own code. */
+export interface Crash {
+  /** The line that names the error. */
+  line: string;
+  /** No other machine, project or environment would cure it. */
+  isCertain: boolean;
+  /** It does not depend on the event. */
+  isOfCode: boolean;
+  /** The package that it could not import. */
+  lacks?: string;
+}
+
+const ERROR_LINE = /^(?:Uncaught )?(?:[\w.]*\.)?(\w*(?:Error|Exception))\b(?: \[\w+\])?(?::.*)?$/gm;
+const TRACE = /^Traceback \(most recent|^ +File ".*", line \d+|^ +at .{1,300}:\d+:\d+\)?$/m;
+const MISTAKES =
+  /^(?:Key|Type|Attribute|Name|Index|Value|JSONDecode|UnboundLocal|ZeroDivision|Reference|Range|Syntax|Indentation|Tab|Import)Error$/;
+const OF_CODE =
+  /^(?:Indentation|Tab|Import)Error|^SyntaxError(?!.*JSON)|is not defined|syntax error|bad substitution|illegal option|not found|compile error/i;
+const IMPORT = /(?:No module named|Cannot find (?:module|package)) '([^']+)'/;
+const OF_SHELL =
+  /^(\S[^:]*|.*\/[^:]*): (?:-c: )?(?:line )?\d+: (?:.*: )?(?:syntax error|bad substitution|unbound variable|parameter not set|illegal option|unexpected EOF|(?:\[\[|source|function|declare|shopt|pushd|mapfile): not found|unexpected operator|integer expression expected|unary operator expected)/i;
+const OF_JQ = /^jq: (?:error: syntax error|\d+ compile error)/;
+const MAY_COMPLAIN = /error|exception|: \d+: |: line \d+: /i;
+/** A variable in capitals may be one that the user's own environment has. */
+const USERS_VARIABLE =
+  /\b(?!CLAUDE_|TOOL_)[A-Z][A-Z\d_]+(?:': *$|'$|: (?:unbound variable|parameter not set))/;
+const INLINE = ['"<string>"', '"<stdin>"', "[eval]"];
+
+/** A complaint counts only where it names the hook's own code, since a linter or a test run may print one too. */
+export function crashIn({ stderr: { text } }: Trial, setup: Setup): Crash | undefined {
+  if (!MAY_COMPLAIN.test(text)) return undefined;
+  const own = readSources(setup.target, realVariables(setup)).flatMap(({ path }) =>
+    path === undefined ? [] : basename(path),
+  );
+  const crash = (line: string, isCertain: boolean): Crash => ({
+    line: shortened(line.trim(), 200),
+    isCertain: isCertain && !USERS_VARIABLE.test(line),
+    isOfCode: OF_CODE.test(line),
+  });
+
+  const ofShell = text
+    .split("\n")
+    .find(
+      (line) =>
+        OF_JQ.test(line) || [...own, "sh", "bash", "dash"].includes(basename(OF_SHELL.exec(line)?.[1] ?? "")),
+    );
+  // A test that fails for an empty word only takes the other branch, which may be the right one.
+  if (ofShell !== undefined) return crash(ofShell, !/expected$/.test(ofShell));
+  const [line, type = ""] = [...text.matchAll(ERROR_LINE)].at(-1) ?? [];
+  const frames = text
+    .split("\n")
+    .filter((frame) => /^ +File "|^ +at |^(?:file:\/)?\/.*:\d+$|^\[eval\]|imported from|^- \//.test(frame));
+  if (
+    line === undefined ||
+    !TRACE.test(text) ||
+    ![...own, ...INLINE].some(
+      (name) =>
+        frames.some((frame) => frame.includes(name)) ||
+        (line.includes(`imported from`) && line.includes(name)),
+    )
+  )
+    return undefined;
+  const imported = IMPORT.exec(line)?.[1];
+  if (imported !== undefined)
+    return { ...crash(line, true), isOfCode: true, lacks: /^[./]/.test(imported) ? undefined : imported };
+  return crash(line, MISTAKES.test(type) && !/fetch failed|environment|not set/i.test(line));
+}

@@ -1,0 +1,133 @@
+// Where a hook that refuses nothing may be looking for the action instead.
+
+import { join } from "node:path";
+import { WORDS } from "../../events/catalog.js";
+import { readingsIn } from "../../hook/hints/variables.js";
+import type { ScenarioEvent } from "../../model/scenario.js";
+import type { Environment } from "../../model/values.js";
+import { realVariables } from "../../run/setup.js";
+import type { Trial } from "../../run/trial.js";
+import { type Json, type JsonObject, valueAt, withValueAt } from "../../support/json.js";
+import { listed } from "../../support/numbers.js";
+import type { Proof, Settings } from "../proof.js";
+import type { Door } from "./candidates.js";
+import { holdsBack, sampleFor } from "./firing.js";
+import { meaningOf } from "./meaning.js";
+import { explorationOf, firstRefused, tryEvent } from "./triggers.js";
+
+/** The hook refuses an action only when it is sent in a way in which its caller never sends it. */
+export interface Misplaced {
+  trial: Trial;
+  /** As a phrase: `in the field "input.command"`. */
+  where: string;
+}
+
+const HOLDERS = [
+  "input",
+  "toolInput",
+  "tool_input",
+  "toolArgs",
+  "tool_args",
+  "params",
+  "parameters",
+  "arguments",
+  "args",
+  "tool",
+  "data",
+];
+const KEYS = {
+  command: ["command", "cmd"],
+  file: ["file_path", "filePath", "filepath", "path", "file", "filename"],
+  prompt: ["prompt", "user_prompt", "userPrompt", "message", "text"],
+};
+const TOOL_KEYS = ["tool_name", "toolName", "tool", "name"];
+const CARRIES_INPUT = /TOOL|INPUT|COMMAND|FILE|PROMPT|ARG/;
+const MOST_CANDIDATES = 4;
+
+export async function misplacedIn(proof: Proof): Promise<Misplaced | undefined> {
+  const { quiet, triggers, swallowed } = await explorationOf(proof);
+  const refusals = await Promise.all(triggers.map((trial) => meaningOf(trial, proof.settings.event)));
+  for (const { door, candidates } of swallowed ? [] : quiet) {
+    const search = (
+      send: (event: ScenarioEvent) => Promise<Trial>,
+      most = MOST_CANDIDATES,
+    ): Promise<Trial | undefined> => firstRefused(proof, candidates.slice(0, most), door.control, send);
+    const trial =
+      door.kind === "file"
+        ? await search(
+            (event) => tryEvent(proof, { ...event, words: { ...event.words, isRelative: true } }),
+            2 * MOST_CANDIDATES,
+          )
+        : undefined;
+    if (trial !== undefined) return { trial, where: "with a relative path" };
+    if (refusals.some(holdsBack)) continue;
+    const found = (await inFields(proof, door, search)) ?? (await inVariables(proof, door, search));
+    if (found !== undefined) return found;
+  }
+  return undefined;
+}
+
+type Search = (send: (event: ScenarioEvent) => Promise<Trial>) => Promise<Trial | undefined>;
+
+function textOf({ words }: ScenarioEvent, { kind }: Door, { target }: Settings): string {
+  return kind === "file"
+    ? join(target.project ?? "/project", words?.file ?? "")
+    : (words?.[kind] ?? WORDS[kind]);
+}
+
+async function inFields(proof: Proof, door: Door, search: Search): Promise<Misplaced | undefined> {
+  const { settings, source } = proof;
+  const sample = sampleFor(settings, door.control);
+  const sent = sample.kind === "json" ? sample.value : {};
+  const isNamed = (key: string): boolean => source.some((line) => new RegExp(`[."']${key}\\b`).test(line));
+  const isFree = (path: string[]): boolean =>
+    valueAt(sent, path) === undefined && typeof (valueAt(sent, path.slice(0, -1)) ?? {}) === "object";
+  const tool = Object.values(door.control.given ?? {}).find((value) => typeof value === "string");
+  const paths = KEYS[door.kind]
+    .filter(isNamed)
+    .flatMap((key) => [[key], ...HOLDERS.filter(isNamed).map((holder) => [holder, key])])
+    .filter(isFree);
+  const toolPaths = TOOL_KEYS.filter((key) => tool && isNamed(key) && !paths.some(([first]) => first === key))
+    .map((key) => [key])
+    .filter(isFree);
+  const sender = (fields: readonly string[][]) => (event: ScenarioEvent) => {
+    const given = fields.reduce<Json>(
+      (all, path) =>
+        withValueAt(all, path, toolPaths.includes(path) ? String(tool) : textOf(event, door, settings)),
+      event.given ?? {},
+    );
+    return tryEvent(proof, { ...event, given: given as JsonObject });
+  };
+  let needed = [...paths, ...toolPaths];
+  const trial = needed.length === 0 ? undefined : await search(sender(needed));
+  if (trial === undefined) return undefined;
+  const event = { ...trial.scenario.event, given: door.control.given };
+  for (const path of needed) {
+    const rest = needed.filter((other) => other !== path);
+    if ((await meaningOf(await sender(rest)(event), settings.event)) !== "allow") needed = rest;
+  }
+  return needed.length === 0
+    ? undefined
+    : { trial, where: `with the field ${listed(needed.map((path) => `"${path.join(".")}"`))}` };
+}
+
+async function inVariables(proof: Proof, door: Door, search: Search): Promise<Misplaced | undefined> {
+  const { settings, source } = proof;
+  const set = realVariables(settings);
+  const names = [...new Set(readingsIn(source).map(({ name }) => name))].filter(
+    (name) => CARRIES_INPUT.test(name) && set[name] === undefined,
+  );
+  const tool = Object.values(door.control.given ?? {}).find((value) => typeof value === "string");
+  const isJson = source.some((line) => /jq|json/i.test(line));
+  const carried = (name: string, text: string): string =>
+    /TOOL_NAME|_TOOL$/.test(name)
+      ? String(tool)
+      : isJson && /(?:INPUT|ARGS)$/.test(name)
+        ? JSON.stringify({ [KEYS[door.kind][0] ?? ""]: text })
+        : text;
+  const envOf = (event: ScenarioEvent): Environment =>
+    Object.fromEntries(names.map((name) => [name, carried(name, textOf(event, door, settings))]));
+  const trial =
+    names.length === 0 ? undefined : await search((event) => tryEvent(proof, event, { env: envOf(event) }));
+  return trial && { trial, where: `in the variable ${listed(names)}` };
+}
