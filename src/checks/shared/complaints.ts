@@ -51,7 +51,7 @@ export function crashIn({ stderr: { text } }: Trial, setup: Setup): Crash | unde
         OF_JQ.test(line) || [...own, "sh", "bash", "dash"].includes(basename(OF_SHELL.exec(line)?.[1] ?? "")),
     );
   // A test that fails for an empty word only takes the other branch, which may be the right one.
-  if (ofShell !== undefined) return crash(ofShell, !/expected$/.test(ofShell));
+  if (ofShell !== undefined) return crash(ofShell, !/ expected$/.test(ofShell));
   const [line, type = ""] = [...text.matchAll(ERROR_LINE)].at(-1) ?? [];
   const frames = text
     .split("\n")
