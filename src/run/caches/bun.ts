@@ -3,7 +3,7 @@ import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { Host } from "../../support/host.js";
 import { tryParseJson } from "../../support/json.js";
-import { namesIn, PartialCopy } from "./copy.js";
+import { listingOf, PartialCopy } from "./copy.js";
 import { bareAddress, folderOf, type Lender, npmNamesIn, textAt } from "./lender.js";
 import { dependenciesOf } from "./npm.js";
 import { npmSettingsOf } from "./npmrc.js";
@@ -46,7 +46,7 @@ async function copyPackages(names: ReadonlySet<string>, copy: PartialCopy): Prom
   const wanted = new Set(names);
   const found: string[] = [];
   for (const name of wanted) {
-    const versions = (await namesIn(copy.from, name)).filter((version) => /^\d.*@@/.test(version));
+    const versions = (await listingOf(copy.from, name)).filter((version) => /^\d.*@@/.test(version));
     if (versions.length === 0) continue;
     found.push(name);
     await copy.take(name);
@@ -55,7 +55,7 @@ async function copyPackages(names: ReadonlySet<string>, copy: PartialCopy): Prom
       for (const needed of dependenciesOf(manifest)) wanted.add(needed);
     }
   }
-  for (const file of found.length > 0 ? await namesIn(copy.from) : []) {
+  for (const file of found.length > 0 ? await listingOf(copy.from) : []) {
     const listing = file.endsWith(".npm") ? await readFile(join(copy.from, file)) : undefined;
     if (found.some((name) => listing?.includes(`/${name}/-/`))) await copy.take(file);
   }
@@ -69,13 +69,13 @@ async function copyInstalls(names: ReadonlySet<string>, host: Host, folder: stri
   for (const name of names) {
     const [outer = "", inner] = `bunx-${uid}-${name}`.split("/");
     const parent = inner === undefined ? "" : outer;
-    for (const entry of await namesIn(copy.from, parent)) {
+    for (const entry of await listingOf(copy.from, parent)) {
       const install = join(parent, entry);
       if (!entry.startsWith(`${inner ?? outer}@`)) continue;
       // Anyone can make a folder of that name there.
       if ([parent || install, install].some((path) => lstatSync(join(copy.from, path)).uid !== uid)) continue;
       await new PartialCopy(join(copy.from, install), join(folder, install)).take("");
-      paths.push(...(await namesIn(folder, install)).map((child) => join(install, child)));
+      paths.push(...(await listingOf(folder, install)).map((child) => join(install, child)));
     }
   }
   return paths;

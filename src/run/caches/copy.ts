@@ -23,7 +23,7 @@ export function withoutCredentials(record: Buffer): Buffer {
 }
 
 /** None for a folder that is not there. */
-export function namesIn(...folder: string[]): Promise<string[]> {
+export function listingOf(...folder: string[]): Promise<string[]> {
   return readdir(join(...folder)).catch(() => []);
 }
 

@@ -3,7 +3,7 @@ import { createHash } from "node:crypto";
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { tryParseJson } from "../../support/json.js";
-import { namesIn, put, withoutCredentials } from "./copy.js";
+import { listingOf, put, withoutCredentials } from "./copy.js";
 import { bareAddress } from "./lender.js";
 
 export interface Entry {
@@ -30,9 +30,9 @@ export function entriesOf(cache: string): Promise<Entry[]> {
 
 async function readIndex(index: string): Promise<Entry[]> {
   const lines: string[] = [];
-  for (const outer of await namesIn(index)) {
-    const reads = (await namesIn(index, outer)).map(async (inner) => {
-      for (const bucket of await namesIn(index, outer, inner))
+  for (const outer of await listingOf(index)) {
+    const reads = (await listingOf(index, outer)).map(async (inner) => {
+      for (const bucket of await listingOf(index, outer, inner))
         lines.push(
           ...(await readFile(join(index, outer, inner, bucket), "utf8").catch(() => "")).split("\n"),
         );

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { isJsonObject, type Json, tryParseJson, valueAt } from "../../support/json.js";
-import { namesIn, PartialCopy, put } from "./copy.js";
+import { listingOf, PartialCopy, put } from "./copy.js";
 import { folderOf, type Lender, npmNamesIn, textAt } from "./lender.js";
 import { copyEntries, type Entry, entriesOf, urlOf } from "./npm-index.js";
 import { npmSettingsOf, registriesOnly } from "./npmrc.js";
@@ -15,7 +15,7 @@ export const npm: Lender = {
     const copy = new PartialCopy(npm.cacheOf(host), folder);
     const names = npmNamesIn(text);
     const installed = new Set<string>();
-    for (const hash of await namesIn(copy.from, "_npx")) {
+    for (const hash of await listingOf(copy.from, "_npx")) {
       const packages = dependenciesOf(tryParseJson(textAt(copy.from, "_npx", hash, "package.json")));
       if (packages.length === 0 || !packages.every((name) => names.has(name))) continue;
       await copy.take(join("_npx", hash));
@@ -33,7 +33,7 @@ export const npm: Lender = {
       },
       offline: { npm_config_offline: "true" },
       async loggedMiss() {
-        const fresh = (await namesIn(logs)).filter((log) => !read.has(log));
+        const fresh = (await listingOf(logs)).filter((log) => !read.has(log));
         for (const log of fresh) read.add(log);
         return fresh.some((log) => npm.miss.test(textAt(logs, log)));
       },

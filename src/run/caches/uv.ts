@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { mkdir, symlink } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import type { Host } from "../../support/host.js";
-import { namesIn, PartialCopy, put } from "./copy.js";
+import { listingOf, PartialCopy, put } from "./copy.js";
 import { folderOf, type Lender, textAt } from "./lender.js";
 import { indexesOnly, uvSettingsOf } from "./uv-settings.js";
 
@@ -80,10 +80,10 @@ function requirementsIn(cache: string, path: string): string[] {
 
 async function placesByPackage(cache: string): Promise<Map<string, string[]>> {
   const places = new Map<string, string[]>();
-  for (const part of (await namesIn(cache)).filter((name) => BY_PACKAGE.test(name))) {
-    const others = (await namesIn(cache, part, "index")).map((hash) => join(part, "index", hash));
+  for (const part of (await listingOf(cache)).filter((name) => BY_PACKAGE.test(name))) {
+    const others = (await listingOf(cache, part, "index")).map((hash) => join(part, "index", hash));
     for (const index of [join(part, "pypi"), ...others]) {
-      for (const entry of await namesIn(cache, index)) {
+      for (const entry of await listingOf(cache, index)) {
         const name = entry.replace(/\.rkyv$/, "");
         places.set(name, [...(places.get(name) ?? []), join(index, entry)]);
       }
@@ -100,10 +100,10 @@ function pythonNamesIn(text: string): string[] {
 async function linkPythons(host: Host, folder: string): Promise<string[]> {
   const { UV_PYTHON_INSTALL_DIR: chosen, XDG_DATA_HOME: data } = host.env;
   const root = folderOf(host, chosen, join(data || ".local/share", "uv/python"));
-  const pythons = (await namesIn(root)).filter((name) => /^[a-z]+-\d/.test(name));
+  const pythons = (await listingOf(root)).filter((name) => /^[a-z]+-\d/.test(name));
   for (const python of pythons) {
     await mkdir(join(folder, python), { recursive: true });
-    for (const part of await namesIn(root, python))
+    for (const part of await listingOf(root, python))
       await symlink(join(root, python, part), join(folder, python, part));
   }
   return pythons.map((python) => join(root, python));

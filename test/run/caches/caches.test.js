@@ -108,7 +108,11 @@ test.skipIf(cannotIsolate || lacks("uv"))(
   async () => {
     const user = newUser("XDG_CACHE_HOME");
     const [{ key, version, path }] = JSON.parse(
-      (await user.run("uv python list --offline --only-installed --output-format json")).stdout,
+      (
+        await user.run(
+          "uv=$(command -v uv); PATH=/usr/bin $uv python list --offline --only-installed --output-format json",
+        )
+      ).stdout,
     );
     const bin = `${user.home}/.local/share/uv/python/${key}/bin`;
     mkdirSync(bin, { recursive: true });
