@@ -33,6 +33,7 @@ const AT_FAULT = [
   "gone.sh",
   "guard",
   "absent-runner run gone.py",
+  "python3 gone.py",
   "./bashism.sh",
   "sh -c 'absent-filter; [[ -n x ]]'",
   "./misspelt.sh",
@@ -63,7 +64,8 @@ test("in a project's scan, a program that is not installed leaves its hooks not 
 test("what no installation would cure is still the hook's fault", async () => {
   const { hooks } = JSON.parse((await scan(AT_FAULT, "--trust", "--format", "json")).stdout);
   expect(hooks).toMatchObject(AT_FAULT.map((command) => ({ command, status: "failed" })));
-  expect(hooks[3].findings[0].message).toContain("gone.py does not exist");
+  for (const { findings } of hooks.slice(3, 5))
+    expect(findings[0].message).toContain("gone.py does not exist");
 });
 
 test("the text report names a program once for all its hooks", async () => {

@@ -9,6 +9,8 @@ import { isInside } from "../../support/paths.js";
 
 /** What shells and `env` say of a file that they cannot execute. */
 const REFUSAL = /not found|no such file|permission denied|bad interpreter|cannot execute/i;
+/** What interpreters say of a script that is not there. */
+const NO_SCRIPT = /no such file|cannot find module|module not found/i;
 const CHANGES_FOLDER = /^(?:cd|pushd|-C|--(?:directory|cwd|chdir)(?:=.*)?)$/;
 
 /** The statuses with which a shell says that it could not run a command. */
@@ -23,7 +25,9 @@ export function couldNotStart(trial: Trial, setup: Setup): boolean {
   if (trial.bytes > 0 && lacksCommand(trial)) return true;
   // A command line may hide the status, as `./hook || true` does.
   const complained = trial.exitStatus !== 0 || REFUSAL.test(trial.stderr.text);
-  return complained && trial.unreadBytes === trial.bytes && startFailureOf(setup) !== undefined;
+  if (!complained || trial.unreadBytes !== trial.bytes) return false;
+  if (startFailureOf(setup) !== undefined) return true;
+  return NO_SCRIPT.test(trial.stderr.text) && missingScriptOf(setup) !== undefined;
 }
 
 export function startFailureOf(setup: Setup): StartFailure | undefined {
