@@ -52,7 +52,7 @@ describe.skipIf(lacksSandbox).concurrent("isolated", () => {
       ".claude/settings.json:12 claude PostToolUse failed unquoted-path",
       ".claude/settings.json:16 claude PostToolUse failed socket-stdin",
       ".claude/settings.json:18 claude PostToolUse skipped",
-      ".codex/config.toml:4 codex Stop failed bad-output",
+      ".codex/config.toml:4 codex Stop failed bad-output,folder-sensitive",
       ".gemini/settings.json:8 gemini AfterTool failed cannot-start",
       ".cursor/hooks.json:6 cursor stop failed unread-stdin",
       ".github/hooks/a.json:6 copilot agentStop failed unread-stdin",
