@@ -101,7 +101,7 @@ describe.skipIf(lacks("jq")).concurrent("a case", () => {
     );
     const { hooks } = await scanJson(project, ["--trust", "--size", "8K"]);
     expect(hooks[0].findings).toMatchObject([
-      { code: "wrong-decision", message: expect.stringContaining("no force push") },
+      { code: "size-sensitive", severity: "error", message: expect.stringContaining("no force push") },
     ]);
   });
 

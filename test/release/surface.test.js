@@ -9,8 +9,8 @@ import { shHook } from "../helpers/files.js";
 
 // Programs are written against all of this. Add to these lists; never take away.
 const FLAGS = {
-  "": "--shell --checks --size --caller --event --matcher --payload --expect --fail-on --ignore --env --env-case --timeout --cwd --real-home --real-env --isolate --find-interpreter --no-source-hints --format --receipt",
-  scan: "--list --user --caller --trust --config --no-config --jobs --checks --fail-on --size --env --timeout --no-source-hints --format",
+  "": "--shell --checks --size --caller --event --matcher --payload --expect --fail-on --ignore --env --env-case --timeout --cwd --real-home --real-env --isolate --find-interpreter --no-source-hints --explore --format --receipt",
+  scan: "--list --user --caller --trust --config --no-config --jobs --checks --fail-on --size --env --timeout --no-source-hints --explore --format",
   run: "--command --read --write --content --prompt --commit-message --event --payload --only --user --caller --trust --config --env --timeout --no-config --format",
   wrap: "--output --force --relative --cap --idle-seconds --no-idle --fail-closed",
   audit:
@@ -55,7 +55,7 @@ test("the package's entry points and exports", () => {
 test("the finding codes", () => {
   expect(FINDING_CODES.join(" ")).toBe(
     "unread-stdin cannot-start hang held-output socket-stdin late-input size-sensitive blocked-writer " +
-      "bad-output wrong-decision unquoted-path never-runs cannot-block folder-sensitive misreads-event crashes",
+      "bad-output wrong-decision unquoted-path never-runs cannot-block folder-sensitive misreads-event crashes content-sensitive stop-loop",
   );
 });
 
@@ -64,7 +64,7 @@ test("the report's properties", () => {
   const namesOf = (schema) => Object.keys(schema.properties).join(" ");
   expect([{ properties }, definitions.hook, definitions.finding, definitions.trial].map(namesOf)).toEqual([
     "version ok hooks cases problems",
-    "command case ok status reason missingPrograms checks caller event matcher origin isolated interpreter control findings trials notes",
+    "command case ok status reason missingPrograms checks caller event matcher origin isolated interpreter control seen findings trials notes",
     "code severity message consequence effect fix reproduce fromBytes env stderr waiver",
     "bytes writerStatus unreadBytes exitStatus stdin pacing env guessed secondRun",
   ]);

@@ -1,0 +1,135 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, test } from "vitest";
+import { literalsIn } from "../../src/hook/hints/literals.js";
+import { probe } from "../../src/index.js";
+import { json, lacksSandbox, scanJson } from "../discover/support.js";
+import { bashHook, folderWith } from "../helpers/files.js";
+import { findingsOf } from "../helpers/probe.js";
+import { lacks } from "../helpers/tools.js";
+
+const SHELL = { caller: "claude", event: "PreToolUse", matcher: "Bash", explore: true, sizes: ["1K"] };
+const guard = (refusal, from = "jq -r .tool_input.command", pattern = '*"terraform destroy"*') =>
+  `text=$(${from})\ncase $text in ${pattern}) ${refusal};; esac`;
+const NO = "echo No. >&2; exit 2";
+const proven = async (body, options) => (await probe(bashHook(body), { ...SHELL, ...options })).hooks[0];
+
+describe.skipIf(lacks("jq")).concurrent("with no test written", () => {
+  test.for([
+    ["a guard of how a command starts", guard(NO, undefined, '"terraform destroy"*'), []],
+    ["a guard of one exact command", guard(NO, undefined, '"terraform destroy"'), []],
+    ["a hook that only warns", guard("echo Careful >&2"), []],
+    ["a refusal by status 1", guard("echo Blocked. >&2; exit 1"), ["error cannot-block"]],
+    ["a remark by status 1", guard("echo Hm. >&2; exit 1"), ["warning cannot-block"]],
+    ["a refusal in another dialect", guard(`echo '{"permission":"deny"}'`), ["error cannot-block"]],
+    ["a reason on stdout", guard("echo No.; exit 2"), ["warning bad-output"]],
+    ["a crash on the way to the refusal", `set -u\n${guard('echo "$txet" >&2; exit 2')}`, ["error crashes"]],
+    ["a field that is never sent", guard(NO, "jq -r .params.command"), ["error misreads-event"]],
+    [
+      "a variable that is never set",
+      guard(NO, 'cat >/dev/null; echo "$TOOL_COMMAND"'),
+      ["error misreads-event"],
+    ],
+    [
+      "a guard that sees one line",
+      guard(NO, "jq -r .tool_input.command | sed -n 1p"),
+      ["error content-sensitive"],
+    ],
+    ["a refusal of all", `cat >/dev/null; ${NO}`, ["warning wrong-decision"]],
+    ["an approval of all", `cat >/dev/null; echo '{"decision":"approve"}'`, ["warning wrong-decision"]],
+  ])("%s", async ([, body, expected]) => {
+    expect(findingsOf(await proven(body))).toEqual(expected);
+  });
+
+  test("a refusal that is lost on a long command", async () => {
+    const body = `set -o pipefail\nc=$(jq -r .tool_input.command)\nif echo "$c" | grep -q "sudo "; then ${NO}; fi`;
+    expect(findingsOf(await proven(body, { sizes: ["300K"] }))).toEqual(["error size-sensitive"]);
+  });
+
+  test("a guard of a path that is never sent in that form", async () => {
+    const hook = (pattern) => proven(guard(NO, "jq -r .tool_input.file_path", pattern), { matcher: "Edit" });
+    expect([findingsOf(await hook("yarn.lock")), findingsOf(await hook("*/yarn.lock"))]).toEqual([
+      ["error misreads-event"],
+      [],
+    ]);
+  });
+
+  test("a refusal that the command line takes away", async () => {
+    const { hooks } = await probe({ shell: `${bashHook(guard(NO))} || true` }, SHELL);
+    expect(findingsOf(hooks[0])).toEqual(["error cannot-block"]);
+  });
+
+  test("a pass says what the hook did", async () => {
+    expect((await proven(guard(NO))).seen).toEqual([
+      'denied "terraform destroy", and kept to it in 6 variations; it lets that through where jq is missing',
+    ]);
+    expect((await proven("cat >/dev/null")).seen).toEqual([
+      expect.stringMatching(/^never reacted to any of \d+ events/),
+    ]);
+  });
+
+  test.for([
+    [{ explore: undefined }, "they need a sandbox"],
+    [{ sourceHints: false }, "no guessed events"],
+  ])("no guess is sent with %j", async ([options, note]) => {
+    const mark = join(folderWith(), "mark");
+    const { notes } = await proven(guard(`touch ${mark}; ${NO}`), options);
+    expect([existsSync(mark), notes]).toEqual([false, [expect.stringContaining(note)]]);
+  });
+
+  test.skipIf(lacksSandbox)(
+    "a scan reaches the kind of file that a hook is for, and leaves none behind",
+    async () => {
+      const project = folderWith({
+        ".claude/settings.json": json({
+          hooks: {
+            PostToolUse: [
+              { matcher: "Edit", hooks: [{ type: "command", command: '"$CLAUDE_PROJECT_DIR"/h' }] },
+            ],
+          },
+        }),
+        h: '#!/bin/sh\nf=$(jq -r .tool_input.file_path)\ncase $f in *.go) echo package a >>"$f";; esac\n',
+      });
+      const { hooks } = await scanJson(project, ["--size", "1K"]);
+      expect([hooks[0].seen, existsSync(join(project, "src"))]).toEqual([
+        ['changed Edit "src/sample.go", and kept to it in 3 variations'],
+        false,
+      ]);
+    },
+  );
+});
+
+describe.skipIf(lacks("python3")).concurrent("a crash", () => {
+  test.for([
+    ["[[ -n $(cat) ]] || true", "error crashes"],
+    ["if then", "error crashes"],
+    ["python3 -c 'import json,sys; json.load(sys.stdin)[\"toolInput\"]'", "error crashes"],
+    ["python3 -c 'import sys; sys.stdin.read(); open(\"absent\")'", "warning crashes"],
+    ["cat >/dev/null; false", "warning crashes"],
+  ])("of %s is an %s", async ([shell, expected]) => {
+    const { hooks } = await probe({ shell }, { ...SHELL, explore: false });
+    expect(findingsOf(hooks[0])).toEqual([expected]);
+  });
+
+  test("of a program that the hook only checks is not the hook's", async () => {
+    const body = 'cat >/dev/null; f=$TMPDIR/t$$; echo "1 +" >"$f"; python3 "$f" || true';
+    expect(findingsOf(await proven(body, { explore: false }))).toEqual([]);
+  });
+
+  test("before the read still fails the drain proof on the writer", async () => {
+    const { hooks } = await probe({ shell: "if then" }, { checks: "drain" });
+    expect([findingsOf(hooks[0]), hooks[0].findings[0].message]).toEqual([
+      ["error unread-stdin", "warning crashes"],
+      expect.stringContaining("writer exited 141"),
+    ]);
+  });
+});
+
+test.each([
+  ['case $c in *"kubectl delete"*|helm\\ uninstall*) exit 2;; esac', ["kubectl delete", "helm uninstall"]],
+  ['BAD = [r"\\bdrop\\s+table\\b", "yarn.lock"]', ["drop table", "yarn.lock"]],
+  ["if (/^docker (rm|kill)/.test(event.tool_input.command)) refuse();", ["docker rm", "docker kill"]],
+  ['echo "Use pnpm here." >&2; jq -r ".tool_input.command"', []],
+])("the literals of %s", (line, expected) => {
+  expect(literalsIn([line])).toEqual(expected);
+});
