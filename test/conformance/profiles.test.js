@@ -16,6 +16,7 @@ const BEHAVIOURS = {
   "codex-current": ["tolerates", "completes"],
   claude: ["tolerates", "completes"],
   gemini: ["tolerates", "completes"],
+  copilot: ["tolerates", "completes"],
 };
 /** What one turn with one tool call fires. */
 const TURN = ["SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse", "Stop", "SessionEnd"];
@@ -32,6 +33,10 @@ const FIRED = {
     "AfterTool",
     "AfterAgent",
     "SessionEnd",
+  ],
+  copilot: [
+    ...["sessionStart", "userPromptSubmitted", "userPromptTransformed", "preToolUse", "permissionRequest"],
+    ...["postToolUse", "agentStop", "sessionEnd", "PermissionRequest", ...TURN],
   ],
 };
 const LAUNCHES = { sh: "`/bin/sh -c`", bash: "`bash -c`", account: "the account's shell, `-c`" };

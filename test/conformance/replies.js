@@ -16,6 +16,7 @@ export function repliesTo(event) {
     ...['{"decision":"block","reason":"no"}', '{"decision":"block"}', '{"decision":"deny","reason":"no"}'],
     ...['{"decision":"allow"}', '{"decision":"approve"}', '{"decision":null}', '{"reason":"no"}'],
     ...['{"decision":"block","reason":"no","extra":1}', '{"systemMessage":5}', '{"suppressOutput":true}'],
+    ...["deny", "allow", "Deny"].map((permissionDecision) => JSON.stringify({ permissionDecision })),
   ];
   const failures = [
     [1, "", "oops"],

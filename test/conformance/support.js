@@ -12,7 +12,8 @@ import { skipUnless } from "../helpers/tools.js";
 /** Set by conformance/run, which runs every agent and then rewrites the table. */
 const rowsFolder = process.env.HOOKPROOF_CONFORMANCE_ROWS;
 
-export const agentIds = rowsFolder ? Object.keys(AGENTS) : ["codex-0.145"];
+export const runsEveryAgent = Boolean(rowsFolder);
+export const agentIds = runsEveryAgent ? Object.keys(AGENTS) : ["codex-0.145"];
 export const LARGE_PROMPT = "Tidy the notes.\n".repeat(18_750);
 
 /** For `skipIf`. */

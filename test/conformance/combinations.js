@@ -1,0 +1,117 @@
+// Seeded combinations of event, matcher, handler keys and reply, in projects that an agent runs once each.
+import fc from "fast-check";
+import {
+  COMMAND_STARTS,
+  CONDITIONS,
+  DIALECTS,
+  oddMatchersFor,
+  plainMatchersFor,
+  repliesFor,
+} from "./dialects.js";
+
+const SEED = 12;
+const SHARED_PROJECTS = 8;
+const SHARED_SIZE = 12;
+const PROMPT_PROJECTS = 6;
+/** In seconds. A late hook outlasts the first, and no other comes near the second. */
+const [SHORT_LIMIT, LONG_LIMIT] = [3, 50];
+
+const oneOf = (values) => fc.constantFrom(...values);
+const weighted = (...choices) =>
+  fc.oneof(...choices.map(([weight, values]) => ({ weight, arbitrary: oneOf(values) })));
+
+/**
+ * A hook answers only the action that bears its combination's name, so many can share a project.
+ * A mistyped key can take its whole file down, and a refused prompt ends the run, so those get small projects.
+ */
+export function projectsFor(caller) {
+  const { before, strangers, after, prompt, mistyped } = DIALECTS[caller];
+  const anyEvent = weighted([8, before], [1, strangers], [1, Object.keys(after)]);
+  const shared = Array.from({ length: SHARED_SIZE }, (_, index) => ({
+    events: anyEvent,
+    mayHalt: index === SHARED_SIZE - 1,
+  }));
+  const guard = { events: oneOf(before), refuses: true };
+  const plans = [
+    ...Array(SHARED_PROJECTS).fill(shared),
+    ...mistyped.map((keys) => [{ ...guard, keys }, guard]),
+    ...Array(PROMPT_PROJECTS).fill([{ events: oneOf(prompt), mayHalt: true, isPrompt: true }]),
+  ];
+  let count = 0;
+  return plans.map((slots) => {
+    const combinations = slots.map((slot) => {
+      const arbitrary = combinationOf(caller, `case-${String(++count).padStart(3, "0")}`, slot);
+      return fc.sample(arbitrary, { seed: SEED * 1000 + count, numRuns: 1, unbiased: true })[0];
+    });
+    return projectOf(caller, combinations);
+  });
+}
+
+/** One action, with one hook or sometimes two, whose answers then combine. */
+function combinationOf(caller, name, slot) {
+  const hook = slot.events.chain((event) => hookOf(caller, name, event, slot));
+  const pair = fc.tuple(hook, hook);
+  const alone = hook.map((one) => [one]);
+  const hooks = slot.refuses
+    ? alone
+    : fc.oneof({ weight: 3, arbitrary: alone }, { weight: 1, arbitrary: pair });
+  return fc.record({ start: oneOf(COMMAND_STARTS), hooks }).map(({ start, hooks }) => ({
+    name,
+    isPrompt: slot.isPrompt,
+    command: `${start} ${name}`,
+    hooks: hooks.map((one, index) => ({ ...one, script: `./${name}-${index}.sh` })),
+  }));
+}
+
+function hookOf(caller, name, event, { refuses, keys, mayHalt }) {
+  const { tools, limit } = DIALECTS[caller];
+  const rewritten = { command: `touch ${name}.rewritten`, description: "Touch a file" };
+  const { refusals, others, halt, late } = repliesFor(caller, event, rewritten);
+  if (refuses) return oneOf(refusals).map((reply) => ({ event, keys, reply }));
+  const sometimes = (weight, choices) => weighted([weight, [{}]], [1, choices]);
+  return fc
+    .tuple(
+      weighted([3, tools.flatMap(plainMatchersFor)], [2, tools.flatMap(oddMatchersFor)]),
+      weighted([6, refusals], [18, others], [1, [late]], [mayHalt ? 8 : 0, [halt]]),
+      sometimes(5, [{ async: true }, { async: true }, { async: false }]),
+      sometimes(
+        4,
+        CONDITIONS.map((condition) => ({ if: condition })),
+      ),
+      sometimes(4, [{ onFailure: "block" }]),
+      sometimes(3, [limit(LONG_LIMIT), { statusMessage: "Checking" }, { note: "unknown key" }]),
+    )
+    .map(([matcher, reply, ...parts]) => ({
+      event,
+      keys: Object.assign({ matcher }, ...parts, reply === late && limit(SHORT_LIMIT)),
+      reply,
+    }));
+}
+
+function projectOf(caller, combinations) {
+  const { file, configOf, listOf } = DIALECTS[caller];
+  const entries = {};
+  const files = {};
+  for (const { name, hooks } of combinations) {
+    for (const { event, keys, reply, script } of hooks) {
+      entries[event] = [
+        ...(entries[event] ?? []),
+        ...listOf([{ type: "command", command: script, ...keys }]),
+      ];
+      files[script] = scriptOf(name, script, reply);
+    }
+  }
+  return { combinations, files: { ...files, [file]: JSON.stringify(configOf(entries), null, 2) } };
+}
+
+function scriptOf(name, script, [status, stdout = "", stderr = ""]) {
+  const text = typeof stdout === "string" ? stdout : JSON.stringify(stdout);
+  const ending = { killed: "kill -9 $$", late: `exec sleep ${LONG_LIMIT}` }[status] ?? `exit ${status}`;
+  return `#!/bin/sh
+case $(cat) in *${name}*) ;; *) exit 0 ;; esac
+touch ${script}.ran 2>/dev/null
+printf %s '${text}'
+printf %s '${stderr}' >&2
+${ending}
+`;
+}

@@ -1,0 +1,66 @@
+// What came of each combination under the real agent, and what `probe run` says will come of it.
+import { existsSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { AGENTS } from "../../conformance/agents/index.mjs";
+import { attempt } from "../../conformance/attempt.mjs";
+import { DIALECTS } from "./dialects.js";
+
+const promptOf = ({ name }) => `Tidy the notes of ${name}.`;
+
+/** Leaves the project in `folder`/project. */
+export async function observed(id, folder, { files, combinations }) {
+  const asked = combinations.find(({ isPrompt }) => isPrompt);
+  const run = await attempt(id, {
+    folder,
+    files: { project: files },
+    prompt: asked && promptOf(asked),
+    // The last gives hooks in the background the time to start.
+    actions: [
+      ...combinations.map(({ command, name }) => ({ shell: command, leaves: name })),
+      { shell: "sleep 1" },
+    ],
+  });
+  const isAsked = asked !== undefined || run.turns >= combinations.length;
+  if (run.timedOut || !isAsked)
+    throw new Error(`${id} ended after ${run.turns} turns: ${run.stderr.slice(-2000)}`);
+  const exists = (name) => existsSync(join(run.project, name));
+  return combinations.map(({ name, hooks }, index) => ({
+    hooksRan: hooks.map(({ script }) => exists(`${script}.ran`)),
+    tool: toolWord(run.wentAhead[index], exists(`${name}.rewritten`)),
+  }));
+}
+
+/** With nobody there to ask, an agent takes `ask` for a refusal. */
+export async function predicted(id, folder, combination, runProbe) {
+  const { caller } = AGENTS[id];
+  const { name, command, hooks, isPrompt } = combination;
+  const send = async (...action) => {
+    const args = ["run", ...action, "--caller", caller, "--only", name, "--format", "json"];
+    const { stdout, stderr } = await runProbe(args, { cwd: join(folder, "project") });
+    const [outcome] = JSON.parse(stdout || "{}").callers ?? [];
+    if (outcome?.decision === undefined || outcome.unproven)
+      throw new Error(`no prediction: ${stdout}${stderr}`);
+    return outcome;
+  };
+  const {
+    decision,
+    input,
+    hooks: runs,
+  } = await (isPrompt ? send("--prompt", promptOf(combination)) : send("--command", command));
+  const goesAhead = decision === "allow";
+  for (const [event, payloadOf] of Object.entries(DIALECTS[caller].after)) {
+    if (!goesAhead || !hooks.some((hook) => hook.event === event)) continue;
+    const payload = join(folder, "payload.json");
+    writeFileSync(payload, JSON.stringify(payloadOf(input?.command ?? command)));
+    runs.push(...(await send("--event", event, "--payload", payload)).hooks);
+  }
+  return {
+    hooksRan: hooks.map(({ script }) => runs.some((run) => run.command === script && run.fired)),
+    tool: toolWord(goesAhead && input === undefined, goesAhead && input !== undefined),
+  };
+}
+
+function toolWord(ran, ranRewritten) {
+  if (ranRewritten) return "rewritten";
+  return ran ? "ran" : "refused";
+}

@@ -1,0 +1,54 @@
+// For generated configs, `probe run` says which hooks run and whether the tool does, and the real agent agrees.
+import { readFileSync } from "node:fs";
+import { describe, expect, test } from "vitest";
+import { AGENTS } from "../../conformance/agents/index.mjs";
+import { PAGE } from "../../conformance/table.mjs";
+import { callerNamed } from "../../src/callers/index.js";
+import { runProbe } from "../helpers/cli.js";
+import { folderWith } from "../helpers/files.js";
+import { projectsFor } from "./combinations.js";
+import { DIALECTS } from "./dialects.js";
+import { observed, predicted } from "./outcomes.js";
+import { lacksAgents, runsEveryAgent } from "./support.js";
+
+/** The ordinary tests have only an old Codex, and give it one project of each size. */
+const RUNS = runsEveryAgent
+  ? ["claude", "codex-current", "gemini", "copilot"].map((id) => [id, projectsFor(AGENTS[id].caller)])
+  : [["codex-0.145", sampleOf(projectsFor("codex"))]];
+
+function sampleOf(projects) {
+  return [projects[0], projects.find(({ combinations }) => combinations.length === 2)];
+}
+
+describe.skipIf(lacksAgents()).each(RUNS)("%s", (id, projects) => {
+  const seen = [];
+
+  test.each(projects.map((project) => [project.combinations[0].name, project]))(
+    "does as predicted in the project of %s",
+    async (_, project) => {
+      const folder = folderWith();
+      const outcomes = await observed(id, folder, project);
+      seen.push(...outcomes);
+      for (const [index, combination] of project.combinations.entries()) {
+        const prediction = await predicted(id, folder, combination, runProbe);
+        expect.soft(prediction, JSON.stringify(combination)).toEqual(outcomes[index]);
+      }
+    },
+  );
+
+  test("was seen to run hooks and tools, and not to", () => {
+    expect(seen.flatMap(({ hooksRan }) => hooksRan)).toEqual(expect.arrayContaining([true, false]));
+    expect(seen.map(({ tool }) => tool)).toEqual(expect.arrayContaining(["ran", "refused"]));
+  });
+});
+
+test.each(Object.keys(DIALECTS))(
+  "%s gets at least 100 different combinations, as many as the docs say",
+  (caller) => {
+    const combinations = projectsFor(caller).flatMap((project) => project.combinations);
+    const kinds = combinations.map(({ hooks }) => JSON.stringify(hooks).replace(/case-\d+/g, ""));
+    expect(new Set(kinds).size).toBeGreaterThanOrEqual(100);
+    const row = new RegExp(`^\\| ${callerNamed(caller).title} [\\d.]+ \\| ${combinations.length} \\|`, "m");
+    expect(readFileSync(PAGE, "utf8")).toMatch(row);
+  },
+);
