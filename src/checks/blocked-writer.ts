@@ -8,7 +8,7 @@ import { callersWith, READ_IT_ALL, sizeOf, WRAP_IT } from "./shared/wording.js";
 /** The smallest pipe in use, macOS's. A hook that prints less can fill none. */
 const SMALLEST_PIPE = 16_384;
 
-export function printsMuch({ stdout, stderr }: Trial): boolean {
+function printsMuch({ stdout, stderr }: Trial): boolean {
   return Math.max(stdout.bytes, stderr.bytes) > SMALLEST_PIPE;
 }
 
@@ -27,6 +27,9 @@ export const blockedWriter: Check = {
   message: ({ trial }) =>
     `The hook fills its ${trial.stdout.bytes >= trial.stderr.bytes ? "stdout" : "stderr"} before it has read its event: ` +
     `while nobody read its output, the writer of ${sizeOf(trial)} stayed blocked.`,
+
+  consequence: (_, { caller }) =>
+    caller.isMeasured && caller.writesFirstIn === undefined ? "none" : "stalls",
 
   effect(_, settings) {
     const { title, isMeasured } = settings.caller;

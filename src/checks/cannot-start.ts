@@ -1,8 +1,8 @@
 import type { StartFailure } from "../hook/start-failure.js";
-import { answerIn } from "../run/trial.js";
 import type { Check } from "./check.js";
+import { OUTCOMES, ofFailure } from "./shared/consequences.js";
 import { caseLaddersOf, ladderOf } from "./shared/ladder.js";
-import { couldNotStart, lacksCommand, startFailureOf } from "./shared/start.js";
+import { couldNotStart, lacksCommand, missingScriptOf, startFailureOf } from "./shared/start.js";
 import { callerOf, subjectOf } from "./shared/wording.js";
 
 interface Unstarted {
@@ -19,7 +19,8 @@ export const cannotStart: Check<Unstarted> = {
   async find(proof) {
     const { settings } = proof;
     const [trial] = await ladderOf(proof);
-    if (couldNotStart(trial, settings)) return [{ trial, drained: false, failure: startFailureOf(settings) }];
+    if (couldNotStart(trial, settings))
+      return [{ trial, drained: false, failure: startFailureOf(settings) ?? missingScriptOf(settings) }];
     const inCases = (await caseLaddersOf(proof)).filter(([small]) => couldNotStart(small, settings));
     return [
       ...(lacksCommand(trial) ? [{ trial, drained: true, isWarning: settings.checks === "drain" }] : []),
@@ -33,10 +34,12 @@ export const cannotStart: Check<Unstarted> = {
     return `${subjectOf(trial)} ${drained ? "ran, then " : ""}ended with status ${trial.exitStatus}: a command that it needs ${fate}.`;
   },
 
-  async effect({ trial }, settings) {
-    return (await answerIn(trial, settings)).decision === "deny"
+  consequence: ({ trial }, settings) => ofFailure(trial, settings),
+
+  effect({ consequence }, settings) {
+    return consequence === "blocks-work"
       ? `${callerOf(settings)} takes the failure for a refusal, so it blocks whatever this event can block.`
-      : `${callerOf(settings)} carries on without the hook, so a guard guards nothing.`;
+      : `${callerOf(settings)} carries on without the hook, so ${OUTCOMES[consequence]}.`;
   },
 
   fix: ({ failure }) =>

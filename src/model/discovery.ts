@@ -37,9 +37,9 @@ export interface FoundHook extends Site, Handling {
   env?: Record<string, string>;
   /** The handler's own condition, for a caller that has those. */
   condition?: string;
-  /** Why its caller never loads it, as a clause: "Codex refuses a file with a comment (line 3)". */
+  /** Why its caller never loads it, as a clause that names the cause and its line. */
   dropped?: string;
-  /** The setting that switches it off, as a clause: `"disableAllHooks" is set in .claude/settings.json`. */
+  /** The setting that switches it off, as a clause that names its file. */
   switchedOff?: string;
   /** Why there is nothing to prove: it has no stdin, or is switched off. */
   skipped?: string;

@@ -2,21 +2,27 @@ import type { Settings } from "../checks/proof.js";
 import { whyUndecided } from "../checks/wrong-decision.js";
 import type { FindingCode } from "../model/names.generated.js";
 import type { HookReport } from "../model/report.js";
-import { inPlainWorld } from "../model/scenario.js";
+import { inPlainWorld, isDelayed } from "../model/scenario.js";
+import { failsUnder } from "../model/status.js";
 import type { Deprivation } from "../run/sandbox/deprivation.js";
 import { leftUnread, recordOf, type Trial } from "../run/trial.js";
 import type { CodedFault, Evidence } from "./engine.js";
 import { findingOf } from "./findings.js";
 
-export type Verdict = Pick<HookReport, "status" | "reason" | "findings" | "trials" | "notes">;
+export type Verdict = Pick<
+  HookReport,
+  "status" | "reason" | "missingPrograms" | "findings" | "trials" | "notes"
+>;
 
 /** What a sound hook may show when something that it needs is taken away. */
-const EXCUSABLE: readonly FindingCode[] = [
+export const EXCUSABLE: readonly FindingCode[] = [
   "cannot-start",
   "hang",
   "unread-stdin",
   "wrong-decision",
   "bad-output",
+  "crashes",
+  "cannot-block",
 ];
 
 /** `deprivationIn` says what a sandbox took from a trial. */
@@ -28,7 +34,12 @@ export async function verdictOf(
   const plain = trials.filter(({ scenario }) => inPlainWorld(scenario) && !scenario.guessed);
   const excuseOf = (fault: CodedFault): Deprivation | undefined => {
     if (fault.severity === "waived" || !EXCUSABLE.includes(fault.code)) return undefined;
-    const own = plain.filter(({ scenario }) => scenario.event === fault.trial.scenario.event);
+    const own = plain.filter(
+      ({ scenario }) =>
+        scenario.event === fault.trial.scenario.event &&
+        scenario.delivery.stdin === "pipe" &&
+        !isDelayed(scenario),
+    );
     const deprivation = own.map(deprivationIn).find(Boolean);
     // Offline or not, a hook that ends as though all were well should have read its event.
     const isItsOwn =
@@ -41,7 +52,8 @@ export async function verdictOf(
     faults.filter((_, index) => !excuses[index]).map((fault) => findingOf(fault, settings)),
   );
   const details = { findings, trials: trials.map(recordOf), notes: [...notes] };
-  if (findings.some(({ severity }) => severity === "error")) return { status: "failed", ...details };
+  if (findings.some((finding) => failsUnder(settings.failOn, finding)))
+    return { status: "failed", ...details };
 
   const excuse = excuses.find(Boolean);
   const reason =

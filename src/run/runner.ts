@@ -1,3 +1,4 @@
+import { resolve } from "node:path";
 import type { SampleEvent } from "../events/event.js";
 import { padEvent } from "../events/pad.js";
 import type { Payload } from "../events/payload.js";
@@ -5,10 +6,13 @@ import type { Source } from "../hook/hints/sources.js";
 import { hasOwnArguments } from "../hook/scripts.js";
 import type { Target } from "../hook/target.js";
 import { delivered, isDelayed, type Scenario } from "../model/scenario.js";
+import type { Caches } from "./caches/caches.js";
+import { lendCaches } from "./caches/lend.js";
 import type { Launch } from "./driver/launch.js";
 import { observe } from "./driver/observe.js";
 import { tooBusy } from "./driver/stopwatch.js";
 import { LEAST_PAUSE_MS, PAUSE_AT, timingOf } from "./pacing.js";
+import { sampleOf } from "./sample.js";
 import type { Sandbox } from "./sandbox/sandbox.js";
 import type { Setup } from "./setup.js";
 import { prepareStage } from "./stage.js";
@@ -28,6 +32,8 @@ export class Runner {
   #holdsOutput = false;
   #spent: Workspace[] = [];
   #sandbox: Promise<Sandbox> | undefined;
+  #lending: Promise<Caches | undefined> | undefined;
+  #caches: Caches | undefined;
 
   constructor(
     private readonly setup: Setup,
@@ -38,7 +44,7 @@ export class Runner {
   /** Rejects where there can be none. Its code loads only when it is needed. */
   sandbox(): Promise<Sandbox> {
     this.#sandbox ??= import("../run/sandbox/sandbox.js").then(({ sandboxFor }) =>
-      sandboxFor(this.setup, this.sources),
+      sandboxFor(this.setup, this.sources, () => this.#lend()),
     );
     return this.#sandbox;
   }
@@ -60,27 +66,42 @@ export class Runner {
     throw tooBusy();
   }
 
-  /** Removes the scratch folders of the trials that have ended. Call it when the last one has. */
+  /** Removes the scratch folders. Call it when the last trial has ended. */
   tidy(): void {
+    this.#removeSpent();
+    this.#caches?.remove();
+  }
+
+  async #lend(): Promise<Caches | undefined> {
+    this.#lending ??= lendCaches(this.setup, this.sources);
+    this.#caches = await this.#lending;
+    return this.#caches;
+  }
+
+  #removeSpent(): void {
     for (const workspace of this.#spent.splice(0)) workspace.remove();
   }
 
   async #runOnce(scenario: Scenario): Promise<Trial> {
-    const { caller, event, matcher, isolate, timeoutMs, signal } = this.setup;
+    const { isolate, timeoutMs, signal } = this.setup;
     const { delivery, world } = scenario;
     const sandbox = isolate || world.sandboxed ? await this.sandbox() : undefined;
+    const caches = await this.#lend();
     const workspace = new Workspace();
     try {
       const { place, ...stage } = prepareStage(
         { ...this.setup, isolate: sandbox !== undefined },
-        world,
+        scenario,
         workspace,
       );
-      const sample = caller.sample({ name: event, matcher, given: scenario.event.given, place });
-      for (const note of sample.notes ?? []) this.notes.add(note);
+      const sample = sampleOf(this.setup, scenario.event, place);
+      for (const [path, text] of Object.entries(sample.files ?? {}))
+        workspace.seed(resolve(workspace.root, path), text);
+      for (const note of (!scenario.event.shapedAs && sample.notes) || []) this.notes.add(note);
       const payload = this.#payloadOf(sample, scenario);
       const launch: Launch = {
         ...stage,
+        env: { ...caches?.furnish(workspace, sandbox !== undefined), ...stage.env },
         ...timingOf(delivery, payload.bytes),
         ...{ payload, stdin: delivery.stdin, closeReadEnd: delivery.closeReadEnd, timeoutMs, signal },
         argv: withArguments(stage.argv, this.setup.target, sample.args),
@@ -89,9 +110,11 @@ export class Runner {
         outputGraceMs: this.#holdsOutput && !delivery.awaitsOutput ? SHORT_GRACE_MS : OUTPUT_GRACE_MS,
       };
       // The last trial's folders go while this one's processes start.
-      setImmediate(() => this.tidy());
+      setImmediate(() => this.#removeSpent());
       if (world.secondRun) await observe(launch);
       const observation = await observe(launch);
+      const missed = await caches?.missIn(observation.stderr.text);
+      if (missed && sandbox === undefined && caches?.letFetch(missed)) return await this.#runOnce(scenario);
       this.#holdsOutput = observation.heldStream !== null;
       const { spareBytes, fieldBytes } = payload;
       const staysSmall = sample.kind === "json" && sample.staysSmall === true;
@@ -100,7 +123,9 @@ export class Runner {
         spareBytes,
         fieldBytes,
         scenario,
+        sample,
         staysSmall,
+        uncached: missed?.need,
         leftovers: workspace.leftovers(),
       };
     } finally {

@@ -1,6 +1,7 @@
 import type { Caller } from "../callers/caller.js";
 import { NOWHERE } from "../events/event.js";
 import type { Target } from "../hook/target.js";
+import type { Handling } from "../model/discovery.js";
 import type { Environment } from "../model/values.js";
 import type { Host } from "../support/host.js";
 
@@ -10,6 +11,7 @@ export interface Setup {
   caller: Caller;
   event: string;
   matcher: string | undefined;
+  handling: Handling;
   env: Environment;
   timeoutMs: number;
   realHome: boolean;
@@ -18,6 +20,8 @@ export interface Setup {
   host: Host;
   /** Each trial's home gets the files of the host's, as in a Nix build, where that holds only what the user listed. */
   furnishesHome?: boolean;
+  /** The hook is a project's, so a program that this machine lacks is not its fault. */
+  mayLackPrograms?: boolean;
   signal: AbortSignal | undefined;
 }
 
