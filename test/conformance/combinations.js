@@ -36,6 +36,7 @@ export function projectsFor(caller) {
     ...Array(SHARED_PROJECTS).fill(shared),
     ...mistyped.map((keys) => [{ ...guard, keys }, guard]),
     ...Array(PROMPT_PROJECTS).fill([{ events: oneOf(prompt), mayHalt: true, isPrompt: true }]),
+    quarrelsOf(caller),
   ];
   let count = 0;
   return plans.map((slots) => {
@@ -47,20 +48,38 @@ export function projectsFor(caller) {
   });
 }
 
+/** A denial and an approval, in both orders, on each pair of the events that come before the tool. */
+function quarrelsOf(caller) {
+  const { before, denial, approval } = DIALECTS[caller];
+  const events = [...new Set(before)];
+  const saying = (event, answerTo) => ({ event, reply: [0, answerTo(event)] });
+  return events.flatMap((first, index) =>
+    events
+      .slice(index)
+      .flatMap((second) => [
+        { given: [saying(first, denial), saying(second, approval)] },
+        { given: [saying(first, approval), saying(second, denial)] },
+      ]),
+  );
+}
+
 /** One action, with one hook or sometimes two, whose answers then combine. */
 function combinationOf(caller, name, slot) {
-  const hook = slot.events.chain((event) => hookOf(caller, name, event, slot));
-  const pair = fc.tuple(hook, hook);
-  const alone = hook.map((one) => [one]);
-  const hooks = slot.refuses
-    ? alone
-    : fc.oneof({ weight: 3, arbitrary: alone }, { weight: 1, arbitrary: pair });
+  const hooks = slot.given ? fc.constant(slot.given) : hooksOf(caller, name, slot);
   return fc.record({ start: oneOf(COMMAND_STARTS), hooks }).map(({ start, hooks }) => ({
     name,
     isPrompt: slot.isPrompt,
     command: `${start} ${name}`,
     hooks: hooks.map((one, index) => ({ ...one, script: `./${name}-${index}.sh` })),
   }));
+}
+
+function hooksOf(caller, name, slot) {
+  const hook = slot.events.chain((event) => hookOf(caller, name, event, slot));
+  const alone = hook.map((one) => [one]);
+  return slot.refuses
+    ? alone
+    : fc.oneof({ weight: 3, arbitrary: alone }, { weight: 1, arbitrary: fc.tuple(hook, hook) });
 }
 
 function hookOf(caller, name, event, { refuses, keys, mayHalt }) {

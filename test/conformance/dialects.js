@@ -27,6 +27,7 @@ const CLAUDE = {
   limit: (seconds) => ({ timeout: seconds }),
   mistyped: [...MISTYPED, { timeout: -1 }, { timeout: 30.5 }, { onFailure: "deny" }],
   denial: (event) => (event === "UserPromptSubmit" ? BLOCK : nested(event, permission("deny"))),
+  approval: (event) => nested(event, permission("allow")),
 };
 
 export const DIALECTS = {
@@ -44,6 +45,7 @@ export const DIALECTS = {
     // A timeout of "30" would race with the hook.
     mistyped: [{ timeout: "30000" }, ...MISTYPED.slice(1)],
     denial: () => ({ decision: "deny", reason: "no" }),
+    approval: () => ({ decision: "allow" }),
   },
   copilot: {
     file: ".github/hooks/hooks.json",
@@ -70,6 +72,7 @@ export const DIALECTS = {
       if (/prompt/i.test(event)) return BLOCK;
       return /permission/i.test(event) ? { behavior: "deny", message: "no" } : permission("deny");
     },
+    approval: (event) => (/permission/i.test(event) ? { behavior: "allow" } : permission("allow")),
   },
 };
 
