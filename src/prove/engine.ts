@@ -85,7 +85,7 @@ export async function gatherEvidence(
 }
 
 /** How the note starts that stands for a doubt which a waiver has lifted. */
-export function doubtAbout(code: FindingCode): string {
+export function liftedDoubtOf(code: FindingCode): string {
   return `${code} is not ruled out: `;
 }
 
@@ -175,8 +175,9 @@ class Engine implements Proof {
 
   repeat: Proof["repeat"] = async (scenario) => {
     const trial = await this.runner.run(scenario);
-    const { world, delivery } = scenario;
-    const isExcused = world.env || world.paths || world.sandboxed || delivery.closeReadEnd;
+    const { world, delivery, event } = scenario;
+    const isExcused =
+      world.env || world.paths || world.folder || event.shapedAs || world.sandboxed || delivery.closeReadEnd;
     if (!isExcused && leftUnread(trial)) this.unreadTrials.push(trial);
     return trial;
   };
@@ -190,7 +191,7 @@ class Engine implements Proof {
   note: Proof["note"] = (text) => void this.runner.notes.add(text);
 
   doubt: Proof["doubt"] = (reason) => {
-    if (tolerates(this.settings, this.#running)) this.note(`${doubtAbout(this.#running)}${reason}`);
+    if (tolerates(this.settings, this.#running)) this.note(`${liftedDoubtOf(this.#running)}${reason}`);
     else this.doubts.push(reason);
   };
 
