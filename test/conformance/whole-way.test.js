@@ -16,8 +16,12 @@ const RUNS = runsEveryAgent
   ? ["claude", "codex-current", "gemini", "copilot"].map((id) => [id, projectsFor(AGENTS[id].caller)])
   : [["codex-0.145", sampleOf(projectsFor("codex"))]];
 
+/** That Codex has neither `async` nor `onFailure`. */
 function sampleOf(projects) {
-  return [projects[0], projects.find(({ combinations }) => combinations.length === 2)];
+  const isOld = ({ hooks }) => hooks.every(({ keys }) => !keys.async && !keys.onFailure);
+  const [, shared] = projects;
+  const small = projects.find(({ combinations }) => combinations.length === 2);
+  return [{ ...shared, combinations: shared.combinations.filter(isOld).slice(0, 8) }, small];
 }
 
 describe.skipIf(lacksAgents()).each(RUNS)("%s", (id, projects) => {
