@@ -55,11 +55,12 @@ export async function send(
   const turns: Turn[] = [];
   for (const registration of own) turns.push(await turnOf(registration, events, sent, proving));
   const answers: Answer[] = [];
-  for (const event of events) {
-    const firing = turns.filter(({ run, settings }) => run.fired && (settings?.event ?? run.event) === event);
-    let stop = answers.some(({ decision }) => decision === "deny")
-      ? "an earlier event's hooks have refused it"
-      : undefined;
+  for (const names of roundsOf(caller, events)) {
+    const [event = ""] = names;
+    const firing = names.flatMap((name) =>
+      turns.filter(({ run, settings }) => run.fired && (settings?.event ?? run.event) === name),
+    );
+    let stop = whyNotReached(caller, event, together(answers));
     for (const turn of firing) {
       const twins = firing.filter(
         ({ registration: { hook } }) =>
@@ -99,6 +100,18 @@ export async function send(
     hooks: turns.map(({ run }) => run),
   };
   return { outcome, turns };
+}
+
+/** Events with one role are one round, whose answers combine: an agent may have two names for an event. */
+function roundsOf(caller: Caller, events: readonly string[]): string[][] {
+  const keyOf = (event: string): string => caller.roleOf(event) ?? event;
+  return [...new Set(events.map(keyOf))].map((key) => events.filter((event) => keyOf(event) === key));
+}
+
+function whyNotReached(caller: Caller, event: string, earlier: Answer): string | undefined {
+  if (earlier.decision === "deny") return "an earlier event's hooks have refused it";
+  const isGranted = earlier.approves && caller.roleOf(event) === "permission";
+  return isGranted ? "an earlier hook has allowed it, so no permission is asked for" : undefined;
 }
 
 /** The events that an action fires, or why this caller has no such action. */
