@@ -66,7 +66,7 @@ async function projectOf(folder, count) {
   const project = path.join(folder, String(count));
   const names = Array.from({ length: count }, (_, index) => `hooks/${index}.sh`);
   for (const name of names) await fs.copy(hook, path.join(project, name));
-  const hooks = names.map((name) => ({ type: "command", command: `./${name}` }));
+  const hooks = names.map((name) => ({ type: "command", command: path.join(project, name) }));
   await fs.outputJson(path.join(project, ".claude/settings.json"), { hooks: { PostToolUse: [{ hooks }] } });
   return project;
 }
