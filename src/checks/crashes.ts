@@ -1,10 +1,12 @@
-import type { Setup } from "../run/setup.js";
+import { readSources } from "../hook/hints/sources.js";
+import { realVariables, type Setup } from "../run/setup.js";
 import { answerIn, type Trial } from "../run/trial.js";
 import type { Check } from "./check.js";
 import { type Crash, crashIn } from "./shared/complaints.js";
 import { OUTCOMES, ofFailure } from "./shared/consequences.js";
 import { ladderOf } from "./shared/ladder.js";
 import { meaningOf } from "./shared/meaning.js";
+import { missingProgramsIn } from "./shared/missing-programs.js";
 import { lacksCommand } from "./shared/start.js";
 import { callerOf } from "./shared/wording.js";
 
@@ -46,7 +48,10 @@ export const crashes: Check<Crashed> = {
     if (base.event.guessed && (!crash.isCertain || crash.lacks)) return [];
     if (crashIn(await proof.repeat(trial.scenario), settings) === undefined) return [];
     // Without a named event, the hook may only have been sent one that is not meant for it.
-    const isWarning = checks === "drain" || !crash.isCertain || (eventAssumed && !crash.isOfCode);
+    const isWarning =
+      checks === "drain" ||
+      !(crash.isCertain || lacksProgram(trial, settings)) ||
+      (eventAssumed && !crash.isOfCode);
     const doubt =
       crash.lacks && settings.mayLackPrograms && checks === "all"
         ? `it needs the package ${crash.lacks}, which this machine does not have`
@@ -94,6 +99,13 @@ export const crashes: Check<Crashed> = {
 
 async function failsInSilence(trial: Trial, setup: Setup): Promise<boolean> {
   return (
-    Boolean(trial.exitStatus) && !lacksCommand(trial) && (await meaningOf(trial, setup.event)) === "allow"
+    Boolean(trial.exitStatus) &&
+    !lacksCommand(trial) &&
+    !lacksProgram(trial, setup) &&
+    (await meaningOf(trial, setup.event)) === "allow"
   );
+}
+
+function lacksProgram(trial: Trial, setup: Setup): boolean {
+  return missingProgramsIn(trial, setup, readSources(setup.target, realVariables(setup))).length > 0;
 }

@@ -115,7 +115,12 @@ async function blanketIn(proof: Proof): Promise<Fault<Wrong>[]> {
     if (whyNotFired(settings, event) !== undefined) return [];
     const trial = await tryEvent(proof, event);
     const answer = await answerIn(trial, settings);
-    if (answer.decision !== decision || answer.approves !== approves || obstacleIn(trial, settings))
+    if (
+      answer.decision !== decision ||
+      answer.approves !== approves ||
+      answer.rejection ||
+      obstacleIn(trial, settings)
+    )
       return [];
     fault = { trial, answer, isBlanket: true, isWarning: true };
   }

@@ -22,11 +22,11 @@ const LACKING = {
   'absent-runner run "$CLAUDE_PROJECT_DIR"/hook.py': "absent-runner",
   "absent-runner run hook.py 2>/dev/null || true": "absent-runner",
   "timeout 5 absent-runner": "absent-runner",
-  "./by-env": "absent-runner",
-  "./inside.sh": "absent-filter",
-  "./drains.sh": "absent-filter",
-  "./spawns.py": "absent-filter",
-  "./spawns.cjs": "absent-filter",
+  '"$CLAUDE_PROJECT_DIR"/by-env': "absent-runner",
+  '"$CLAUDE_PROJECT_DIR"/inside.sh': "absent-filter",
+  '"$CLAUDE_PROJECT_DIR"/drains.sh': "absent-filter",
+  '"$CLAUDE_PROJECT_DIR"/spawns.py': "absent-filter",
+  '"$CLAUDE_PROJECT_DIR"/spawns.cjs': "absent-filter",
 };
 const AT_FAULT = [
   "./gone.sh",
