@@ -1,5 +1,5 @@
 import type { Answer } from "../callers/conduct.js";
-import { FILLER_BYTES } from "../events/pad.js";
+import { FILLER_LINE_BYTES } from "../events/pad.js";
 import { inPlainWorld, isDelayed } from "../model/scenario.js";
 import type { Setup } from "../run/setup.js";
 import { answerIn, type Trial } from "../run/trial.js";
@@ -54,8 +54,8 @@ export const wrongDecision: Check<Wrong> = {
         const isByLine =
           threshold !== undefined &&
           passed?.scenario.delivery.bytes === 0 &&
-          threshold.bytes <= passed.bytes + FILLER_BYTES + 1 &&
-          threshold.bytes >= passed.bytes + FILLER_BYTES - 1;
+          threshold.bytes <= passed.bytes + FILLER_LINE_BYTES + 1 &&
+          threshold.bytes >= passed.bytes + FILLER_LINE_BYTES - 1;
         return [
           {
             trial,

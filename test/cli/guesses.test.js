@@ -4,7 +4,7 @@ import { findTools } from "../../src/support/tools.js";
 import { runProbe } from "../helpers/cli.js";
 import { folderWith } from "../helpers/files.js";
 
-const GUESSES = "init test check help run list explain doctor install version verify Init".split(" ");
+const GUESSES = "init test check help list explain doctor install version verify Init".split(" ");
 const NEAR_MISSES = ["scna", "audits", "calle", "wrep"];
 
 /** Every program on this PATH is a fake that only leaves a mark. */

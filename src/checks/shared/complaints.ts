@@ -28,8 +28,7 @@ const OF_SHELL =
 const OF_JQ = /^jq: (?:error: syntax error|\d+ compile error)/;
 const MAY_COMPLAIN = /error|exception|: \d+: |: line \d+: /i;
 /** A variable in capitals may be one that the user's own environment has. */
-const USERS_VARIABLE =
-  /\b(?!CLAUDE_|TOOL_)[A-Z][A-Z\d_]+(?:': *$|'$|: (?:unbound variable|parameter not set))/;
+const USERS_VARIABLE = /\b(?!\w*TOOL_)[A-Z][A-Z\d_]+(?:': *$|'$|: (?:unbound variable|parameter not set))/;
 const INLINE = ['"<string>"', '"<stdin>"', "[eval]"];
 
 /** A complaint counts only where it names the hook's own code, since a linter or a test run may print one too. */
