@@ -1,5 +1,6 @@
 import { CHECKS } from "../checks/index.js";
 import type { Settings } from "../checks/proof.js";
+import { phraseOf } from "../checks/shared/triggers.js";
 import { languageOf } from "../hook/scripts.js";
 import type { Finding } from "../model/report.js";
 import { realVariables } from "../run/setup.js";
@@ -12,23 +13,32 @@ const STDERR_LINES = 4;
 
 /** Puts a fault into words. */
 export async function findingOf(fault: CodedFault, settings: Settings): Promise<Finding> {
-  const { code, severity, trial, threshold } = fault;
+  const { code, severity, consequence, trial, threshold } = fault;
   const { event, world } = trial.scenario;
   const check = CHECKS[code];
   const fixes = check.fix(fault, settings);
   const sentences = [
     check.message(fault, settings),
     threshold && `This happens from ${threshold.exact ? "" : "about "}${grouped(threshold.bytes)} bytes.`,
-    event !== settings.events[0] && `The event: ${shortened(JSON.stringify(event.given), 160)}`,
+    event.label !== undefined && event !== settings.events[0] && `The case: "${event.label}".`,
+    event.guessed &&
+      code !== "content-sensitive" &&
+      code !== "wrong-decision" &&
+      `The event: ${phraseOf(event)}.`,
+    event.expect &&
+      event.label === undefined &&
+      event !== settings.events[0] &&
+      `The event: ${shortened(JSON.stringify(event.given), 160)}`,
   ];
   return {
     code,
     severity,
     message: sentences.filter(Boolean).join(" "),
+    consequence,
     fromBytes: threshold?.bytes,
     env: world.env && { ...world.env },
     reproduce: check.reproduce?.(fault, settings),
-    stderr: stderrOf(trial),
+    stderr: check.isOfConfig ? undefined : stderrOf(trial),
     effect: await check.effect(fault, settings),
     fix:
       typeof fixes === "string"

@@ -3,30 +3,38 @@ import { whyUndecided } from "../checks/wrong-decision.js";
 import type { FindingCode } from "../model/names.generated.js";
 import type { HookReport } from "../model/report.js";
 import { inPlainWorld, isDelayed } from "../model/scenario.js";
+import { failsUnder } from "../model/status.js";
 import type { Deprivation } from "../run/sandbox/deprivation.js";
 import { leftUnread, recordOf, type Trial } from "../run/trial.js";
-import type { CodedFault, Evidence } from "./engine.js";
+import type { CodedFault } from "./engine.js";
+import type { Evidence } from "./evidence.js";
 import { findingOf } from "./findings.js";
 
-export type Verdict = Pick<HookReport, "status" | "reason" | "findings" | "trials" | "notes">;
+export type Verdict = Pick<
+  HookReport,
+  "status" | "reason" | "missingPrograms" | "seen" | "findings" | "trials" | "notes"
+>;
 
 /** What a sound hook may show when something that it needs is taken away. */
-const EXCUSABLE: readonly FindingCode[] = [
+export const EXCUSABLE: readonly FindingCode[] = [
   "cannot-start",
   "hang",
   "unread-stdin",
   "wrong-decision",
   "bad-output",
+  "crashes",
+  "cannot-block",
 ];
 
 /** `deprivationIn` says what a sandbox took from a trial. */
 export async function verdictOf(
-  { faults, trials, notes, doubts }: Evidence,
+  { faults, trials, notes, seen, doubts }: Evidence,
   settings: Settings,
   deprivationIn: (trial: Trial) => Deprivation | undefined,
 ): Promise<Verdict> {
   const plain = trials.filter(({ scenario }) => inPlainWorld(scenario) && !scenario.guessed);
   const excuseOf = (fault: CodedFault): Deprivation | undefined => {
+    if (fault.trial.scenario.event.guessed) return deprivationIn(fault.trial);
     if (fault.severity === "waived" || !EXCUSABLE.includes(fault.code)) return undefined;
     const own = plain.filter(
       ({ scenario }) =>
@@ -45,10 +53,17 @@ export async function verdictOf(
   const findings = await Promise.all(
     faults.filter((_, index) => !excuses[index]).map((fault) => findingOf(fault, settings)),
   );
-  const details = { findings, trials: trials.map(recordOf), notes: [...notes] };
-  if (findings.some(({ severity }) => severity === "error")) return { status: "failed", ...details };
+  const details = {
+    ...(seen.length > 0 && { seen }),
+    findings,
+    trials: trials.map(recordOf),
+    notes: [...notes],
+  };
+  if (findings.some((finding) => failsUnder(settings.failOn, finding)))
+    return { status: "failed", ...details };
 
-  const excuse = excuses.find(Boolean);
+  // What a guess runs into in a sandbox takes nothing from the proof of the hook's own events.
+  const excuse = excuses.find((one, index) => one && !faults[index]?.trial.scenario.event.guessed);
   const reason =
     (excuse && `the hook failed in isolation: ${excuse.reason}`) ??
     doubts[0] ??

@@ -1,14 +1,14 @@
 import type { Caller } from "../caller.js";
 import { agentWith } from "../from-catalog.js";
-import { readCopilotAnswer } from "./answer.js";
 import { copilotCatalog } from "./catalog.js";
+import { copilotConduct } from "./conduct.js";
 import { copilotConfigs } from "./configs.js";
 
 export const copilot: Caller = {
   name: "copilot",
   ...agentWith(copilotCatalog),
   configs: copilotConfigs,
-  stdin: "unknown",
+  stdin: "pipe",
   shell: "bash",
   variables: ({ project, plugin }) => ({
     COPILOT_PROJECT_DIR: project,
@@ -19,7 +19,7 @@ export const copilot: Caller = {
       CLAUDE_PLUGIN_ROOT: plugin.root,
     }),
   }),
-  readAnswer: readCopilotAnswer,
-  isMeasured: false,
-  timeoutSeconds: 30,
+  ...copilotConduct,
+  folder: "project",
+  isMeasured: true,
 };

@@ -1,0 +1,80 @@
+import type { Answer } from "../callers/conduct.js";
+import { isGate } from "../callers/selection.js";
+import { answerIn } from "../run/trial.js";
+import type { Check } from "./check.js";
+import { holdsBack } from "./shared/firing.js";
+import { nativeLadderOf } from "./shared/ladder.js";
+import { meaningOf, obstacleIn } from "./shared/meaning.js";
+import { explorationOf } from "./shared/triggers.js";
+import { printedBy } from "./shared/wording.js";
+
+interface Unheard {
+  meant: "deny" | "ask";
+  answer: Answer;
+  /** The rest of the command line takes the refusal away. */
+  isSwallowed?: true;
+}
+
+const REFUSING_WORDS =
+  /\b(?:block(?:ed|ing)|den(?:ied|ying)|refus\w+|forbidden|prohibited|rejected|not (?:allowed|permitted))\b/i;
+
+export const cannotBlock: Check<Unheard> = {
+  after: ["cannot-start", "socket-stdin", "crashes"],
+
+  async find(proof) {
+    const { settings, base } = proof;
+    const { caller, event } = settings;
+    // Elsewhere, exit 2 is also how a hook shows a message.
+    const isAsked = isGate(caller.roleOf(event)) || holdsBack(base.event.expect);
+    if (!isAsked || caller.name === "generic" || proof.fails("cannot-start")) return [];
+    const [trial] = await nativeLadderOf(proof);
+    const meant = obstacleIn(trial, settings) === undefined ? await meaningOf(trial, event) : "allow";
+    const answer = await answerIn(trial, settings);
+    if (meant === "allow") {
+      const { swallowed } = await explorationOf(proof);
+      if (swallowed !== undefined) return [{ trial: swallowed, meant: "deny", answer, isSwallowed: true }];
+      const failsHereAlone =
+        base.event.guessed && trial.exitStatus && answer.decision === "allow" && !obstacleIn(trial, settings);
+      const said = trial.stderr.text + trial.stdout.text;
+      return failsHereAlone && said.trim() !== ""
+        ? [
+            {
+              trial,
+              meant: "deny",
+              answer,
+              isWarning: !REFUSING_WORDS.test(said) || /permission denied/i.test(said),
+            },
+          ]
+        : [];
+    }
+    return answer.decision === "allow"
+      ? [{ trial, meant, answer, explains: ["wrong-decision", "bad-output"] }]
+      : [];
+  },
+
+  message({ trial, meant, answer, isSwallowed, isWarning }, { caller, event, handling }) {
+    if (isSwallowed) return "The hook refuses, but the rest of its command line takes the status away.";
+    const form =
+      trial.exitStatus !== 0 && !trial.stdout.text.includes("{")
+        ? `exit ${trial.exitStatus}`
+        : `${printedBy(trial)} at exit ${trial.exitStatus}`;
+    const cause = handling.isAsync
+      ? `it is registered as async, so ${caller.title} does not wait for it`
+      : (answer.rejection ?? `${caller.title} does not take ${form} for that on ${event}`);
+    return `The hook ${meant === "ask" ? "asks the user" : isWarning ? "seems to refuse" : "refuses"}, and ${caller.title} carries on: ${cause}.`;
+  },
+
+  consequence: () => "guard-open",
+  effect: ({ meant }) =>
+    `What the hook ${meant === "ask" ? "asks about" : "refuses"} goes ahead all the same.`,
+
+  fix({ meant, isSwallowed }, { caller, event, handling }) {
+    if (isSwallowed) return "End the command with the hook itself, with no `|| true` or pipe after it.";
+    if (handling.isAsync) return "Take the async setting out of the hook's registration.";
+    const spelling = caller.spellingsOf(event)[meant];
+    if (spelling !== undefined) return `On ${event}, say it like this:\n  ${spelling}`;
+    return meant === "ask"
+      ? `${caller.title} cannot ask on ${event}. Refuse instead.`
+      : `Nothing can be refused on ${event}. Register the hook for an event that comes before the action.`;
+  },
+};

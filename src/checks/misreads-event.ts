@@ -1,0 +1,103 @@
+import { basename } from "node:path";
+import { AGENTS } from "../callers/agents.js";
+import type { SampleEvent } from "../events/event.js";
+import { kindOf } from "../model/action.js";
+import type { ScenarioEvent } from "../model/scenario.js";
+import { answerIn } from "../run/trial.js";
+import type { Json } from "../support/json.js";
+import type { Check } from "./check.js";
+import { holdsBack, sampleFor } from "./shared/firing.js";
+import { nativeLadderOf } from "./shared/ladder.js";
+import { meaningOf } from "./shared/meaning.js";
+import { misplacedIn } from "./shared/misplaced.js";
+import { explorationOf } from "./shared/triggers.js";
+
+interface Misread {
+  /** How the action must be sent for the hook to refuse it, as a phrase. */
+  theirs: string;
+  /** Where this caller puts it. */
+  ours: string;
+}
+
+export const misreadsEvent: Check<Misread> = {
+  after: ["cannot-block"],
+
+  async find(proof) {
+    const { settings, base } = proof;
+    const misplaced = await misplacedIn(proof);
+    if (misplaced !== undefined) {
+      const { words = {}, given } = misplaced.trial.scenario.event;
+      const sent = sampleFor(settings, {
+        words,
+        given:
+          (await explorationOf(proof)).quiet.find(({ door }) => words[door.kind])?.door.control.given ??
+          given,
+      });
+      const ours = fieldHolding(words.command ?? words.prompt ?? words.file ?? "", sent);
+      return [
+        {
+          trial: misplaced.trial,
+          theirs: misplaced.where,
+          ours: words.isRelative ? `${ours}, as an absolute path` : ours,
+        },
+      ];
+    }
+    const { action, expect } = base.event;
+    if (
+      action === undefined ||
+      action.event !== undefined ||
+      !holdsBack(expect) ||
+      proof.found("cannot-block")
+    )
+      return [];
+    const [trial] = await nativeLadderOf(proof);
+    if (trial.timedOut || (await answerIn(trial, settings)).decision === expect) return [];
+    const text = String(action[kindOf(action)]);
+    const ours = fieldHolding(text, sampleFor(settings, base.event));
+    for (const other of AGENTS) {
+      for (const event of other.eventsFor(action)) {
+        const shapedAs = { caller: other.name, event };
+        const theirs = fieldHolding(text, sampleFor(settings, { action, shapedAs }));
+        const meaningWith = async (sent: ScenarioEvent): Promise<string> =>
+          meaningOf(await proof.repeat({ ...trial.scenario, event: sent }), event);
+        // A hook that cannot read a strange event may refuse all of them.
+        if (
+          theirs === ours ||
+          (await meaningWith({ ...base.event, shapedAs })) !== expect ||
+          (await meaningWith({ shapedAs })) === expect
+        )
+          continue;
+        return [
+          { trial, theirs: `as ${other.title} sends it, in ${theirs}`, ours, explains: ["wrong-decision"] },
+        ];
+      }
+    }
+    return [];
+  },
+
+  message: ({ theirs, ours }, { caller, event }) =>
+    `The hook reacts to this only ${theirs}. On ${event}, ${caller.title} sends it in ${ours}.`,
+
+  consequence: () => "guard-open",
+  effect: (_, { caller }) => `Under ${caller.title} the hook never sees what it is there to refuse.`,
+  fix: ({ ours }) => `Read it from ${ours}. \`probe run\` shows the whole event.`,
+};
+
+/** The field that holds an action's text, with the tool that it belongs to. */
+function fieldHolding(text: string, sample: SampleEvent): string {
+  if (sample.kind !== "json") return "its arguments";
+  const strings = stringsIn(sample.value);
+  const [path = "no field"] =
+    strings.find(
+      ([, value]) => value.includes(basename(text)) && value.includes(text.replace(/^[~.]\//, "")),
+    ) ?? [];
+  const tool = strings.find(([key]) => /^(?:tool_?name|toolCall\.name)$/i.test(key));
+  return `"${path}"${tool === undefined ? "" : ` with "${tool[0]}": "${tool[1]}"`}`;
+}
+
+function stringsIn(value: Json, path = ""): [path: string, text: string][] {
+  if (typeof value === "string") return [[path, value]];
+  return Object.entries(value ?? {}).flatMap(([key, child]) =>
+    stringsIn(child, path === "" ? key : `${path}.${key}`),
+  );
+}
