@@ -7,7 +7,7 @@ import { isScript } from "../hook/target.js";
 import type { Scenario } from "../model/scenario.js";
 import type { Environment } from "../model/values.js";
 import { findProgram, isFile } from "../support/find-program.js";
-import { isInside, realPath } from "../support/paths.js";
+import { exists, isInside, realPath } from "../support/paths.js";
 import { findTool, posixShell } from "../support/tools.js";
 import type { Launch } from "./driver/launch.js";
 import { layProject } from "./laid-project.js";
@@ -24,10 +24,7 @@ const TRANSCRIPT = '{"type":"user","message":{"role":"user","content":"Tidy the 
 export function prepareStage(setup: Setup, { world, event }: Scenario, workspace: Workspace): Stage {
   const { paths, env, folder, line, without } = world;
   const { file, isRelative } = event.words ?? {};
-  const files =
-    file === undefined
-      ? event.files
-      : { [file]: file.endsWith(".json") ? "{}\n" : /\.(?:txt|md)$/.test(file) ? WORDS.content : "" };
+  const files = file === undefined ? event.files : guessedFile(file, setup);
   const { target, caller, host } = setup;
   const reach = (folder: string, role: string): string => {
     if (paths === undefined) return folder;
@@ -86,6 +83,12 @@ export function prepareStage(setup: Setup, { world, event }: Scenario, workspace
       ...(without && { PATH: pathWithout(without, setup, workspace) }),
     },
   };
+}
+
+/** One that the project has already stays as it is: it may be the hook's own list of rules. */
+function guessedFile(file: string, { target }: Setup): Record<string, string> | undefined {
+  if (target.project !== undefined && exists(join(target.project, file))) return undefined;
+  return { [file]: file.endsWith(".json") ? "{}\n" : /\.(?:txt|md)$/.test(file) ? WORDS.content : "" };
 }
 
 function argvOf(setup: Setup, variables: Environment): readonly string[] {

@@ -54,6 +54,17 @@ describe.skipIf(lacks("jq")).concurrent("with no test written", () => {
     ]);
   });
 
+  test("a guess does not replace a file that the hook reads", async () => {
+    const cwd = folderWith({ "rules.json": '{"bad":[]}' });
+    const shell = `python3 -c 'import json,sys; sys.stdin.read(); json.load(open("rules.json"))["bad"] and sys.exit(2)'`;
+    const { hooks } = await probe(bashHook(`LIST="rules.json"\n${shell}`), {
+      ...SHELL,
+      matcher: "Write",
+      cwd,
+    });
+    expect(findingsOf(hooks[0])).toEqual([]);
+  });
+
   test("a refusal that the command line takes away", async () => {
     const { hooks } = await probe({ shell: `${bashHook(guard(NO))} || true` }, SHELL);
     expect(findingsOf(hooks[0])).toEqual(["error cannot-block"]);
