@@ -4,7 +4,7 @@
 import { mkdirSync, readFileSync, realpathSync, writeFileSync } from "node:fs";
 import { stringify } from "smol-toml";
 import type { Problem } from "../model/report.js";
-import { EXIT, hasError } from "../model/status.js";
+import { EXIT, failuresOf, hasError } from "../model/status.js";
 import { resolveCommands } from "../nix/build/commands-resolved.js";
 import type { ConfigJob } from "../nix/build/config/job.js";
 import { Layout } from "../nix/build/config/layout.js";
@@ -38,8 +38,8 @@ async function proveAll(job: ConfigJob): Promise<boolean> {
   for (const hook of report.hooks) process.stdout.write(formatHook(hook, plain));
   // Without -L, Nix may show only the last ten lines, so the errors come again at the end.
   for (const hook of report.hooks.filter(({ ok }) => !ok)) {
-    const errors = hook.findings.filter(({ severity }) => severity === "error");
-    const causes = errors.map(({ code, message }) => `error[${code}]: ${printable(message)}`);
+    const errors = failuresOf(hook);
+    const causes = errors.map(({ severity, code, message }) => `${severity}[${code}]: ${printable(message)}`);
     console.log(`${nameOf(hook)}: ${causes.join(" ") || printable(hook.reason ?? "")}`);
   }
   tell(report.problems ?? []);

@@ -1,4 +1,4 @@
-import type { Finding, HookReport, Problem, Report } from "./report.js";
+import type { Finding, HookReport, Problem, Report, Severity } from "./report.js";
 import type { FailOn } from "./values.js";
 
 export const EXIT = { ok: 0, failed: 1, noVerdict: 2 } as const;
@@ -29,4 +29,12 @@ export function exitStatusOf({
   if (!has("passed") || has("not-proven")) return EXIT.noVerdict;
   // A warning about a config can fail a report whose hooks all pass.
   return ok ? EXIT.ok : EXIT.failed;
+}
+
+/** The findings for which it failed: its errors, or else the warnings that `failOn` made count. */
+export function failuresOf({ status, findings }: HookReport): Finding[] {
+  const withSeverity = (wanted: Severity): Finding[] =>
+    findings.filter(({ severity }) => severity === wanted);
+  if (status !== "failed") return [];
+  return withSeverity("error").length > 0 ? withSeverity("error") : withSeverity("warning");
 }

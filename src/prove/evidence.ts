@@ -1,6 +1,6 @@
 import { CHECKS } from "../checks/index.js";
 import { type Settings, tolerates } from "../checks/proof.js";
-import { doorsOf } from "../checks/shared/candidates.js";
+import { doorsOf, isHarmless } from "../checks/shared/candidates.js";
 import { holdsBack, whyNotFired } from "../checks/shared/firing.js";
 import { explorationOf, phraseOf } from "../checks/shared/triggers.js";
 import type { FindingCode } from "../model/names.generated.js";
@@ -113,11 +113,12 @@ export async function gatherEvidence(
     ? TRIGGER_SIZES.filter((bytes) => bytes <= Math.max(...settings.sizes))
     : TRIGGER_SIZES;
   for (const { scenario } of triggers) await prove(scenario.event, { only: TRIGGER_CHECKS, sizes });
+  const answered = triggers.find(({ scenario }) => !isHarmless(scenario.event));
   if (evidence.seen.length === 0 && tried > 0) {
     evidence.seen.push(
-      triggers[0] === undefined
+      answered === undefined
         ? `never reacted to any of ${counted(tried, "event")}; add a case`
-        : `reacted to ${phraseOf(triggers[0].scenario.event)}`,
+        : `reacted to ${phraseOf(answered.scenario.event)}`,
     );
   }
   return evidence;

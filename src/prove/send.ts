@@ -71,7 +71,7 @@ export async function send(
       const why = stop ?? (isMerged ? `${caller.title} runs equal commands once` : undefined);
       if (why !== undefined)
         Object.assign(turn, { run: { ...turn.run, fired: false, why }, unproven: undefined });
-      else await play(turn);
+      else await play(turn).catch((error: unknown) => giveUp(turn, error));
       if (turn.answer !== undefined && caller.stopsAfter?.(event, turn.answer))
         stop = "an earlier hook has decided";
     }
@@ -171,6 +171,11 @@ async function turnOf(
     if (!(error instanceof ProbeError)) throw error;
     return { registration, run: { ...run, fired: true, why: error.message }, unproven: error.message };
   }
+}
+
+function giveUp(turn: Turn, error: unknown): void {
+  if (!(error instanceof ProbeError) || turn.settings?.signal?.aborted) throw error;
+  turn.unproven = turn.run.why = error.message;
 }
 
 async function play(turn: Turn): Promise<void> {

@@ -20,7 +20,10 @@ function annotationsOf(hook: HookReport): string[] {
   const place = hook.origin ?? {};
   const findings = hook.findings.map(({ code, severity, message, effect, fix, waiver }) => {
     const advice = waiver === undefined ? [effect, ...(fix?.split("\n") ?? [])] : [`Waived: ${waiver}`];
-    return annotation(LEVELS[severity], code, place, [`${nameOf(hook)}: ${message}`, ...advice]);
+    return annotation(LEVELS[severity === "error" && hook.ok ? "warning" : severity], code, place, [
+      `${nameOf(hook)}: ${message}`,
+      ...advice,
+    ]);
   });
   if (hook.status !== "not-proven") return findings;
   return [

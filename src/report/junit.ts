@@ -1,5 +1,6 @@
 import { entryOfCase } from "../model/cases.js";
 import type { Finding, HookReport, Problem, Report } from "../model/report.js";
+import { failuresOf } from "../model/status.js";
 import { printable } from "../support/printable.js";
 import { coverageOf } from "./coverage.js";
 import { painter } from "./paint.js";
@@ -36,8 +37,8 @@ export function formatJunit({ hooks: own, cases: records = [], problems = [] }: 
 function hookCase(hook: HookReport): string[] {
   const linesOf = (findings: Finding[]): string[] =>
     findings.flatMap((finding) => formatFinding(finding, hook, painter(false)));
-  const errors = hook.findings.filter((finding) => finding.severity === "error");
-  const others = hook.findings.filter((finding) => finding.severity !== "error");
+  const errors = failuresOf(hook);
+  const others = hook.findings.filter((finding) => !errors.includes(finding));
   const failure = { type: errors.map(({ code }) => code).join(" "), message: errors[0]?.message };
   return parent(
     "testcase",

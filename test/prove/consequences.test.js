@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { probe } from "../../src/index.js";
+import { formatReport, probe } from "../../src/index.js";
 import { grouped, json, scanJson } from "../discover/support.js";
 import { folderWith } from "../helpers/files.js";
 
@@ -47,6 +47,14 @@ describe.concurrent("failOn", () => {
     [WARNS, { ...START, failOn: "warning" }, "failed"],
   ])("%s under %j has %s", async ([shell, options, status]) => {
     expect((await proven(shell, options)).status).toBe(status);
+  });
+
+  test.for([
+    [BANNER, "harm", false],
+    [WARNS, "warning", true],
+  ])("JUnit has a failure only for what failed: %s under %s", async ([shell, failOn, hasFailure]) => {
+    const report = await probe({ shell }, { ...START, sizes: ["300K"], failOn });
+    expect(formatReport(report, "junit").includes("<failure")).toBe(hasFailure);
   });
 
   test("is read from hookproof.json, and the flag wins", async () => {
