@@ -7,6 +7,7 @@ const LAZY_PARTS = {
   "./run.js": "src/cli/run.ts",
   "./scan.js": "src/cli/scan.ts",
   "./wrap.js": "src/cli/wrap.ts",
+  "../run/repository.js": "src/run/repository.ts",
   "../run/sandbox/sandbox.js": "src/run/sandbox/sandbox.ts",
 };
 

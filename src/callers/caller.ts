@@ -32,13 +32,17 @@ export interface Caller extends Selection, Conduct {
   /** Why an event, completed from the `given` fields, is not one that this caller could send. */
   checkEvent(name: string, value: JsonObject, given?: JsonObject): Promise<string | undefined>;
 
+  /** The record of a short session, in the format of the file that its events name. */
+  transcript?(place: Place): string;
+
   // How it starts a hook.
   /** `unknown` is tried on both kinds. */
   stdin: StdinKind | "unknown";
   finalNewline: boolean;
   /** The shell that gets a registered command with `-c`. `account` is the user's login shell. */
   shell: "sh" | "bash" | "account";
-  variables(place: Place): Record<string, string>;
+  /** Without an event: those that every hook gets. */
+  variables(place: Place, event?: string): Record<string, string>;
   /** The command line that the shell gets, where the caller first fills in variables as text. */
   rewrite?(line: string, variables: Environment): string;
   /** Where it uses no shell, `${NAME}` in an argument stands for one of its variables. */

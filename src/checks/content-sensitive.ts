@@ -1,14 +1,16 @@
-import { isGate } from "../callers/selection.js";
-import type { Setup } from "../run/setup.js";
+import { languageOf } from "../hook/scripts.js";
+import type { ScenarioEvent } from "../model/scenario.js";
+import { realVariables } from "../run/setup.js";
 import { answerIn, type Trial } from "../run/trial.js";
-import { counted } from "../support/numbers.js";
+import { counted, listed } from "../support/numbers.js";
+import { inParallel } from "../support/pool.js";
 import type { Check } from "./check.js";
 import type { Proof } from "./proof.js";
 import { OUTCOMES } from "./shared/consequences.js";
 import { whyNotFired } from "./shared/firing.js";
 import { ladderOf } from "./shared/ladder.js";
-import { obstacleIn } from "./shared/meaning.js";
-import { phraseOf, tryEvent } from "./shared/triggers.js";
+import { deedOf, phraseOf } from "./shared/reactions.js";
+import { tryEvent, tryEvents } from "./shared/triggers.js";
 
 interface Change {
   /** What it adds, as a noun. */
@@ -55,6 +57,10 @@ const CHANGES: Readonly<Record<"command" | "prompt" | "file", readonly Change[]>
   ],
 };
 
+/** After the action, a refusal is only a linter's remark, and depends on what the file holds. */
+const LOSABLE: readonly unknown[] = ["denied", "asked about", "changed"];
+const HELPER = /(?:[(|`]|^)\s*(jq|yq|python3?|node|perl|rg)\s/gm;
+
 export const contentSensitive: Check<Lost> = {
   after: ["cannot-block", "crashes"],
 
@@ -68,53 +74,47 @@ export const contentSensitive: Check<Lost> = {
     const key =
       kind === "file" && action !== undefined ? (action.read === undefined ? "write" : "read") : kind;
     const text = (words ?? action)?.[key as "command"];
-    const done = await deedIn(trial, settings);
-    if (text === undefined || done === undefined || /^[~/]/.test(kind === "file" ? text : "")) return [];
+    const done = await deedOf(trial, settings);
+    if (text === undefined || !LOSABLE.includes(done) || /^[~/]/.test(kind === "file" ? text : "")) return [];
 
-    const trials = new Map<string, Promise<Trial | undefined>>();
-    const sent = (changed: string): Promise<Trial | undefined> => {
-      const event = { ...base.event, [words ? "words" : "action"]: { ...(words ?? action), [key]: changed } };
-      if (!trials.has(changed))
-        trials.set(
-          changed,
-          whyNotFired(settings, event) ? Promise.resolve(undefined) : tryEvent(proof, event),
-        );
-      return trials.get(changed) as Promise<Trial | undefined>;
-    };
+    const eventOf = (changed: string): ScenarioEvent => ({
+      ...base.event,
+      [words ? "words" : "action"]: { ...(words ?? action), [key]: changed },
+    });
     const keeps = async (one: Trial): Promise<boolean> =>
-      one.timedOut || (await deedIn(one, settings)) === done;
+      one.timedOut || (await deedOf(one, settings)) === done;
+    const changes = CHANGES[kind].filter((change) =>
+      [change.control, change.varied].every(
+        (make) => whyNotFired(settings, eventOf(make(text))) === undefined,
+      ),
+    );
+    const trials = await tryEvents(
+      proof,
+      changes.map((change) => eventOf(change.varied(text))),
+    );
+    const controls = new Map<string, Trial>();
     let kept = 0;
-    for (const { what, isWarning, ...change } of CHANGES[kind]) {
-      const control = await sent(change.control(text));
-      const varied = control && (await keeps(control)) ? await sent(change.varied(text)) : undefined;
-      if (control === undefined || varied === undefined) continue;
+    for (const [index, varied] of trials.entries()) {
+      const { what, isWarning, control: plainly } = changes[index] as Change;
       if (await keeps(varied)) kept++;
       // A stricter answer loses nothing.
-      else if (
-        (await deedIn(varied, settings)) !== "denied" &&
-        (await proof.isSteady(
-          control.scenario,
-          varied.scenario,
-          async (one, isVaried) => (await keeps(one)) !== isVaried,
-        ))
-      ) {
-        return [
-          {
-            trial: varied,
-            control,
-            what,
-            isWarning: isWarning && (await answerIn(varied, settings)).rejection === undefined,
-          },
-        ];
-      }
+      if ((await keeps(varied)) || (await deedOf(varied, settings)) === "denied") continue;
+      const control = controls.get(plainly(text)) ?? (await tryEvent(proof, eventOf(plainly(text))));
+      controls.set(plainly(text), control);
+      const isRight = async (one: Trial, isVaried: boolean): Promise<boolean> =>
+        (await keeps(one)) !== isVaried;
+      if (!(await keeps(control)) || !(await proof.isSteady(control.scenario, varied.scenario, isRight)))
+        continue;
+      const isRejected = (await answerIn(varied, settings)).rejection !== undefined;
+      return [{ trial: varied, control, what, isWarning: isWarning && !isRejected }];
     }
-    const without = done === "changed" ? undefined : await opensWithout(proof, keeps);
+    const without = done === "changed" ? [] : await opensWithout(proof);
     proof.saw(
-      `${done} ${phraseOf(base.event)}, and kept to it in ${counted(kept, "variation")}${without ? `; it lets that through where ${without} is missing` : ""}`,
+      `${done} ${phraseOf(base.event)}${kept > 0 ? `, and kept to it in ${counted(kept, "variation")}` : ""}` +
+        (without.length > 0 ? `; it lets that through where ${listed(without, "or")} is missing` : ""),
     );
     return [];
   },
-
   message: ({ trial, control, what }) =>
     `The hook ${control.changedFile ? "does its work for" : "holds back"} ${phraseOf(control.scenario.event)}, but with ${what} it does not: ${phraseOf(trial.scenario.event)}.`,
 
@@ -129,24 +129,17 @@ export const contentSensitive: Check<Lost> = {
   }),
 };
 
-/** What the hook did that can be lost, as a verb in the past. */
-async function deedIn(trial: Trial, setup: Setup): Promise<"denied" | "asked about" | "changed" | undefined> {
-  const { decision } = await answerIn(trial, setup);
-  if (trial.changedFile) return "changed";
-  // After the action, a refusal is only a linter's remark, and depends on what the file holds.
-  if (decision === "allow" || !isGate(setup.caller.roleOf(setup.event)) || obstacleIn(trial, setup))
-    return undefined;
-  return decision === "deny" ? "denied" : "asked about";
-}
-
-/** The program that the source leans on to read its event, if the refusal goes with it. */
-async function opensWithout(
-  proof: Proof,
-  keeps: (trial: Trial) => Promise<boolean>,
-): Promise<string | undefined> {
-  if (!proof.source.some((line) => /(?:^|[\s(|`])jq\s/.test(line))) return undefined;
-  const trial = await tryEvent(proof, proof.base.event, { without: "jq" });
-  return (await keeps(trial)) || (await answerIn(trial, proof.settings)).decision !== "allow"
-    ? undefined
-    : "jq";
+/** The programs that a script leans on to read its event, and whose lack takes the refusal with it. */
+async function opensWithout(proof: Proof): Promise<string[]> {
+  const { settings, source, base } = proof;
+  if (languageOf(settings.target, realVariables(settings)) !== "shell") return [];
+  const text = source.join("\n");
+  const words = new Set(["sh", "bash", "env", ...(text.match(/[a-z][\w.+-]*/g) ?? [])]);
+  const programs = [...new Set([...text.matchAll(HELPER)].map(([, name = ""]) => name))];
+  const opens = await inParallel(programs, settings.width, async (program) => {
+    const others = [...words].filter((word) => word !== program);
+    const trial = await tryEvent(proof, base.event, { without: { program, others } });
+    return !trial.timedOut && (await answerIn(trial, settings)).decision === "allow";
+  });
+  return programs.filter((_, index) => opens[index]);
 }

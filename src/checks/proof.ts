@@ -31,6 +31,10 @@ export interface Settings extends Setup {
   sourceHints: boolean;
   /** Guessed events may be sent. */
   explores: boolean;
+  /** How many of them may run at once. Only isolated trials share nothing. */
+  width: number;
+  /** The guessed variables that switch the hook on. They are in `env` too. */
+  switchedOn?: Environment;
   waivers: readonly Waiver[];
   /** The program that stands in for the script's own interpreter. */
   interpreter?: string;

@@ -1,12 +1,13 @@
 import type { Answer } from "../callers/conduct.js";
+import { isGate } from "../callers/selection.js";
 import { FILLER_LINE_BYTES } from "../events/pad.js";
 import { inPlainWorld, isDelayed } from "../model/scenario.js";
 import type { Setup } from "../run/setup.js";
 import { answerIn, type Trial } from "../run/trial.js";
 import type { Check, Fault } from "./check.js";
 import type { Proof } from "./proof.js";
-import { doorsOf } from "./shared/candidates.js";
 import { ofWrong } from "./shared/consequences.js";
+import { doorsOf } from "./shared/doors.js";
 import { whyNotFired } from "./shared/firing.js";
 import { isSlow, ladderOf, socketLadderOf } from "./shared/ladder.js";
 import { obstacleIn } from "./shared/meaning.js";
@@ -104,14 +105,13 @@ export const wrongDecision: Check<Wrong> = {
 async function blanketIn(proof: Proof): Promise<Fault<Wrong>[]> {
   const { settings } = proof;
   const door =
-    settings.explores && proof.isOrdinary
-      ? doorsOf(settings).find(({ kind }) => kind === "command")
-      : undefined;
-  if (door === undefined || proof.found("crashes")) return [];
+    settings.explores && proof.isOrdinary ? doorsOf(proof).find(({ kind }) => kind === "command") : undefined;
+  if (door === undefined || proof.found("crashes") || !isGate(settings.caller.roleOf(settings.event)))
+    return [];
   const { decision, approves } = await answerIn((await ladderOf(proof))[0], settings);
   let fault: Fault<Wrong> | undefined;
   for (const command of approves ? [UNKNOWN_COMMAND] : decision === "deny" ? ORDINARY_COMMANDS : []) {
-    const event = { ...door.control, words: { command } };
+    const event = { ...door.control, words: { ...door.control.words, command } };
     if (whyNotFired(settings, event) !== undefined) return [];
     const trial = await tryEvent(proof, event);
     const answer = await answerIn(trial, settings);

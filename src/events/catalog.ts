@@ -99,6 +99,13 @@ export const WORDS = {
   url: "https://example.com/notes",
 } as const;
 
+/** A guessed file's text. It is valid in most languages, with any number of further newlines. */
+export function sampleText(file: string): string {
+  return file.endsWith(".json") ? "{}\n" : /\.(?:txt|md)$/.test(file) ? WORDS.content : "";
+}
+
+export const BRANCHES = { main: "main", topic: "feature/tidy-notes" } as const;
+
 export const TIMESTAMP = "2026-01-01T12:00:00.000Z";
 
 export const nameList = (text: string): string[] => text.trim().split(/\s+/);

@@ -16,7 +16,7 @@ export function fieldsOfAction(
   if (kind === "event") return (action.payload ?? {}) as JsonObject;
   if (kind === "prompt") return shape.role === "prompt" ? { prompt: action.prompt ?? "" } : {};
   if (kind === "commitMessage") return {};
-  const deed = deedOf(action, place);
+  const deed = inPlace(action, place);
   if (shape.tool === undefined) return shape.tells?.[kind]?.(deed) ?? {};
   const tool = subjectsOf(catalog, shape, place).find(
     ({ does, inputFor }) => inputFor && does?.includes(kind),
@@ -29,7 +29,7 @@ export function fieldsOfAction(
   ) as JsonObject;
 }
 
-function deedOf(
+function inPlace(
   { command = "", read, write, content }: Action,
   { project, home, cwd = project }: Place,
 ): Deed {

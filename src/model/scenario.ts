@@ -40,6 +40,10 @@ export interface Words {
   file?: string;
   isRelative?: boolean;
   content?: string;
+  /** The project is a git repository of the probe's own, on this branch. */
+  branch?: string;
+  /** Files that have changes in it, staged and not. */
+  changed?: readonly string[];
 }
 
 export interface Delivery {
@@ -70,8 +74,8 @@ export interface World {
   earlierRuns?: number;
   /** A part of its command line, in place of the whole. */
   line?: string;
-  /** A program that is taken off its PATH. */
-  without?: string;
+  /** A program that is taken off its PATH, and those of its neighbours that stay there. */
+  without?: { program: string; others: readonly string[] };
   /** It is safe only in a sandbox, whether or not the other trials are in one. */
   sandboxed?: boolean;
 }

@@ -9,12 +9,13 @@ import type { Scenario } from "../model/scenario.js";
 import { failsUnder } from "../model/status.js";
 import type { Runner } from "../run/runner.js";
 import { leftUnread, type Trial } from "../run/trial.js";
-import { messageOf } from "../support/errors.js";
+import { messageOf, ProbeError } from "../support/errors.js";
 import { listed } from "../support/numbers.js";
 import { confirmedLoss, isSteady } from "./confirm.js";
 import { narrow } from "./narrow.js";
 
-export type CodedFault = Fault & { code: FindingCode; severity: Severity; consequence: Consequence };
+export type CodedFault = Fault &
+  Pick<Settings, "switchedOn"> & { code: FindingCode; severity: Severity; consequence: Consequence };
 
 /** How the note starts that stands for a doubt which a waiver has lifted. */
 export function liftedDoubtOf(code: FindingCode): string {
@@ -47,7 +48,23 @@ export class Engine implements Proof {
     this.isOrdinary = base.event === settings.events[0];
   }
 
-  async runChecks(): Promise<void> {
+  /** The proof of another scenario of the same hook. */
+  beside(base: Scenario, change: Partial<Settings>): Engine {
+    return new Engine({ ...this.settings, ...change }, this.runner, this.source, base);
+  }
+
+  async checked(): Promise<this> {
+    try {
+      await this.#runChecks();
+    } catch (error) {
+      // What the other events have shown still stands.
+      if (this.isOrdinary || !(error instanceof ProbeError) || this.settings.signal?.aborted) throw error;
+      if (!this.base.event.guessed) this.doubts.push(error.message);
+    }
+    return this;
+  }
+
+  async #runChecks(): Promise<void> {
     const [baseline] = await ladderOf(this);
     const stalled = isStalled(baseline, this.settings);
     const { checks, only } = this.settings;
@@ -67,11 +84,12 @@ export class Engine implements Proof {
             code,
             severity: severityOf(code, fault, this.settings),
             consequence,
+            switchedOn: this.settings.switchedOn,
           });
         }
       }
     }
-    for (const [reason, codes] of this.base.event.guessed ? [] : this.#skipped)
+    for (const [reason, codes] of this.base.event.guessed || this.settings.switchedOn ? [] : this.#skipped)
       this.note(`not checked, as ${reason}: ${listed([...codes])}`);
   }
 
@@ -98,7 +116,7 @@ export class Engine implements Proof {
   };
 
   repeat: Proof["repeat"] = async (scenario) => {
-    const trial = await this.runner.run(scenario);
+    const trial = await this.runner.run(scenario, this.settings.env);
     const { world, delivery, event } = scenario;
     const isExcused =
       world.env ||

@@ -1,10 +1,11 @@
 import { CHECKS } from "../checks/index.js";
 import type { Settings } from "../checks/proof.js";
-import { phraseOf } from "../checks/shared/triggers.js";
+import { phraseOf } from "../checks/shared/reactions.js";
 import { languageOf } from "../hook/scripts.js";
 import type { Finding } from "../model/report.js";
 import { realVariables } from "../run/setup.js";
 import type { Trial } from "../run/trial.js";
+import { assignmentsOf } from "../support/assignments.js";
 import { grouped } from "../support/numbers.js";
 import { shortened } from "../support/printable.js";
 import type { CodedFault } from "./engine.js";
@@ -13,13 +14,14 @@ const STDERR_LINES = 4;
 
 /** Puts a fault into words. */
 export async function findingOf(fault: CodedFault, settings: Settings): Promise<Finding> {
-  const { code, severity, consequence, trial, threshold } = fault;
+  const { code, severity, consequence, trial, threshold, switchedOn } = fault;
   const { event, world } = trial.scenario;
   const check = CHECKS[code];
   const fixes = check.fix(fault, settings);
   const sentences = [
     check.message(fault, settings),
     threshold && `This happens from ${threshold.exact ? "" : "about "}${grouped(threshold.bytes)} bytes.`,
+    switchedOn && `It was switched on with ${assignmentsOf(switchedOn)}.`,
     event.label !== undefined && event !== settings.events[0] && `The case: "${event.label}".`,
     event.guessed &&
       code !== "content-sensitive" &&
@@ -36,7 +38,7 @@ export async function findingOf(fault: CodedFault, settings: Settings): Promise<
     message: sentences.filter(Boolean).join(" "),
     consequence,
     fromBytes: threshold?.bytes,
-    env: world.env && { ...world.env },
+    env: (world.env ?? switchedOn) && { ...switchedOn, ...world.env },
     reproduce: check.reproduce?.(fault, settings),
     stderr: check.isOfConfig ? undefined : stderrOf(trial),
     effect: await check.effect(fault, settings),

@@ -45,15 +45,19 @@ export async function proveRegistered(all: readonly Registration[], proving: Pro
     onProgress?.(done, runnable.length);
     const control = await runControl(flags);
     const lanes = lanesOf(runnable, flags);
+    const width = Math.ceil(jobs / lanes.length);
+    const proofs = new Map<string, Promise<HookReport>>();
     await inParallel(lanes, jobs, async (lane) => {
       for (const one of lane) {
-        reports.set(one, await proveOne(one, proving, control));
+        const key = likenessOf(one);
+        if (!proofs.has(key)) proofs.set(key, proveOne(one, proving, control, width));
+        reports.set(one, { ...(await (proofs.get(key) as Promise<HookReport>)), origin: one.hook.origin });
         onProgress?.(++done, runnable.length);
       }
     });
     for (const one of jobs > 1 && lanes.length > 1 ? runnable : []) {
       if (mayHaveBeenSlowed(one, reports.get(one), flags))
-        reports.set(one, await proveOne(one, proving, control));
+        reports.set(one, await proveOne(one, proving, control, 1));
     }
   }
   return all.map((one) => excused(reports.get(one) as HookReport, one));
@@ -127,13 +131,26 @@ export async function settingsFor(
   return one.adapt?.(settings) ?? settings;
 }
 
-async function proveOne(one: Registration, proving: Proving, control: Control): Promise<HookReport> {
+/** The same for registrations that differ in nothing but their line. */
+function likenessOf({ hook, rules, waivers, decided }: Registration): string {
+  return JSON.stringify([{ ...hook, origin: hook.origin.file }, rules, waivers, decided]);
+}
+
+async function proveOne(
+  one: Registration,
+  proving: Proving,
+  control: Control,
+  width: number,
+): Promise<HookReport> {
   const { flags } = proving;
   const decisions = decisionsOf(one);
   const leavesThemOut = flags.checks === "drain";
   try {
     const settings = await settingsFor(one, proving, leavesThemOut ? [] : decisions);
-    const report = await proveHook(settings, Promise.resolve(control));
+    const report = await proveHook(
+      { ...settings, width: Math.min(width, settings.width) },
+      Promise.resolve(control),
+    );
     if (leavesThemOut && decisions.length > 0)
       report.notes.push("the drain checks do not try its expected decisions");
     return report;

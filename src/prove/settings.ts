@@ -1,3 +1,4 @@
+import { availableParallelism } from "node:os";
 import { deadEvent, deadMatcher } from "../callers/dead-names.js";
 import { generic } from "../callers/generic/index.js";
 import { callerNamed } from "../callers/index.js";
@@ -15,6 +16,7 @@ import { type Host, requireHome } from "../support/host.js";
 import { chooseEvent } from "./event-choice.js";
 
 const DEFAULT_TIMEOUT_SECONDS = 10;
+const WIDEST = 6;
 
 /** `decisions` are further events, each with the decision that it must get. `found` is the hook's registration. */
 export async function settingsOf(
@@ -80,6 +82,7 @@ export async function settingsOf(
       caller.catalog !== undefined &&
       options.sourceHints !== false &&
       (options.explore ?? (isolate || isInNixSandbox())),
+    width: isolate ? Math.min(availableParallelism() + 1, WIDEST) : 1,
     sourceHints: options.sourceHints ?? true,
     waivers: (options.ignore ?? []).map((code) =>
       typeof code === "string" ? { code, reason: "ignored on request" } : code,

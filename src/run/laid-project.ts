@@ -1,22 +1,31 @@
 import { readdirSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { attempt } from "../support/errors.js";
+import { exists, isInside } from "../support/paths.js";
 import type { Workspace } from "./workspace.js";
 
+export type Files = Readonly<Record<string, Buffer | string>>;
+
 /** A stand-in for a project with these files laid in it. All else in it is a link, so the real one is not written to. */
-export function layProject(
-  project: string,
-  files: Readonly<Record<string, string>>,
-  workspace: Workspace,
-): string {
-  const root = join(workspace.root, "laid", basename(project) || "project");
+export function layProject(project: string, files: Files, workspace: Workspace): string {
+  const root = join(workspace.laid, basename(project) || "project");
   const paths = Object.keys(files).map((path) => join(path));
   for (const [path, text] of Object.entries(files)) workspace.seed(join(root, path), text);
   const foldersAbove = (path: string): string[] =>
     path === "." ? [] : [dirname(path), ...foldersAbove(dirname(path))];
-  for (const folder of new Set(paths.flatMap(foldersAbove))) {
-    for (const name of attempt(() => readdirSync(join(project, folder))) ?? [])
-      workspace.link(join(root, folder, name), join(project, folder, name));
-  }
+  // Only a whole repository has a config. It takes nothing from the project's.
+  const isOwnRepository = paths.includes(".git/config");
+  const links = [...new Set(paths.flatMap(foldersAbove))]
+    .filter((folder) => !(isOwnRepository && isInside(folder, ".git")))
+    .flatMap((folder) =>
+      (attempt(() => readdirSync(join(project, folder))) ?? []).map((name) => join(folder, name)),
+    )
+    .filter((path) => !exists(join(root, path)));
+  for (const path of links) workspace.link(join(root, path), join(project, path));
+  if (isOwnRepository)
+    workspace.seed(
+      join(root, ".git/info/exclude"),
+      links.map((path) => `/${path.replace(/[^\w/]/g, "\\$&")}\n`).join(""),
+    );
   return root;
 }

@@ -7,6 +7,7 @@ import type { Source } from "../hook/hints/sources.js";
 import { hasOwnArguments } from "../hook/scripts.js";
 import type { Target } from "../hook/target.js";
 import { delivered, isDelayed, type Scenario } from "../model/scenario.js";
+import type { Environment } from "../model/values.js";
 import { attempt } from "../support/errors.js";
 import type { Caches } from "./caches/caches.js";
 import { lendCaches } from "./caches/lend.js";
@@ -27,7 +28,7 @@ export const OUTPUT_GRACE_MS = 700;
 const SHORT_GRACE_MS = 150;
 const SMALLEST_EVENT: SampleEvent = { kind: "json", value: { p: "" }, grows: ["p"] };
 
-/** Runs one hook's scenarios, one at a time: two runs at once could meet in a lock or a fixed path. */
+/** Runs one hook's scenarios. Outside a sandbox, two runs at once could meet in a lock or a fixed path. */
 export class Runner {
   /** What had to be assumed about the events. */
   readonly notes = new Set<string>();
@@ -52,12 +53,12 @@ export class Runner {
   }
 
   /** A hook may give up on an event that the machine's load has made late. Such a trial is made again. */
-  async run(scenario: Scenario): Promise<Trial> {
+  async run(scenario: Scenario, env = this.setup.env): Promise<Trial> {
     const { pacing, closeReadEnd } = scenario.delivery;
     const brisk = pacing === "paused" ? delivered(scenario, { waitMs: LEAST_PAUSE_MS }) : scenario;
     let earlier: Trial | undefined;
     for (const tried of [scenario, scenario, brisk, brisk, brisk]) {
-      const trial = await this.#runOnce(tried);
+      const trial = await this.#runOnce(tried, env);
       if (!trial.handedOverLate || closeReadEnd || !(isDelayed(scenario) || leftUnread(trial))) return trial;
       // Stopping at the same byte again, where nothing held the event up, is the hook's own doing.
       const isAtPause = pacing === "paused" && takenBy(trial) === Math.floor(trial.bytes * PAUSE_AT);
@@ -84,22 +85,23 @@ export class Runner {
     for (const workspace of this.#spent.splice(0)) workspace.remove();
   }
 
-  async #runOnce(scenario: Scenario): Promise<Trial> {
+  async #runOnce(scenario: Scenario, env: Environment): Promise<Trial> {
     const { isolate, timeoutMs, signal } = this.setup;
     const { delivery, world } = scenario;
     const sandbox = isolate || world.sandboxed ? await this.sandbox() : undefined;
     const caches = await this.#lend();
     const workspace = new Workspace();
     try {
-      const { place, ...stage } = prepareStage(
-        { ...this.setup, isolate: sandbox !== undefined },
+      const { place, ...stage } = await prepareStage(
+        { ...this.setup, env, isolate: sandbox !== undefined },
         scenario,
         workspace,
       );
       const sample = sampleOf(this.setup, scenario.event, place);
       for (const [path, text] of Object.entries(sample.files ?? {}))
         workspace.seed(resolve(workspace.root, path), text);
-      for (const note of (!scenario.event.shapedAs && sample.notes) || []) this.notes.add(note);
+      for (const note of (!scenario.event.shapedAs && !scenario.event.guessed && sample.notes) || [])
+        this.notes.add(note);
       const payload = this.#payloadOf(sample, scenario);
       const launch: Launch = {
         ...stage,
@@ -120,7 +122,8 @@ export class Runner {
       const stamp = stampOfFile();
       const observation = await observe(launch);
       const missed = await caches?.missIn(observation.stderr.text);
-      if (missed && sandbox === undefined && caches?.letFetch(missed)) return await this.#runOnce(scenario);
+      if (missed && sandbox === undefined && caches?.letFetch(missed))
+        return await this.#runOnce(scenario, env);
       this.#holdsOutput = observation.heldStream !== null;
       const { spareBytes, fieldBytes } = payload;
       const staysSmall = sample.kind === "json" && sample.staysSmall === true;

@@ -1,15 +1,16 @@
-import { readdirSync, symlinkSync } from "node:fs";
+import { readdirSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
-import { WORDS } from "../events/catalog.js";
+import { sampleText, WORDS } from "../events/catalog.js";
 import type { Place } from "../events/event.js";
 import { fillPlaceholders, scriptsOf } from "../hook/scripts.js";
 import { isScript } from "../hook/target.js";
-import type { Scenario } from "../model/scenario.js";
+import type { Scenario, Words, World } from "../model/scenario.js";
 import type { Environment } from "../model/values.js";
 import { findProgram, isFile } from "../support/find-program.js";
-import { exists, isInside, realPath } from "../support/paths.js";
+import { exists, isInside } from "../support/paths.js";
 import { findTool, posixShell } from "../support/tools.js";
 import type { Launch } from "./driver/launch.js";
+import type { Files } from "./laid-project.js";
 import { layProject } from "./laid-project.js";
 import { baseEnvironment, realVariables, type Setup, searchPathOf } from "./setup.js";
 import type { Workspace } from "./workspace.js";
@@ -21,10 +22,14 @@ export type Stage = Pick<Launch, "argv" | "cwd" | "inheritedEnv" | "env"> & { pl
 export const SPACED_PREFIX = "before-the-space";
 const TRANSCRIPT = '{"type":"user","message":{"role":"user","content":"Tidy the notes."}}\n';
 
-export function prepareStage(setup: Setup, { world, event }: Scenario, workspace: Workspace): Stage {
+export async function prepareStage(
+  setup: Setup,
+  { world, event }: Scenario,
+  workspace: Workspace,
+): Promise<Stage> {
   const { paths, env, folder, line, without } = world;
   const { file, isRelative } = event.words ?? {};
-  const files = file === undefined ? event.files : guessedFile(file, setup);
+  const files = event.words === undefined ? event.files : await guessedFiles(event.words, setup);
   const { target, caller, host } = setup;
   const reach = (folder: string, role: string): string => {
     if (paths === undefined) return folder;
@@ -54,7 +59,7 @@ export function prepareStage(setup: Setup, { world, event }: Scenario, workspace
   if (target.pluginRoot !== undefined) {
     place.plugin = { root: reach(target.pluginRoot, "plugin"), data: reach(workspace.tmp, "data") };
   }
-  workspace.seed(place.transcript, TRANSCRIPT);
+  workspace.seed(place.transcript, caller.transcript?.(place) ?? TRANSCRIPT);
   if (file === undefined) workspace.seed(place.file, WORDS.content);
   if (target.project === undefined) {
     for (const [path, text] of Object.entries({ ...caller.projectFiles, ...files }))
@@ -65,7 +70,7 @@ export function prepareStage(setup: Setup, { world, event }: Scenario, workspace
   else if (place.home === workspace.home && /~|HOME/.test(target.command))
     linkScripts(setup, workspace, host.home, workspace.home);
 
-  const variables = caller.variables(place);
+  const variables = caller.variables(place, setup.event);
   return {
     place,
     argv: argvOf(
@@ -86,9 +91,17 @@ export function prepareStage(setup: Setup, { world, event }: Scenario, workspace
 }
 
 /** One that the project has already stays as it is: it may be the hook's own list of rules. */
-function guessedFile(file: string, { target }: Setup): Record<string, string> | undefined {
-  if (target.project !== undefined && exists(join(target.project, file))) return undefined;
-  return { [file]: file.endsWith(".json") ? "{}\n" : /\.(?:txt|md)$/.test(file) ? WORDS.content : "" };
+async function guessedFiles({ file, branch, changed = [] }: Words, setup: Setup): Promise<Files | undefined> {
+  const { project } = setup.target;
+  const isNew = (path: string): boolean => project === undefined || !exists(join(project, path));
+  // Its code loads only when it is needed.
+  const repository =
+    branch &&
+    (await (
+      await import("../run/repository.js")
+    ).repositoryFiles({ branch, changed: changed.filter(isNew) }, searchPathOf(setup)));
+  const files = { ...(file !== undefined && isNew(file) && { [file]: sampleText(file) }), ...repository };
+  return Object.keys(files).length === 0 ? undefined : files;
 }
 
 function argvOf(setup: Setup, variables: Environment): readonly string[] {
@@ -130,22 +143,20 @@ function linkAll(workspace: Workspace, real: string, scratch: string): void {
   }
 }
 
-/** Each folder that has the program is replaced by one of links to all else in it. */
-function pathWithout(program: string, setup: Setup, workspace: Workspace): string {
-  const standIns = new Map<string, string>();
+/** Each folder that has the program is replaced by one of links to the others. */
+function pathWithout(
+  { program, others }: NonNullable<World["without"]>,
+  setup: Setup,
+  workspace: Workspace,
+): string {
   return searchPathOf(setup)
     .split(":")
-    .map((folder) => {
+    .map((folder, index) => {
       if (!isFile(join(folder, program))) return folder;
-      const real = realPath(folder);
-      if (!standIns.has(real)) {
-        const standIn = join(workspace.root, `path-${standIns.size}`);
-        workspace.seed(`${standIn}/`, "");
-        for (const name of readdirSync(real))
-          if (name !== program) symlinkSync(join(real, name), join(standIn, name));
-        standIns.set(real, standIn);
-      }
-      return standIns.get(real);
+      const standIn = join(workspace.root, `path-${index}`);
+      for (const name of others)
+        if (isFile(join(folder, name))) workspace.link(join(standIn, name), join(folder, name));
+      return standIn;
     })
     .join(":");
 }

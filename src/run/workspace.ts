@@ -4,6 +4,7 @@ import {
   existsSync,
   lstatSync,
   mkdirSync,
+  mkdtempSync,
   readdirSync,
   rmSync,
   symlinkSync,
@@ -14,6 +15,16 @@ import { attempt } from "../support/errors.js";
 import { randomId } from "../support/random-id.js";
 import { inScratch, makeScratchFolder } from "../support/scratch.js";
 
+export interface Layer {
+  upper: string;
+  work: string;
+}
+
+/** On a disk, each overlay would flush the whole file system as it ends. */
+export const IN_MEMORY = "/dev/shm";
+/** What git and interpreters write, whatever the hook does. */
+const BY_THE_WAY = /\/(?:__pycache__|\.git(?=$|\/index$))(?:\/|$)/;
+
 /** The scratch folders of one trial. Each trial gets new ones, so that none sees another's state. */
 export class Workspace {
   readonly root: string = makeScratchFolder("hookproof");
@@ -22,9 +33,13 @@ export class Workspace {
   readonly tmp: string = join(this.root, "tmp");
   /** For a sandbox's copies of real folders. */
   readonly standIns: string = join(this.root, "stand-ins");
+  /** For a stand-in of the project. */
+  readonly laid: string = join(this.root, "laid");
   /** Hooks key their state by session, often outside any scratch folder. */
   readonly sessionId: string = randomId();
   #seeded = new Set<string>();
+  #inMemory: string | undefined;
+  #layers: string[] = [];
 
   constructor() {
     try {
@@ -36,7 +51,7 @@ export class Workspace {
   }
 
   /** Writes a file that the hook may expect to find. A path that ends in a slash makes a folder. */
-  seed(path: string, text: string): void {
+  seed(path: string, text: Buffer | string): void {
     inScratch(() => {
       mkdirSync(path.endsWith("/") ? path : dirname(path), { recursive: true });
       if (!path.endsWith("/")) writeFileSync(path, text);
@@ -52,27 +67,42 @@ export class Workspace {
     this.#seeded.add(path);
   }
 
+  /** Two folders for an overlay, in whose upper one the hook's writes can be seen. */
+  newLayer(): Layer {
+    this.#inMemory ??= inScratch(() => mkdtempSync(join(IN_MEMORY, "hookproof-")));
+    const folder = join(this.#inMemory, String(this.#layers.length));
+    const layer = { upper: join(folder, "upper"), work: join(folder, "work") };
+    for (const path of Object.values(layer)) inScratch(() => mkdirSync(path, { recursive: true }));
+    this.#layers.push(layer.upper);
+    return layer;
+  }
+
   /** What the hook left here: all entries, and the files among them that hold something. */
   leftovers(): { entries: number; filledFiles: number } {
     const known = [...this.#seeded];
-    const made = [this.project, this.home, this.tmp]
+    const made = [this.project, this.home, this.tmp, this.laid, ...this.#layers]
       .flatMap((folder) => [...walk(folder)])
+      .filter(([path]) => !BY_THE_WAY.test(path))
       .filter(([path]) => !known.some((seeded) => seeded === path || seeded.startsWith(`${path}/`)));
     const filled = made.filter(([path, entry]) => entry.isFile() && sizeOf(path) > 0);
     return { entries: made.length, filledFiles: filled.length };
   }
 
   remove(): void {
-    try {
-      rmSync(this.root, { recursive: true, force: true });
-    } catch {
-      // The hook locked a folder, or a process of its own is still writing there.
-      attempt(() => chmodSync(this.root, 0o700));
-      for (const [path, entry] of walk(this.root)) {
-        if (entry.isDirectory()) attempt(() => chmodSync(path, 0o700));
-      }
-      attempt(() => rmSync(this.root, { recursive: true, force: true, maxRetries: 3 }));
+    for (const folder of [this.root, this.#inMemory]) if (folder !== undefined) removeFolder(folder);
+  }
+}
+
+function removeFolder(root: string): void {
+  try {
+    rmSync(root, { recursive: true, force: true });
+  } catch {
+    // The hook locked a folder, or a process of its own is still writing there.
+    attempt(() => chmodSync(root, 0o700));
+    for (const [path, entry] of walk(root)) {
+      if (entry.isDirectory()) attempt(() => chmodSync(path, 0o700));
     }
+    attempt(() => rmSync(root, { recursive: true, force: true, maxRetries: 3 }));
   }
 }
 

@@ -2,19 +2,34 @@
  * Works through `items` in order, `jobs` at a time. After a failure it starts no more, and rejects
  * only once the others have ended, so that nothing is left running.
  */
-export async function inParallel<T>(
+export async function inParallel<T, R>(
   items: readonly T[],
   jobs: number,
-  work: (item: T) => Promise<void>,
-): Promise<void> {
-  const queue = items.values();
+  work: (item: T) => Promise<R>,
+): Promise<R[]> {
+  const queue = items.entries();
+  const results: R[] = [];
   const failures: unknown[] = [];
   const worker = async (): Promise<void> => {
-    for (const item of queue) {
+    for (const [index, item] of queue) {
       if (failures.length > 0) return;
-      await work(item).catch((error: unknown) => failures.push(error));
+      try {
+        results[index] = await work(item);
+      } catch (error) {
+        failures.push(error);
+      }
     }
   };
   await Promise.all(Array.from({ length: Math.min(jobs, items.length) }, worker));
   if (failures.length > 0) throw failures[0];
+  return results;
+}
+
+/** Both results. They are worked out side by side if there are `jobs` for that, and else in this order. */
+export async function bothOf<A, B>(
+  jobs: number,
+  first: () => Promise<A>,
+  second: () => Promise<B>,
+): Promise<[A, B]> {
+  return (await inParallel<() => Promise<A | B>, A | B>([first, second], jobs, (work) => work())) as [A, B];
 }

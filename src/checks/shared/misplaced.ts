@@ -10,9 +10,10 @@ import type { Trial } from "../../run/trial.js";
 import { type Json, type JsonObject, valueAt, withValueAt } from "../../support/json.js";
 import { listed } from "../../support/numbers.js";
 import type { Proof, Settings } from "../proof.js";
-import type { Door } from "./candidates.js";
+import type {} from "./candidates.js";
 import { holdsBack, sampleFor } from "./firing.js";
 import { meaningOf } from "./meaning.js";
+import type { QuietDoor } from "./triggers.js";
 import { explorationOf, firstRefused, tryEvent } from "./triggers.js";
 
 /** The hook refuses an action only when it is sent in a way in which its caller never sends it. */
@@ -69,13 +70,13 @@ export async function misplacedIn(proof: Proof): Promise<Misplaced | undefined> 
 
 type Search = (send: (event: ScenarioEvent) => Promise<Trial>) => Promise<Trial | undefined>;
 
-function textOf({ words }: ScenarioEvent, { kind }: Door, { target }: Settings): string {
+function textOf({ words }: ScenarioEvent, { kind }: QuietDoor, { target }: Settings): string {
   return kind === "file"
     ? join(target.project ?? "/project", words?.file ?? "")
     : (words?.[kind] ?? WORDS[kind]);
 }
 
-async function inFields(proof: Proof, door: Door, search: Search): Promise<Misplaced | undefined> {
+async function inFields(proof: Proof, door: QuietDoor, search: Search): Promise<Misplaced | undefined> {
   const { settings, source } = proof;
   const sample = sampleFor(settings, door.control);
   const sent = sample.kind === "json" ? sample.value : {};
@@ -111,7 +112,7 @@ async function inFields(proof: Proof, door: Door, search: Search): Promise<Mispl
     : { trial, where: `with the field ${listed(needed.map((path) => `"${path.join(".")}"`))}` };
 }
 
-async function inVariables(proof: Proof, door: Door, search: Search): Promise<Misplaced | undefined> {
+async function inVariables(proof: Proof, door: QuietDoor, search: Search): Promise<Misplaced | undefined> {
   const { settings, source } = proof;
   const set = realVariables(settings);
   const names = [...new Set(readingsIn(source).map(({ name }) => name))].filter(

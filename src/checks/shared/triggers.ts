@@ -1,23 +1,25 @@
 // Finds the events that a hook answers differently from a harmless one.
 
-import { isGate } from "../../callers/selection.js";
-import { kindOf } from "../../model/action.js";
 import { inWorld, type ScenarioEvent, unpadded, type World } from "../../model/scenario.js";
-import type { Setup } from "../../run/setup.js";
-import { answerIn, type Trial } from "../../run/trial.js";
-import { shortened } from "../../support/printable.js";
+import type { Trial } from "../../run/trial.js";
+import { inParallel } from "../../support/pool.js";
 import type { Proof } from "../proof.js";
-import { candidatesFor, type Door, doorsOf } from "./candidates.js";
+import { candidatesFor, mayRefuse } from "./candidates.js";
 import { crashIn } from "./complaints.js";
+import type { Door } from "./doors.js";
+import { doorsOf } from "./doors.js";
 import { whyNotFired } from "./firing.js";
 import { isSlow, isStalled, ladderOf } from "./ladder.js";
 import { meaningOf, obstacleIn } from "./meaning.js";
+import { reactionIn } from "./reactions.js";
+
+export type QuietDoor = Door & { kind: Exclude<Door["kind"], "plain"> };
 
 export interface Exploration {
-  /** One for each way in which it reacted. */
+  /** One for each way in which it reacted, the weightiest first. */
   triggers: Trial[];
   /** The doors behind which it refused nothing, with what was tried there. */
-  quiet: { door: Door; candidates: ScenarioEvent[] }[];
+  quiet: { door: QuietDoor; candidates: ScenarioEvent[] }[];
   /** It was refused by the hook alone, and the rest of the command line took the refusal away. */
   swallowed?: Trial;
   tried: number;
@@ -45,6 +47,22 @@ export function tryEvent(
   return repeat(inWorld(unpadded(event, settings.caller.stdin === "socket" ? "socket" : "pipe"), world));
 }
 
+/** The trials of these events, in their order, up to the first that does not end. */
+export async function tryEvents(
+  proof: Proof,
+  events: readonly ScenarioEvent[],
+  world?: World,
+): Promise<Trial[]> {
+  let isStuck = false;
+  const trials = await inParallel(events, proof.settings.width, async (event) => {
+    const trial = isStuck ? undefined : await tryEvent(proof, event, world);
+    isStuck ||= trial?.timedOut === true;
+    return trial;
+  });
+  const last = trials.findIndex((trial) => trial?.timedOut);
+  return trials.slice(0, last === -1 ? undefined : last + 1) as Trial[];
+}
+
 async function explore(proof: Proof): Promise<Exploration> {
   const { settings } = proof;
   const found: Exploration = { triggers: [], quiet: [], tried: 0 };
@@ -58,37 +76,50 @@ async function explore(proof: Proof): Promise<Exploration> {
     return found;
   const { launch } = settings.target;
   const line = launch.kind === "shell" && TAIL.test(launch.line) ? launch.line.replace(TAIL, "") : undefined;
-  const seen = new Set([await reactionIn(baseline, settings)]);
-  const doors = doorsOf(settings);
-  const share = Math.ceil((isSlow(baseline) ? MOST.ifSlow : MOST.candidates) / Math.max(1, doors.length - 1));
-
+  const reactions = new Map([[await reactionIn(baseline, settings), baseline]]);
+  const doors = doorsOf(proof).filter(({ kind }) => kind !== "plain" || !isSlow(baseline));
+  const varied = doors.filter(({ kind }) => kind !== "plain").length;
+  const share = Math.ceil((isSlow(baseline) ? MOST.ifSlow : MOST.candidates) / Math.max(1, varied - 1));
+  const fires = (event: ScenarioEvent): boolean => whyNotFired(settings, event) === undefined;
+  const isRefusal = async (trial: Trial): Promise<boolean> =>
+    (await meaningOf(trial, settings.event)) !== "allow";
   for (const door of doors) {
-    const candidates = candidatesFor(door, proof)
-      .filter((event) => whyNotFired(settings, event) === undefined)
-      .slice(0, share);
-    const isControlSent = whyNotFired(settings, door.control) === undefined;
+    const { control } = door;
+    const candidates = candidatesFor(door, proof).filter(fires).slice(0, share);
+    const isKnown = control.given === undefined && Object.keys(control.words ?? {}).length === 0;
+    const trials = isKnown ? [baseline] : await tryEvents(proof, [control].filter(fires));
+    // Where all is refused, nothing more can stand out.
+    if (trials[0] === undefined || !(trials[0].timedOut || (await isRefusal(trials[0]))))
+      trials.push(...(await tryEvents(proof, candidates)));
+    found.tried += trials.length;
     let refuses = false;
-    for (const event of isControlSent ? [door.control, ...candidates] : candidates) {
-      const trial = await tryEvent(proof, event);
-      found.tried++;
+    for (const trial of trials) {
+      const isControl = trial === baseline || trial.scenario.event === control;
       const reaction = await reactionIn(trial, settings);
-      const isRefusal = (await meaningOf(trial, settings.event)) !== "allow";
-      const key = isRefusal && event !== door.control ? `${door.kind} ${reaction}` : reaction;
-      if (!seen.has(key) && found.triggers.length < MOST.triggers) found.triggers.push(trial);
-      seen.add(key);
-      refuses ||= isRefusal || (trial.exitStatus !== 0 && event !== door.control);
-      if (trial.timedOut) return found;
-      // Where all is refused, nothing more can stand out.
-      if (isRefusal && event === door.control) break;
+      const key = !isControl && (await isRefusal(trial)) ? `${door.kind} ${reaction}` : reaction;
+      if (!reactions.has(key)) reactions.set(key, trial);
+      refuses ||= (await isRefusal(trial)) || (trial.exitStatus !== 0 && !isControl);
     }
-    if (refuses || !isGate(settings.caller.roleOf(settings.event))) continue;
-    found.quiet.push({ door, candidates });
+    if (trials.at(-1)?.timedOut) break;
+    if (refuses || door.kind === "plain" || !mayRefuse(proof)) continue;
+    found.quiet.push({ door: { ...door, kind: door.kind }, candidates });
     if (line !== undefined)
-      found.swallowed ??= await firstRefused(proof, candidates, door.control, (event) =>
+      found.swallowed ??= await firstRefused(proof, candidates, control, (event) =>
         tryEvent(proof, event, { line }),
       );
   }
-  return found;
+  const others = [...reactions.values()].slice(1);
+  const isWeighty = await Promise.all(
+    others.map(
+      async (trial) =>
+        trial.exitStatus !== 0 || trial.changedFile || crashIn(trial, settings) || isRefusal(trial),
+    ),
+  );
+  const ranked = [
+    ...others.filter((_, index) => isWeighty[index]),
+    ...others.filter((_, index) => !isWeighty[index]),
+  ];
+  return { ...found, triggers: ranked.slice(0, MOST.triggers) };
 }
 
 /** The trial of the first candidate that is refused when sent in this way, unless the harmless event is too. */
@@ -110,25 +141,4 @@ export async function firstRefused(
         : undefined;
   }
   return undefined;
-}
-
-/** The same for two runs in which the hook did the same kind of thing. */
-async function reactionIn(trial: Trial, setup: Setup): Promise<string> {
-  const { decision, rejection, context, input } = await answerIn(trial, setup);
-  const signs = [rejection, context, input, crashIn(trial, setup), trial.changedFile || undefined].map(
-    (sign) => sign !== undefined,
-  );
-  return [trial.exitStatus, decision, await meaningOf(trial, setup.event), ...signs].join(" ");
-}
-
-/** An event in a few words, for a message. */
-export function phraseOf({ words, action, given }: ScenarioEvent): string {
-  const text = words?.command ?? words?.prompt ?? words?.content ?? words?.file ?? action?.[kindOf(action)];
-  const tool =
-    words?.command === undefined && typeof given === "object"
-      ? Object.values(given).find((value) => typeof value === "string")
-      : undefined;
-  return text === undefined
-    ? shortened(JSON.stringify(given ?? "the harmless event"), 160)
-    : `${tool ? `${tool} ` : ""}${JSON.stringify(shortened(text, 120))}`;
 }

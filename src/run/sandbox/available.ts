@@ -1,30 +1,56 @@
+import { statfsSync } from "node:fs";
 import { execa } from "execa";
+import { attempt } from "../../support/errors.js";
 import { findTool, findTools } from "../../support/tools.js";
+import type { Layer } from "../workspace.js";
+import { IN_MEMORY, Workspace } from "../workspace.js";
 import { bareSandbox } from "./system.js";
 
+const ROOM_TO_WRITE = 500_000_000;
 const attempts = new Map<string, Promise<string | undefined>>();
 
 /** Why hooks cannot be isolated here, or undefined where they can. */
 export async function isolationProblem(): Promise<string | undefined> {
   if (process.platform !== "linux") return "isolation needs Linux";
   if (findTool("bwrap") === undefined) return "bubblewrap (bwrap) is not installed";
-  const complaint = await attempt([]);
+  const complaint = await complaintOf([]);
   return complaint === undefined ? undefined : `bubblewrap does not work here: ${complaint}`;
 }
 
-export function overlayOf(folder: string): string[] {
-  return ["--overlay-src", folder, "--tmp-overlay", folder];
+/** Without a layer, what is written there is lost unseen. */
+export function overlayOf(folder: string, layer?: Layer): string[] {
+  return [
+    "--overlay-src",
+    folder,
+    ...(layer ? ["--overlay", layer.upper, layer.work] : ["--tmp-overlay"]),
+    folder,
+  ];
 }
 
 /** Older bubblewraps have no overlays, and none works on a folder that holds a mount. */
 export async function canOverlay(folder: string): Promise<boolean> {
-  return (await attempt(overlayOf(folder))) === undefined;
+  return (await complaintOf(overlayOf(folder))) === undefined;
+}
+
+/** The same, with a layer. A container's shared memory may be too small for what a hook builds. */
+export async function canWatch(folder: string): Promise<boolean> {
+  const { bavail = 0, bsize = 0 } = attempt(() => statfsSync(IN_MEMORY)) ?? {};
+  if (bavail * bsize < ROOM_TO_WRITE) return false;
+  const workspace = new Workspace();
+  try {
+    const layer = attempt(() => workspace.newLayer());
+    return (
+      layer !== undefined && (await complaintOf(overlayOf(folder, layer), ["watch", folder])) === undefined
+    );
+  } finally {
+    workspace.remove();
+  }
 }
 
 /** What bubblewrap says against these mounts. Only trying tells: kernels and policies differ. */
-function attempt(mounts: readonly string[]): Promise<string | undefined> {
+function complaintOf(mounts: readonly string[], name = mounts): Promise<string | undefined> {
   const bwrap = findTool("bwrap") ?? "bwrap";
-  const key = JSON.stringify([bwrap, ...mounts]);
+  const key = JSON.stringify([bwrap, ...name]);
   const result =
     attempts.get(key) ??
     execa(bwrap, [...bareSandbox(), ...mounts, findTools().sh, "-c", ":"], {

@@ -8,7 +8,7 @@ import { type Caches, LENDERS } from "../caches/caches.js";
 import { realVariables, type Setup } from "../setup.js";
 import type { Trial } from "../trial.js";
 import type { Workspace } from "../workspace.js";
-import { canOverlay, isolationProblem, overlayOf } from "./available.js";
+import { canOverlay, canWatch, isolationProblem, overlayOf } from "./available.js";
 import { type Deprivation, deprivationOf } from "./deprivation.js";
 import { exposureFor, isExposed } from "./exposure.js";
 import { follow } from "./paths.js";
@@ -43,9 +43,13 @@ export async function sandboxFor(
   const caches = await lend();
   const variables = realVariables(setup);
   const exposure = exposureFor(setup, variables, sources, caches?.linked ?? []);
-  const overlaid = await Promise.all(exposure.folders.map(canOverlay));
   const written = [target.project, target.pluginRoot].flatMap(
     (folder) => (folder && realPathOf(folder)) || [],
+  );
+  const overlays = await Promise.all(
+    exposure.folders.map(async (folder) =>
+      written.includes(folder) && (await canWatch(folder)) ? "watched" : canOverlay(folder),
+    ),
   );
   const links = [...exposure.links, ...(follow(variables.HOME ?? home)?.links ?? [])];
   // A cache may lie in an installation that is shown, as bun's does.
@@ -72,7 +76,8 @@ export async function sandboxFor(
       ...bare,
       ...["--bind", workspace.home, home],
       ...exposure.folders.flatMap((folder, index) => {
-        if (overlaid[index]) return overlayOf(folder);
+        if (overlays[index])
+          return overlayOf(folder, overlays[index] === "watched" ? workspace.newLayer() : undefined);
         const copy = written.some((path) => isInside(path, folder))
           ? copyOf(folder, workspace, index)
           : undefined;

@@ -1,0 +1,59 @@
+// What a hook was seen to do in one run.
+
+import { isGate } from "../../callers/selection.js";
+import { BRANCHES } from "../../events/catalog.js";
+import { kindOf } from "../../model/action.js";
+import type { ScenarioEvent } from "../../model/scenario.js";
+import type { Setup } from "../../run/setup.js";
+import type { Trial } from "../../run/trial.js";
+import { answerIn } from "../../run/trial.js";
+import { shortened } from "../../support/printable.js";
+import { crashIn } from "./complaints.js";
+import { meaningOf, obstacleIn } from "./meaning.js";
+
+/** An answer that says no more than silence does. */
+const NO_ANSWER = /^(?:\s|[{},]|"(?:continue|suppressOutput)": *true|"(?:decision|permission)": *"allow")*$/;
+
+/** As a verb in the past that an event can follow. Undefined where it did nothing that can be seen. */
+export async function deedOf(trial: Trial, setup: Setup): Promise<string | undefined> {
+  const { decision, approves, context, input } = await answerIn(trial, setup);
+  const role = setup.caller.roleOf(setup.event);
+  if (trial.changedFile) return "changed";
+  if (obstacleIn(trial, setup) !== undefined) return undefined;
+  if (decision === "ask") return "asked about";
+  if (decision === "deny")
+    return isGate(role) ? "denied" : role === "stop" ? "sent the agent back to work after" : "objected to";
+  if (input !== undefined) return "rewrote";
+  if (approves) return "approved";
+  if (context !== undefined) return "gave the model context for";
+  if (!NO_ANSWER.test(trial.stdout.text) || trial.stderr.text.trim() !== "") return "printed a message for";
+  return trial.leftovers.filledFiles > 0 ? "wrote a file for" : undefined;
+}
+
+/** The same for two runs in which the hook did the same kind of thing. */
+export async function reactionIn(trial: Trial, setup: Setup): Promise<string> {
+  const { decision, rejection } = await answerIn(trial, setup);
+  const signs = [rejection, crashIn(trial, setup)].map((sign) => sign !== undefined);
+  return [
+    trial.exitStatus,
+    decision,
+    await meaningOf(trial, setup.event),
+    await deedOf(trial, setup),
+    ...signs,
+  ].join(" ");
+}
+
+/** An event in a few words, for a message. */
+export function phraseOf({ words, action, given }: ScenarioEvent): string {
+  const text = words?.command ?? words?.prompt ?? words?.content ?? words?.file ?? action?.[kindOf(action)];
+  const tool =
+    typeof given === "object" && words
+      ? Object.values(given).find((value) => typeof value === "string")
+      : undefined;
+  const place = words?.branch === BRANCHES.main ? ` on the branch ${words.branch}` : "";
+  if (text !== undefined)
+    return `${tool && words?.command === undefined ? `${tool} ` : ""}${JSON.stringify(shortened(text, 120))}${place}`;
+  if (tool !== undefined) return `an ordinary use of ${tool}${place}`;
+  if (given !== undefined) return shortened(JSON.stringify(given), 160);
+  return `an ordinary event${place || (words?.changed ? " in a repository with changes" : "")}`;
+}

@@ -1,0 +1,50 @@
+// A hook may do nothing until a variable switches it on, and its faults then lie behind that.
+
+import { guessEnvironments, switchesIn } from "../../hook/hints/gates.js";
+import { valuesFor } from "../../hook/hints/values.js";
+import type { ScenarioEvent } from "../../model/scenario.js";
+import { inWorld } from "../../model/scenario.js";
+import type { Environment } from "../../model/values.js";
+import { realVariables } from "../../run/setup.js";
+import type { Trial } from "../../run/trial.js";
+import { leftUnread, takenBy } from "../../run/trial.js";
+import type { Proof } from "../proof.js";
+import { isSlow, ladderOf } from "./ladder.js";
+import { reactionIn } from "./reactions.js";
+import { lacksCommand } from "./start.js";
+import { explorationOf, tryEvent } from "./triggers.js";
+
+const MOST = { guesses: 6, candidates: 3 };
+const ON_OR_OFF = /ENABLE|ACTIVE|STRICT|MODE|GUARD|HOOK|CHECK|_ON$|^USE_/i;
+
+/** The first guess under which the hook takes an event that it otherwise leaves, or refuses what it otherwise lets by. */
+export async function switchOf(proof: Proof): Promise<Environment | undefined> {
+  const { settings, source } = proof;
+  const [baseline] = await ladderOf(proof);
+  const { triggers, quiet, tried } = await explorationOf(proof);
+  if (tried === 0 || triggers.length > 0 || baseline.exitStatus !== 0 || isSlow(baseline)) return undefined;
+  const readings = switchesIn(source).filter(
+    (reading) => ON_OR_OFF.test(reading.name) || valuesFor(reading, source).length > 0,
+  );
+  const guesses = guessEnvironments(source, Object.keys(realVariables(settings))).filter((env) =>
+    Object.keys(env).every((name) => readings.some((reading) => reading.name === name)),
+  );
+  for (const env of guesses.slice(0, MOST.guesses)) {
+    const send = (event: ScenarioEvent): Promise<Trial> => tryEvent(proof, event, { env });
+    if (leftUnread(baseline)) {
+      const trial = await proof.repeat(inWorld(baseline.scenario, { env }));
+      if (trial.timedOut) return undefined;
+      if (takenBy(trial) > takenBy(baseline) && !lacksCommand(trial)) return env;
+      continue;
+    }
+    for (const { door, candidates } of quiet.slice(0, 1)) {
+      for (const event of candidates.slice(0, MOST.candidates)) {
+        const reaction = await reactionIn(await send(event), settings);
+        if (reaction === (await reactionIn(baseline, settings))) continue;
+        if (reaction !== (await reactionIn(await send(door.control), settings))) return env;
+        break;
+      }
+    }
+  }
+  return undefined;
+}

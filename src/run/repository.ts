@@ -1,0 +1,58 @@
+import { appendFileSync, readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { execa } from "execa";
+import { BRANCHES, sampleText } from "../events/catalog.js";
+import { messageOf, ProbeError } from "../support/errors.js";
+import { findProgram, isFile } from "../support/find-program.js";
+import type { Files } from "./laid-project.js";
+import { Workspace } from "./workspace.js";
+
+/** A git repository of the probe's own. git never opens the user's, whose config could name programs to run. */
+export interface Repository {
+  branch: string;
+  /** Committed, then changed and staged, by their paths. */
+  changed: readonly string[];
+}
+
+const AUTHOR = { name: "hookproof", email: "hookproof@example.invalid" };
+const made = new Map<string, Promise<Files>>();
+
+/** The files of its work tree and its `.git`, by path. None where there is no git, which a hook then lacks too. */
+export function repositoryFiles(repository: Repository, searchPath: string): Promise<Files> {
+  const git = findProgram("git", searchPath);
+  if (git === undefined) return Promise.resolve({});
+  const key = JSON.stringify([git, repository]);
+  const files = made.get(key) ?? make(git, repository);
+  made.set(key, files);
+  return files;
+}
+
+async function make(program: string, { branch, changed }: Repository): Promise<Files> {
+  const workspace = new Workspace();
+  const { project: cwd, home } = workspace;
+  const date = "2026-01-01T12:00:00Z";
+  const env = { HOME: home, GIT_CONFIG_NOSYSTEM: "1", GIT_AUTHOR_DATE: date, GIT_COMMITTER_DATE: date };
+  const git = (...args: string[]): Promise<unknown> => execa(program, args, { cwd, env, extendEnv: false });
+  const write = (ending: string): void => {
+    for (const file of changed) workspace.seed(join(cwd, file), sampleText(file) + ending);
+  };
+  try {
+    await git("init", "--template=", `--initial-branch=${BRANCHES.main}`);
+    appendFileSync(join(cwd, ".git/config"), `[user]\n\tname = ${AUTHOR.name}\n\temail = ${AUTHOR.email}\n`);
+    write("\n\n");
+    await git("add", "--all");
+    await git("commit", "--allow-empty", "--message=docs: add the notes");
+    if (branch !== BRANCHES.main) await git("checkout", "-b", branch);
+    write("\n");
+    await git("add", "--all");
+    write("");
+    const paths = readdirSync(cwd, { recursive: true, encoding: "utf8" });
+    return Object.fromEntries(
+      paths.flatMap((path) => (isFile(join(cwd, path)) ? [[path, readFileSync(join(cwd, path))]] : [])),
+    );
+  } catch (error) {
+    throw new ProbeError(`cannot make a scratch repository: ${messageOf(error)}`);
+  } finally {
+    workspace.remove();
+  }
+}
