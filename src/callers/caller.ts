@@ -47,6 +47,8 @@ export interface Caller extends Selection, Conduct {
   rewrite?(line: string, variables: Environment): string;
   /** Where it uses no shell, `${NAME}` in an argument stands for one of its variables. */
   fillsArguments?: boolean;
+  /** It passes over a hook whose file has no run bit. */
+  needsRunBit?: boolean;
   /** Files that a scratch project needs, by relative path. A final slash makes a folder. */
   projectFiles?: Readonly<Record<string, string>>;
   /** Where a project's hook starts: wherever the agent has gone, where it was started, or always in the project's own. */

@@ -82,6 +82,8 @@ export interface Plugins {
   /** The list of the plugins that a repository keeps, from its root. */
   marketplace?: string;
   isWorkingFolder?: boolean;
+  /** The setting that maps `NAME@MARKETPLACE` to whether it is enabled. */
+  enabledBy?: string;
   /** In the home's config folder. */
   installedIn: string;
   /** In that folder: the list of what is installed. */

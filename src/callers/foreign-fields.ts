@@ -2,6 +2,7 @@ import { type Catalog, entryOf } from "../events/catalog.js";
 import { NOWHERE } from "../events/event.js";
 import { sampleFrom } from "../events/sample.js";
 import { isJsonObject, type Json, type JsonObject, tryParseJson, valueAt } from "../support/json.js";
+import { nearestName } from "../support/nearest-name.js";
 
 /** Each row has the names that different agents give one field of an event. */
 const FIELDS = [
@@ -54,6 +55,12 @@ function misnamed(
   own: JsonObject,
 ): [theirs: string, ours: string] | undefined {
   if (!isJsonObject(given)) return undefined;
+  // Among short names, one is often a slip away from another.
+  const lacking = Object.keys(own).filter((key) => key.length > 5 && !Object.hasOwn(given, key));
+  for (const key of Object.keys(given).filter((name) => !Object.hasOwn(own, name))) {
+    const meant = nearestName(key, lacking);
+    if (meant !== undefined) return [key, meant];
+  }
   for (const row of rows) {
     const ours = row.filter((key) => Object.hasOwn(own, key));
     const theirs = row.find((key) => Object.hasOwn(given, key));

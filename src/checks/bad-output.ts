@@ -1,6 +1,6 @@
 import type { Answer } from "../callers/conduct.js";
 import { answerIn, type Trial } from "../run/trial.js";
-import { isJsonObject, type Json, tryParseJson, valueAt } from "../support/json.js";
+import { tryParseJson, valueAt } from "../support/json.js";
 import { grouped } from "../support/numbers.js";
 import type { Check } from "./check.js";
 import type { Settings } from "./proof.js";
@@ -13,16 +13,10 @@ interface Lost {
   /** A clause about the answer. */
   what: string;
   /** The part of it that the caller ignores or cuts. */
-  part?: "context" | "input" | "length" | "reason";
+  part?: "length" | "reason";
   /** The event that it answers, where nobody said which one it is for. */
   meantFor?: string;
 }
-
-/** The keys with which hooks give these in any dialect, without case or underscores. */
-const PART_KEYS = {
-  context: /^additionalcontext$/,
-  input: /^(?:updatedinput|modifiedargs|toolinput)$/,
-} as const;
 
 export const badOutput: Check<Lost> = {
   after: ["cannot-start", "socket-stdin"],
@@ -47,10 +41,7 @@ export const badOutput: Check<Lost> = {
           isWarning: answer.tolerated || meantFor !== undefined,
         },
       ];
-    const lost =
-      ignoredPart(printed, answer, proof.settings) ??
-      cutContext(answer, proof.settings) ??
-      lostReason(trial, answer, proof.settings);
+    const lost = cutContext(answer, proof.settings) ?? lostReason(trial, answer, proof.settings);
     return lost === undefined ? [] : [{ ...lost, trial, answer, meantFor, isWarning: true }];
   },
 
@@ -70,10 +61,7 @@ export const badOutput: Check<Lost> = {
 
   effect({ consequence, part }, settings) {
     if (part === "reason") return "The action is refused, but the model is not told why, and may try again.";
-    if (part !== undefined)
-      return part === "input"
-        ? "The tool runs with its input unchanged."
-        : `The model does not get ${part === "length" ? "all of " : ""}the text.`;
+    if (part === "length") return "The model does not get all of the text.";
     return consequence === "blocks-work"
       ? `${callerOf(settings)} takes an answer that it cannot use for a refusal.`
       : `${callerOf(settings)} carries on without the answer, and any decision in it.`;
@@ -83,7 +71,7 @@ export const badOutput: Check<Lost> = {
     if (meantFor !== undefined) return `It answers ${meantFor}, so prove it with --event ${meantFor}.`;
     if (part === "length") return "Shorten the text, or split it between several hooks.";
     if (part !== undefined) {
-      const spelling = caller.spellingsOf(event)[part === "reason" ? "deny" : part];
+      const spelling = caller.spellingsOf(event).deny;
       return spelling === undefined
         ? `${caller.title} takes no ${part} from a hook on ${event}.`
         : `On ${event}, say it like this:\n  ${spelling}`;
@@ -97,35 +85,6 @@ export const badOutput: Check<Lost> = {
     };
   },
 };
-
-/** A hook may say a thing in several dialects at once, so a key counts only if the caller takes none of them. */
-function ignoredPart(
-  printed: Json | undefined,
-  answer: Answer,
-  { caller, event, handling }: Settings,
-): Pick<Lost, "what" | "part"> | undefined {
-  if (
-    !caller.isMeasured ||
-    caller.roleOf(event) === undefined ||
-    handling.isAsync ||
-    answer.decision !== "allow"
-  )
-    return undefined;
-  const entries = [printed, valueAt(printed, ["hookSpecificOutput"])]
-    .filter(isJsonObject)
-    .flatMap(Object.entries);
-  for (const part of ["context", "input"] as const) {
-    const [key] =
-      entries.find(
-        ([name, value]) => value && PART_KEYS[part].test(name.toLowerCase().replaceAll("_", "")),
-      ) ?? [];
-    // A hook that only prints its event back has no input to give.
-    const isEcho = entries.some(([name]) => /^session_?id$/i.test(name));
-    if (key !== undefined && answer[part] === undefined && !isEcho)
-      return { part, what: `it ignores "${key}" there` };
-  }
-  return undefined;
-}
 
 export function cutContext(
   { context = "" }: Answer,

@@ -1,8 +1,18 @@
+import { readSources } from "../hook/hints/sources.js";
 import type { StartFailure } from "../hook/start-failure.js";
-import type { Check } from "./check.js";
-import { OUTCOMES, ofFailure } from "./shared/consequences.js";
+import { realVariables } from "../run/setup.js";
+import type { Trial } from "../run/trial.js";
+import { listed } from "../support/numbers.js";
+import type { Check, Fault } from "./check.js";
+import type { Proof } from "./proof.js";
+import { mayRefuse, namesRefusal } from "./shared/candidates.js";
+import { OUTCOMES, ofFailure, withoutHook } from "./shared/consequences.js";
+import { holdsBack, isPassedOver } from "./shared/firing.js";
 import { caseLaddersOf, ladderOf } from "./shared/ladder.js";
+import { meaningOf } from "./shared/meaning.js";
+import { missingProgramsIn } from "./shared/missing-programs.js";
 import { couldNotStart, lacksCommand, missingScriptOf, startFailureOf } from "./shared/start.js";
+import { explorationOf } from "./shared/triggers.js";
 import { callerOf, subjectOf } from "./shared/wording.js";
 
 interface Unstarted {
@@ -10,6 +20,8 @@ interface Unstarted {
   drained: boolean;
   /** What the hook's own file shows. */
   failure?: StartFailure;
+  /** The programs that it missed, though it ended well. */
+  lacks?: string[];
 }
 
 export const cannotStart: Check<Unstarted> = {
@@ -24,17 +36,21 @@ export const cannotStart: Check<Unstarted> = {
     const inCases = (await caseLaddersOf(proof)).filter(([small]) => couldNotStart(small, settings));
     return [
       ...(lacksCommand(trial) ? [{ trial, drained: true, isWarning: settings.checks === "drain" }] : []),
+      ...(await blinded(proof, trial)),
       ...inCases.map(([small]) => ({ trial: small, drained: false })),
     ];
   },
 
-  message({ trial, drained, failure }) {
+  message({ trial, drained, failure, lacks }) {
+    if (lacks !== undefined)
+      return `The hook does not find ${listed(lacks)}, goes on without, and refuses nothing.`;
     if (failure !== undefined) return `The hook never ran: ${failure.cause}.`;
     const fate = trial.exitStatus === 126 ? "could not be executed" : "was not found";
     return `${subjectOf(trial)} ${drained ? "ran, then " : ""}ended with status ${trial.exitStatus}: a command that it needs ${fate}.`;
   },
 
-  consequence: ({ trial }, settings) => ofFailure(trial, settings),
+  consequence: ({ trial }, settings) =>
+    isPassedOver(settings) ? withoutHook(settings) : ofFailure(trial, settings),
 
   effect({ consequence }, settings) {
     return consequence === "blocks-work"
@@ -46,3 +62,20 @@ export const cannotStart: Check<Unstarted> = {
     failure?.fix ??
     "Install what is missing, or correct its path. The hook ran in a scratch folder with a scratch HOME; --cwd, --real-home and --real-env give it yours.",
 };
+
+/** A guard whose parser is missing sees an empty event, and exits 0. */
+async function blinded(proof: Proof, trial: Trial): Promise<Fault<Unstarted>[]> {
+  const { settings, source } = proof;
+  if (!proof.isOrdinary || trial.exitStatus !== 0 || trial.stderr.bytes === 0 || settings.checks === "drain")
+    return [];
+  const lacks = missingProgramsIn(trial, settings, readSources(settings.target, realVariables(settings)));
+  if (lacks.length === 0) return [];
+  const { triggers } = await explorationOf(proof);
+  const decisions = await Promise.all([trial, ...triggers].map((one) => meaningOf(one, settings.event)));
+  const isKnownToRefuse =
+    decisions.some(holdsBack) || settings.events.some((event) => event.decided || holdsBack(event.expect));
+  if (settings.explores && mayRefuse(proof) && namesRefusal(source) && !isKnownToRefuse)
+    return [{ trial, drained: true, lacks }];
+  proof.note(`part of the hook did not run, for lack of ${listed(lacks)}`);
+  return [];
+}

@@ -1,7 +1,6 @@
-import { languageOf } from "../hook/scripts.js";
-import type { ScenarioEvent } from "../model/scenario.js";
-import { realVariables } from "../run/setup.js";
+import { searchPathOf } from "../run/setup.js";
 import { answerIn, type Trial } from "../run/trial.js";
+import { findProgram } from "../support/find-program.js";
 import { counted, listed } from "../support/numbers.js";
 import { inParallel } from "../support/pool.js";
 import type { Check } from "./check.js";
@@ -9,7 +8,8 @@ import type { Proof } from "./proof.js";
 import { OUTCOMES } from "./shared/consequences.js";
 import { whyNotFired } from "./shared/firing.js";
 import { ladderOf } from "./shared/ladder.js";
-import { deedOf, phraseOf } from "./shared/reactions.js";
+import { helpersOf } from "./shared/missing-programs.js";
+import { deedOf, phraseOf, tellingOf } from "./shared/reactions.js";
 import { tryEvent, tryEvents } from "./shared/triggers.js";
 
 interface Change {
@@ -59,28 +59,18 @@ const CHANGES: Readonly<Record<"command" | "prompt" | "file", readonly Change[]>
 
 /** After the action, a refusal is only a linter's remark, and depends on what the file holds. */
 const LOSABLE: readonly unknown[] = ["denied", "asked about", "changed"];
-const HELPER = /(?:[(|`]|^)\s*(jq|yq|python3?|node|perl|rg)\s/gm;
 
 export const contentSensitive: Check<Lost> = {
   after: ["cannot-block", "crashes"],
 
   async find(proof) {
     const { settings, base } = proof;
-    const { guessed, decided, words, action } = base.event;
-    const [trial] = await ladderOf(proof);
-    if (!(guessed || (decided && settings.explores))) return [];
-    const kind =
-      (["command", "prompt"] as const).find((key) => (words ?? action)?.[key] !== undefined) ?? "file";
-    const key =
-      kind === "file" && action !== undefined ? (action.read === undefined ? "write" : "read") : kind;
-    const text = (words ?? action)?.[key as "command"];
-    const done = await deedOf(trial, settings);
-    if (text === undefined || !LOSABLE.includes(done) || /^[~/]/.test(kind === "file" ? text : "")) return [];
-
-    const eventOf = (changed: string): ScenarioEvent => ({
-      ...base.event,
-      [words ? "words" : "action"]: { ...(words ?? action), [key]: changed },
-    });
+    const { guessed, decided } = base.event;
+    const told = tellingOf(base.event);
+    if (told === undefined || !(guessed || (decided && settings.explores))) return [];
+    const { kind, text, retold: eventOf } = told;
+    const done = await deedOf((await ladderOf(proof))[0], settings);
+    if (!LOSABLE.includes(done) || (kind === "file" && /^[~/]/.test(text))) return [];
     const keeps = async (one: Trial): Promise<boolean> =>
       one.timedOut || (await deedOf(one, settings)) === done;
     const changes = CHANGES[kind].filter((change) =>
@@ -132,10 +122,8 @@ export const contentSensitive: Check<Lost> = {
 /** The programs that a script leans on to read its event, and whose lack takes the refusal with it. */
 async function opensWithout(proof: Proof): Promise<string[]> {
   const { settings, source, base } = proof;
-  if (languageOf(settings.target, realVariables(settings)) !== "shell") return [];
-  const text = source.join("\n");
-  const words = new Set(["sh", "bash", "env", ...(text.match(/[a-z][\w.+-]*/g) ?? [])]);
-  const programs = [...new Set([...text.matchAll(HELPER)].map(([, name = ""]) => name))];
+  const words = new Set(["sh", "bash", "env", ...(source.join("\n").match(/[a-z][\w.+-]*/g) ?? [])]);
+  const programs = helpersOf(proof).filter((program) => findProgram(program, searchPathOf(settings)));
   const opens = await inParallel(programs, settings.width, async (program) => {
     const others = [...words].filter((word) => word !== program);
     const trial = await tryEvent(proof, base.event, { without: { program, others } });

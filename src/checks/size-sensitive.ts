@@ -1,11 +1,16 @@
 import { isTrigger, sized } from "../model/scenario.js";
+import type { Setup } from "../run/setup.js";
 import type { Trial } from "../run/trial.js";
+import { answerIn } from "../run/trial.js";
 import type { Check, Fault } from "./check.js";
 import { isSpoilt, type Proof } from "./proof.js";
 import { ofLoss } from "./shared/consequences.js";
 import { differenceOf, wordingOf } from "./shared/difference.js";
+import { holdsBack } from "./shared/firing.js";
 import { isSlow, nativeLadderOf } from "./shared/ladder.js";
+import { tellingOf } from "./shared/reactions.js";
 import { BELOW_EVERY_LIMIT, systemLimitAt } from "./shared/system-limits.js";
+import { tryEvent } from "./shared/triggers.js";
 import { callerOf, LEAVES_UNREAD, sizeOf, subjectOf } from "./shared/wording.js";
 
 interface Sensitive {
@@ -34,6 +39,8 @@ export const sizeSensitive: Check<Sensitive> = {
     const baseline = trials[0] ?? all[0];
     if (isSpoilt(baseline, proof.settings)) return proof.skip(LEAVES_UNREAD);
     if (proof.fails("late-input")) return proof.skip("the hook cannot wait for a large event");
+    if (baseline !== all[0] && (await isOpened(all[0], baseline, proof.settings)))
+      return onOneLine(proof, all[0]);
     const warnings: Fault<Sensitive>[] = [];
     for (const [index, trial] of trials.entries()) {
       if (trial.bytes <= baseline.bytes) continue;
@@ -82,6 +89,32 @@ export const sizeSensitive: Check<Sensitive> = {
             "Pass the event on stdin, never as an argument or a variable, and finish writing before exit.",
         },
 };
+
+async function isOpened(control: Trial, trial: Trial, setup: Setup): Promise<boolean> {
+  const [before, after] = [await answerIn(control, setup), await answerIn(trial, setup)];
+  return !trial.timedOut && holdsBack(before.decision) && after.decision === "allow";
+}
+
+/** For a guard that lets a further line through: the text grows on its own line instead. */
+async function onOneLine(proof: Proof, plain: Trial): Promise<Fault<Sensitive>[]> {
+  const { settings } = proof;
+  const told = tellingOf(plain.scenario.event);
+  if (told === undefined || told.kind === "file") return [];
+  const grown = (bytes: number): Promise<Trial> =>
+    tryEvent(proof, told.retold(`${told.text} # ${"x".repeat(bytes)}`));
+  const baseline = await grown(1);
+  if (await isOpened(plain, baseline, settings))
+    return proof.skip("it refuses that text only with nothing after it");
+  for (const bytes of settings.sizes.filter(Boolean)) {
+    const trial = await grown(bytes);
+    if (trial.timedOut) break;
+    const isRight = async (one: Trial, isLong: boolean): Promise<boolean> =>
+      (await isOpened(baseline, one, settings)) === isLong;
+    if ((await isRight(trial, true)) && (await proof.isSteady(baseline.scenario, trial.scenario, isRight)))
+      return [{ baseline, trial, what: "it lets through what it held back" }];
+  }
+  return [];
+}
 
 /** A guessed variable that switches the hook on may open the way to a breakage. */
 async function behindSwitch(proof: Proof, baseline: Trial): Promise<Fault<Sensitive>[]> {

@@ -12,7 +12,16 @@ async function main(args: string[]): Promise<void> {
   const subcommand = SUBCOMMANDS.get(first);
   const command = new Command(subcommand === undefined ? "probe" : `probe ${first}`)
     .exitOverride()
-    .configureOutput({ outputError: (text, write) => write(text.split("\n").map(printable).join("\n")) })
+    .configureOutput({
+      outputError: (text, write) =>
+        write(
+          text
+            .replace(/^error:/, "probe:")
+            .split("\n")
+            .map(printable)
+            .join("\n"),
+        ),
+    })
     .addHelpText("after", "\nExit status: 0 no error found, 1 an error found, 2 no verdict.");
   if (subcommand === undefined) {
     const summaries = [...SUBCOMMANDS].map(([name, { summary }]) => `  probe ${name.padEnd(8)}${summary}`);

@@ -18,6 +18,7 @@ export function define(command: Command): void {
   addFlags(command, RUN_OPTIONS)
     .option("--no-config", "use no hookproof.json")
     .addOption(formatFlag(["text", "json"]))
+    .showHelpAfterError("Put a command or a prompt in quotes; see probe run --help.")
     .action(show);
 }
 

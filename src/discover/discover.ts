@@ -1,5 +1,6 @@
 import { join, resolve } from "node:path";
 import type { Discovery, FoundHook } from "../model/discovery.js";
+import type { CallerName } from "../model/names.generated.js";
 import type { DiscoverOptions } from "../model/options.js";
 import { check } from "../model/validate.js";
 import { ProbeError } from "../support/errors.js";
@@ -10,10 +11,15 @@ import { ANYWHERE, Finder } from "./find/finder.js";
 import { findInNamed } from "./find/named.js";
 import { borrowedBeside } from "./layouts/project.js";
 import { RULES_FILE_NAME, type RulesFile, readRulesFile } from "./rules-file.js";
+import { agentsSetUpAt, whyAbsent } from "./session.js";
 
 export interface Search extends Discovery {
   /** Hooks in one agent's files that another runs too. They are part of that one's whole config, and not listed. */
   borrowed: FoundHook[];
+  /** Why a session in the scanned folder does not have a hook. */
+  absent: Map<FoundHook, string>;
+  /** The agents that the projects of a hookproof.json set up. */
+  setUp: Map<RulesFile, CallerName[]>;
   rulesOf: Map<FoundHook, RulesFile>;
   /** Each hookproof.json, and whether all the hooks that it is for were looked at. */
   rulesFiles: Map<RulesFile, boolean>;
@@ -41,7 +47,15 @@ export function search(paths: readonly string[], options: DiscoverOptions, host:
   const { hooks, problems } = finder.found;
 
   const configs = new Map<string, RulesFile | undefined>();
-  const result: Search = { hooks: [], borrowed: [], problems, rulesOf: new Map(), rulesFiles: new Map() };
+  const result: Search = {
+    hooks: [],
+    borrowed: [],
+    problems,
+    absent: new Map(),
+    setUp: new Map(),
+    rulesOf: new Map(),
+    rulesFiles: new Map(),
+  };
   for (const place of places) {
     const file = configFileOf(place, options.config, host);
     if (file !== undefined && !configs.has(file)) {
@@ -63,6 +77,12 @@ export function search(paths: readonly string[], options: DiscoverOptions, host:
     for (const hook of own) result.hooks.push(hook);
     for (const hook of borrowed) result.borrowed.push(hook);
     if (config !== undefined) for (const hook of [...own, ...borrowed]) result.rulesOf.set(hook, config);
+    for (const hook of [...own, ...borrowed]) {
+      const why = whyAbsent(finder, place, hook);
+      if (why !== undefined) result.absent.set(hook, why);
+    }
+    if (config?.cases.length)
+      result.setUp.set(config, [...(result.setUp.get(config) ?? []), ...agentsSetUpAt(finder, place)]);
     const isWhole = caller === undefined && (place.kind === "folder" || place.kind === "home");
     if (config !== undefined)
       result.rulesFiles.set(config, isWhole || result.rulesFiles.get(config) === true);

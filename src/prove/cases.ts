@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { callerNamed } from "../callers/index.js";
+import { isGate } from "../callers/selection.js";
 import { cutContext } from "../checks/bad-output.js";
 import type { Settings } from "../checks/proof.js";
 import { OUTCOMES, ofWrong } from "../checks/shared/consequences.js";
@@ -11,6 +12,7 @@ import type { CaseRecord, Finding, HookReport, Problem } from "../model/report.j
 import type { CallerOutcome } from "../model/run-report.js";
 import { FITS_ANY_PIPE } from "../model/scenario.js";
 import type { Expectation } from "../model/values.js";
+import type { JsonObject } from "../support/json.js";
 import { inParallel } from "../support/pool.js";
 import { shortened } from "../support/printable.js";
 import { proveHook, runOnce } from "./hook.js";
@@ -46,9 +48,12 @@ export async function proveCases(
   all: readonly Registration[],
   proving: Proving,
   results: CaseResults,
-  only?: CallerName,
+  { only, setUp = [] }: { only?: CallerName; setUp?: readonly CallerName[] } = {},
 ): Promise<void> {
-  const configured = CALLER_NAMES.filter((name) => all.some(({ hook }) => hook.caller === name));
+  const configured = CALLER_NAMES.filter(
+    (name) =>
+      setUp.includes(name) || all.some(({ hook, absent }) => hook.caller === name && absent === undefined),
+  );
   const sendings = cases.flatMap((one) =>
     (one.callers ?? configured)
       .filter((name) => only === undefined || name === only)
@@ -109,13 +114,10 @@ function missIn(got: CallerOutcome, wanted: Outcome, turns: readonly Turn[]): st
   const shown = (text: unknown): string => shortened(JSON.stringify(text), 160);
   if (wanted.decision !== undefined && wanted.decision !== decision)
     return `must be ${PAST[wanted.decision]}, but it is ${PAST[decision]}`;
-  if (
-    wanted.decision === undefined &&
-    wanted.reason === undefined &&
-    decision === "deny" &&
-    wanted.input !== undefined
-  )
-    return "must go ahead with another input, but it is denied";
+  const isStopped = turns.some(
+    ({ settings, answer }) => answer?.decision === "deny" && isGate(settings?.caller.roleOf(settings.event)),
+  );
+  if (isStopped && (wanted.decision ?? wanted.reason) === undefined) return "must go ahead, but it is denied";
   if (wanted.explicit !== undefined && wanted.explicit !== explicit)
     return explicit ? "must get no answer, but a hook approves it" : "must be approved, but no hook says so";
   if (wanted.reason !== undefined && !reason.includes(wanted.reason))
@@ -126,10 +128,12 @@ function missIn(got: CallerOutcome, wanted: Outcome, turns: readonly Turn[]): st
   ) {
     return `must give the context ${shown(wanted.context)}, but the model gets ${!got.context ? "none" : got.context.includes(wanted.context) ? "it cut short" : shown(got.context)}`;
   }
-  const differs = Object.entries(wanted.input ?? {}).some(
-    ([key, value]) => !isDeepStrictEqual(input?.[key], value),
-  );
-  return differs
+  const differs = (other: JsonObject | undefined): boolean =>
+    Object.entries(wanted.input ?? {}).some(([key, value]) => !isDeepStrictEqual(other?.[key], value));
+  const rival = turns.find(({ answer }) => answer?.input && differs(answer.input))?.answer?.input;
+  if (rival && !differs(input) && callerNamed(got.caller).stopsAfter === undefined)
+    return `must get the input ${shown(wanted.input)}, but its hooks run at once, and another gives ${shown(rival)}`;
+  return differs(input)
     ? `must get the input ${shown(wanted.input)}, but ${input === undefined ? "no hook changes it" : `it gets ${shown(input)}`}`
     : undefined;
 }
@@ -178,10 +182,12 @@ async function findingFor(
         message: `${opening} ${place(turn)}: ${cause.message}`,
       };
   }
-  const accounts = candidates.map(
-    (turn) =>
-      `${place(turn)} ${turn.run.fired ? `gives ${turn.answer?.decision} (exit ${turn.run.exitStatus})` : `does not run: ${turn.run.why}`}`,
-  );
+  const accounts = turns
+    .filter(({ settings, isNear }) => settings !== undefined || isNear)
+    .map(
+      (turn) =>
+        `${place(turn)} ${turn.run.fired ? `gives ${turn.answer?.decision} (exit ${turn.run.exitStatus})` : `does not run: ${turn.run.why}`}`,
+    );
   return {
     code: "wrong-decision",
     severity: "error",

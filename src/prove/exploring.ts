@@ -2,14 +2,17 @@
 
 import { mayRefuse } from "../checks/shared/candidates.js";
 import { ladderOf } from "../checks/shared/ladder.js";
+import { helpersOf } from "../checks/shared/missing-programs.js";
 import { deedOf, phraseOf } from "../checks/shared/reactions.js";
 import { switchOf } from "../checks/shared/switches.js";
 import { explorationOf } from "../checks/shared/triggers.js";
 import type { FindingCode } from "../model/names.generated.js";
 import type { StdinKind } from "../model/report.js";
 import { unpadded } from "../model/scenario.js";
+import { searchPathOf } from "../run/setup.js";
 import { assignmentsOf } from "../support/assignments.js";
-import { counted } from "../support/numbers.js";
+import { findProgram } from "../support/find-program.js";
+import { counted, listed } from "../support/numbers.js";
 import type { Engine } from "./engine.js";
 
 /** What can differ on another way through a hook that has read its event. */
@@ -71,5 +74,7 @@ export async function accountOf(ordinary: Engine, engines: readonly Engine[]): P
   const events = tried === 1 ? "an ordinary event" : `each of ${counted(tried, "event")}`;
   const isUntried = mayRefuse(ordinary) && usual !== "denied" && usual !== "asked about";
   if (usual !== undefined) return [`${usual} ${events}${isUntried ? ", and refused none; add a case" : ""}`];
-  return [`never reacted to ${tried === 1 ? events : `any of ${counted(tried, "event")}`}; add a case`];
+  const lacks = helpersOf(ordinary).filter((name) => !findProgram(name, searchPathOf(ordinary.settings)));
+  const advice = lacks.length > 0 ? `it uses ${listed(lacks)}, which is not on PATH` : "add a case";
+  return [`never reacted to ${tried === 1 ? events : `any of ${counted(tried, "event")}`}; ${advice}`];
 }

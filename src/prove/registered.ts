@@ -2,6 +2,7 @@
 
 import { callerNamed } from "../callers/index.js";
 import type { Settings } from "../checks/proof.js";
+import { whyDead } from "../checks/shared/firing.js";
 import { targetOfFound } from "../hook/registered.js";
 import type { FoundHook } from "../model/discovery.js";
 import type { ProbeOptions, ScanOptions } from "../model/options.js";
@@ -19,6 +20,8 @@ import { settingsOf } from "./settings.js";
 /** A hook, with the rules and waivers that fit it. */
 export interface Registration extends Rules {
   hook: FoundHook;
+  /** Why it has no part in the whole config. */
+  absent?: string;
   /** The actions of cases that it has decided, and must decide alike at every size. */
   decided?: readonly ScenarioEvent[];
   /** Last changes to how it runs. It may throw a ProbeError, and the hook is then not proven. */
@@ -153,6 +156,8 @@ async function proveOne(
     );
     if (leavesThemOut && decisions.length > 0)
       report.notes.push("the drain checks do not try its expected decisions");
+    const dead = settings.checks === "drain" ? whyDead(settings) : undefined;
+    if (dead?.isCertain) report.notes.push(`the drain checks do not judge this: ${dead.text}`);
     return report;
   } catch (error) {
     if (!(error instanceof ProbeError) || flags.signal?.aborted) throw error;

@@ -51,7 +51,10 @@ export async function scanPaths(paths: readonly string[], options: ScanOptions, 
     const proving: Proving = { flags: { ...flags, isolate }, host, jobs, onProgress };
     for (const file of caseFiles) {
       const own = [...all, ...borrowed].filter(({ hook }) => found.rulesOf.get(hook) === file);
-      await proveCases(file.cases, own, proving, results, options.caller);
+      await proveCases(file.cases, own, proving, results, {
+        only: options.caller,
+        setUp: found.setUp.get(file),
+      });
     }
     reports = await proveRegistered([...all, ...borrowed.filter(({ decided }) => decided)], proving);
     const outcomes = all.map((one, index) => ({ ...one, report: reports[index] as HookReport }));
@@ -84,6 +87,7 @@ export function registrationsIn(
 ): Record<"own" | "borrowed", Registration[]> {
   const register = (hook: FoundHook): Registration => ({
     hook,
+    absent: found.absent.get(hook),
     ...rulesFor(hook, found.rulesOf.get(hook)),
     adapt: (settings) => ({ ...settings, mayLackPrograms: !user && isForOtherMachines(hook, host) }),
   });

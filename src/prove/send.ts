@@ -32,6 +32,8 @@ export interface Turn {
   answer?: Answer;
   /** Why its answer, or its lack of one, is not what the caller would get. */
   unproven?: string;
+  /** It does not run, but a reader would expect it to. */
+  isNear?: boolean;
 }
 
 export interface Sending {
@@ -64,7 +66,9 @@ export async function send(
     for (const turn of firing) {
       const twins = firing.filter(
         ({ registration: { hook } }) =>
-          hook.command === turn.run.command && hook.condition === turn.registration.hook.condition,
+          hook.command === turn.run.command &&
+          hook.condition === turn.registration.hook.condition &&
+          hook.pluginRoot === turn.registration.hook.pluginRoot,
       );
       const isMerged =
         caller.mergesEqual !== undefined && turn !== twins.at(caller.mergesEqual === "first" ? 0 : -1);
@@ -86,7 +90,10 @@ export async function send(
   const first = turns.find(({ trial }) => trial !== undefined)?.trial?.sample;
   const place = { ...NOWHERE, project: own[0]?.hook.project ?? "/project", home: proving.host.home };
   const sample = first ?? sampleOf({ caller, event: events[0] ?? "", matcher: undefined }, sent, place);
-  const unsure = turns.find(({ unproven }) => unproven !== undefined);
+  // Nothing waits for an async hook, so it could decide nothing.
+  const unsure = turns.find(
+    ({ unproven, registration }) => unproven !== undefined && !registration.hook.isAsync,
+  );
   const outcome: CallerOutcome = {
     caller: name,
     ...decided(together(answers)),
@@ -127,8 +134,9 @@ async function eventsOf(
     !caller.events.includes(event)
       ? [event]
       : caller.eventsFor(action);
+  const meant = event && deadEvent(caller, event)?.suggestion;
   if (events.length === 0)
-    return `${caller.title} has no ${event === undefined ? `event for a ${kindOf(action)} action` : `event ${event}`}`;
+    return `${caller.title} has no ${event === undefined ? `event for a ${kindOf(action)} action` : `event ${event}`}${meant ? ` (did you mean ${meant}?)` : ""}`;
   try {
     for (const name of payload === undefined ? [] : events)
       await chooseEvent(caller, { event: name, payload });
@@ -148,7 +156,16 @@ async function turnOf(
   const { command, event, origin, caller, skipped, refused } = registration.hook;
   const run: HookRun = { command, event, origin, fired: false };
   if (!events.includes(deadEvent(callerNamed(caller), event)?.suggestion ?? event))
-    return { registration, run: { ...run, why: `it is registered for ${event}` } };
+    return callerNamed(caller).roleOf(event) === "permission" &&
+      events.some((name) => callerNamed(caller).roleOf(name) === "tool")
+      ? {
+          registration,
+          isNear: true,
+          run: { ...run, why: `${event} fires only where a permission prompt would be shown` },
+        }
+      : { registration, run: { ...run, why: `it is registered for ${event}` } };
+  if (registration.absent !== undefined)
+    return { registration, isNear: true, run: { ...run, why: registration.absent } };
   try {
     const own = await settingsFor(
       registration,

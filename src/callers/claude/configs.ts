@@ -25,6 +25,7 @@ export const claudeConfigs: Configs = {
     placeholder: /PLUGIN_ROOT/,
     telltale: "CLAUDE_PLUGIN_ROOT",
     marketplace: ".claude-plugin/marketplace.json",
+    enabledBy: "enabledPlugins",
     installedIn: "plugins",
     register: "installed_plugins.json",
   },

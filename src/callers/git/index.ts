@@ -39,6 +39,7 @@ export const git: Caller = {
   warnings: ["unread-stdin", "blocked-writer"],
   isMeasured: true,
   sendsLines: true,
+  needsRunBit: true,
 };
 
 function sample({ name, given, action, place }: EventRequest): SampleEvent {

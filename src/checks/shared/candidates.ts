@@ -34,12 +34,12 @@ const COMMIT = "git commit -m x nonexistent-hookproof";
 const MOST_LITERALS = 8;
 const MAY_REFUSE = /exit\W{1,4}[12]\b|exitCode|exit +"?\$|exit\(\w|deny|block|\bask\b/i;
 
+export const namesRefusal = (source: readonly string[]): boolean =>
+  source.some((line) => MAY_REFUSE.test(line));
+
 /** A command line alone may start any program, whose source is not seen. */
 export function mayRefuse({ source, settings }: Proof): boolean {
-  return (
-    isGate(settings.caller.roleOf(settings.event)) &&
-    (source.length < 3 || MAY_REFUSE.test(source.join("\n")))
-  );
+  return isGate(settings.caller.roleOf(settings.event)) && (source.length < 3 || namesRefusal(source));
 }
 
 /** The likeliest first: stock items whose words the source has, then its own literals. */

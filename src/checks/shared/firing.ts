@@ -6,6 +6,7 @@ import type { ScenarioEvent } from "../../model/scenario.js";
 import type { Expectation } from "../../model/values.js";
 import { sampleOf } from "../../run/sample.js";
 import type { Setup } from "../../run/setup.js";
+import { isExecutableFile, isFile } from "../../support/find-program.js";
 import type { Settings } from "../proof.js";
 
 /** The event as the caller would send it, but for the paths of one trial. */
@@ -42,6 +43,7 @@ export function whyNotFired(settings: Settings, sent: ScenarioEvent): string | u
   const dead = whyDead(settings);
   if (dead?.isCertain && !dead.isPartial) return dead.text;
   if (wiring.switchedOff !== undefined) return wiring.switchedOff;
+  if (isPassedOver(settings)) return `${caller.title} ignores a hook that has no run bit`;
   const sample = sampleFor(settings, sent);
   if (sample.kind !== "json") return undefined;
   if (!caller.matches(wiring.matcher, event, sample.value))
@@ -50,6 +52,11 @@ export function whyNotFired(settings: Settings, sent: ScenarioEvent): string | u
     wiring.condition === undefined ||
     caller.meets?.(wiring.condition, event, sample.value, target.project ?? "/project");
   return meets === false ? `the condition "${wiring.condition}" does not fit it` : undefined;
+}
+
+export function isPassedOver({ caller, target: { launch } }: Setup): boolean {
+  const [file = ""] = launch.kind === "exec" && caller.needsRunBit ? launch.argv : [];
+  return isFile(file) && !isExecutableFile(file);
 }
 
 /** A refusal, or a question to the user. */

@@ -7,11 +7,14 @@ import type { ScenarioEvent } from "../../model/scenario.js";
 import type { Environment } from "../../model/values.js";
 import { realVariables } from "../../run/setup.js";
 import type { Trial } from "../../run/trial.js";
+import { takenBy } from "../../run/trial.js";
 import { type Json, type JsonObject, valueAt, withValueAt } from "../../support/json.js";
 import { listed } from "../../support/numbers.js";
+import { shellLine } from "../../support/shell-quote.js";
 import type { Proof, Settings } from "../proof.js";
 import type {} from "./candidates.js";
 import { holdsBack, sampleFor } from "./firing.js";
+import { ladderOf } from "./ladder.js";
 import { meaningOf } from "./meaning.js";
 import type { QuietDoor } from "./triggers.js";
 import { explorationOf, firstRefused, tryEvent } from "./triggers.js";
@@ -62,7 +65,10 @@ export async function misplacedIn(proof: Proof): Promise<Misplaced | undefined> 
         : undefined;
     if (trial !== undefined) return { trial, where: "with a relative path" };
     if (refusals.some(holdsBack)) continue;
-    const found = (await inFields(proof, door, search)) ?? (await inVariables(proof, door, search));
+    const found =
+      (await inFields(proof, door, search)) ??
+      (await inVariables(proof, door, search)) ??
+      (await inArguments(proof, door, search));
     if (found !== undefined) return found;
   }
   return undefined;
@@ -131,4 +137,25 @@ async function inVariables(proof: Proof, door: QuietDoor, search: Search): Promi
   const trial =
     names.length === 0 ? undefined : await search((event) => tryEvent(proof, event, { env: envOf(event) }));
   return trial && { trial, where: `in the variable ${listed(names)}` };
+}
+
+async function inArguments(proof: Proof, door: QuietDoor, search: Search): Promise<Misplaced | undefined> {
+  const { settings, source } = proof;
+  const { launch } = settings.target;
+  const [baseline] = await ladderOf(proof);
+  if (takenBy(baseline) > 0 || !source.some((line) => /\$\{?[12@*]|\bargv\b/.test(line))) return undefined;
+  const start = launch.kind === "shell" ? launch.line : shellLine(launch.argv);
+  const tool = Object.values(door.control.given ?? {}).filter((value) => typeof value === "string");
+  const forms = (event: ScenarioEvent): string[][] => {
+    const sample = sampleFor(settings, event);
+    const text = textOf(event, door, settings);
+    return [[text], [...tool, text], [JSON.stringify(sample.kind === "json" && sample.value)]];
+  };
+  for (const form of forms(door.control).keys()) {
+    const trial = await search((event) =>
+      tryEvent(proof, event, { line: `${start} ${shellLine(forms(event)[form] ?? [])}` }),
+    );
+    if (trial !== undefined) return { trial, where: "in an argument" };
+  }
+  return undefined;
 }

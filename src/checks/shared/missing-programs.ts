@@ -1,11 +1,13 @@
 // Tells a program that this machine lacks from a name that no installation would bring.
+
 import { dirname, join } from "node:path";
 import type { Source } from "../../hook/hints/sources.js";
-import { wordsOf } from "../../hook/scripts.js";
+import { languageOf, wordsOf } from "../../hook/scripts.js";
 import { realVariables, type Setup, searchPathOf } from "../../run/setup.js";
 import type { Trial } from "../../run/trial.js";
 import { findProgram, isFile } from "../../support/find-program.js";
 import { nearestName } from "../../support/nearest-name.js";
+import type { Proof } from "../proof.js";
 import { missingScriptOf, startFailureOf } from "./start.js";
 
 /** How shells, programs that start another, Node and Python say that a command is not there. */
@@ -85,4 +87,11 @@ function isOwnFile(name: string, { target }: Setup, sources: readonly Source[]):
 /** The name with each pair of neighbouring letters swapped. */
 function swapsOf(name: string): string[] {
   return [...name.slice(1)].map((letter, at) => name.slice(0, at) + letter + name[at] + name.slice(at + 2));
+}
+
+/** The programs with which a shell script reads its event. */
+export function helpersOf({ settings, source }: Proof): string[] {
+  if (languageOf(settings.target, realVariables(settings)) !== "shell") return [];
+  const uses = source.join("\n").matchAll(/(?:[(|`]|^)\s*(jq|yq|python3?|node|perl|rg)\s/gm);
+  return [...new Set([...uses].map(([, name = ""]) => name))];
 }

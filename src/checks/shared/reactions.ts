@@ -2,8 +2,9 @@
 
 import { isGate } from "../../callers/selection.js";
 import { BRANCHES } from "../../events/catalog.js";
+import type { Action } from "../../model/action.js";
 import { kindOf } from "../../model/action.js";
-import type { ScenarioEvent } from "../../model/scenario.js";
+import type { ScenarioEvent, Words } from "../../model/scenario.js";
 import type { Setup } from "../../run/setup.js";
 import type { Trial } from "../../run/trial.js";
 import { answerIn } from "../../run/trial.js";
@@ -56,4 +57,21 @@ export function phraseOf({ words, action, given }: ScenarioEvent): string {
   if (tool !== undefined) return `an ordinary use of ${tool}${place}`;
   if (given !== undefined) return shortened(JSON.stringify(given), 160);
   return `an ordinary event${place || (words?.changed ? " in a repository with changes" : "")}`;
+}
+
+/** The text of an event's command, prompt or path, and the same event with another. */
+export function tellingOf(
+  event: ScenarioEvent,
+): { kind: "command" | "prompt" | "file"; text: string; retold(text: string): ScenarioEvent } | undefined {
+  const { words, action } = event;
+  const told: Words & Action = words ?? action ?? {};
+  const key = (["command", "prompt", "file", "read", "write"] as const).find(
+    (name) => told[name] !== undefined,
+  );
+  if (key === undefined) return undefined;
+  return {
+    kind: key === "read" || key === "write" ? "file" : key,
+    text: told[key] as string,
+    retold: (text) => ({ ...event, [words ? "words" : "action"]: { ...told, [key]: text } }),
+  };
 }

@@ -68,7 +68,7 @@ export function findInFiles(
 }
 
 /** Not a glob library: each folder must be listed through the finder, which keeps to its bounds. */
-function fitting(
+export function fitting(
   finder: Finder,
   path: string,
   steps: readonly string[],
