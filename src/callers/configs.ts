@@ -46,6 +46,8 @@ export interface Dialect {
   takes?: readonly ("env" | "cwd")[];
   /** Any of these keys, if true, means that it does not wait for the handler. */
   asyncKeys?: readonly string[];
+  /** The one of them by which a late refusal still wakes the agent. */
+  wakingKey?: string;
   /** The events on which it waits all the same. */
   alwaysWaitsOn?: readonly string[];
   /** The key and value by which a handler's crash or timeout counts as a refusal. */

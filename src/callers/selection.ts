@@ -1,5 +1,6 @@
-import type { Role } from "../events/catalog.js";
+import type { Catalog, Role } from "../events/catalog.js";
 import type { Action } from "../model/action.js";
+import { kindOf } from "../model/action.js";
 import type { JsonObject } from "../support/json.js";
 
 export type { Role };
@@ -23,7 +24,16 @@ export interface Selection {
   matches(matcher: string | undefined, event: string, value: JsonObject): boolean;
   /** The same for a handler's condition, if the caller has those. */
   meets?(condition: string, event: string, value: JsonObject, project: string): boolean;
-  deadCondition?(condition: string, event: string): DeadName | undefined;
+  deadCondition?(condition: string, event: string, matcher?: string): DeadName | undefined;
+}
+
+/** The events that tell of an action once it has been done. */
+export function eventsAfter(catalog: Catalog | undefined, action: Action): string[] {
+  const kind = kindOf(action);
+  if (kind !== "command" && kind !== "read" && kind !== "write") return [];
+  return Object.entries(catalog?.events ?? {}).flatMap(([name, { role, tool, tells }]) =>
+    role === "result" && (tool?.result ?? tells?.[kind]) ? name : [],
+  );
 }
 
 /** The action waits for the hooks of such an event, and a refusal stops it. */

@@ -2,6 +2,7 @@ import type { Answer } from "../callers/conduct.js";
 import { isGate } from "../callers/selection.js";
 import { answerIn } from "../run/trial.js";
 import type { Check } from "./check.js";
+import { withoutHook } from "./shared/consequences.js";
 import { holdsBack } from "./shared/firing.js";
 import { nativeLadderOf } from "./shared/ladder.js";
 import { meaningOf, obstacleIn } from "./shared/meaning.js";
@@ -23,13 +24,15 @@ export const cannotBlock: Check<Unheard> = {
 
   async find(proof) {
     const { settings, base } = proof;
-    const { caller, event } = settings;
+    const { caller, event, handling } = settings;
     // Elsewhere, exit 2 is also how a hook shows a message.
     const isAsked = isGate(caller.roleOf(event)) || holdsBack(base.event.expect);
-    if (!isAsked || caller.name === "generic" || proof.fails("cannot-start")) return [];
+    const isLateGate = caller.roleOf(event) === "stop" && handling.isAsync && !handling.wakes;
+    if (!(isAsked || isLateGate) || caller.name === "generic" || proof.fails("cannot-start")) return [];
     const [trial] = await nativeLadderOf(proof);
     const meant = obstacleIn(trial, settings) === undefined ? await meaningOf(trial, event) : "allow";
     const answer = await answerIn(trial, settings);
+    if (!isAsked) return meant === "deny" ? [{ trial, meant, answer, isWarning: true }] : [];
     if (meant === "allow") {
       const { swallowed } = await explorationOf(proof);
       if (swallowed !== undefined) return [{ trial: swallowed, meant: "deny", answer, isSwallowed: true }];
@@ -64,7 +67,7 @@ export const cannotBlock: Check<Unheard> = {
     return `The hook ${meant === "ask" ? "asks the user" : isWarning ? "seems to refuse" : "refuses"}, and ${caller.title} carries on: ${cause}.`;
   },
 
-  consequence: () => "guard-open",
+  consequence: ({ trial }, settings) => withoutHook(settings, trial),
   effect: ({ meant }) =>
     `What the hook ${meant === "ask" ? "asks about" : "refuses"} goes ahead all the same.`,
 
@@ -72,7 +75,8 @@ export const cannotBlock: Check<Unheard> = {
     if (isSwallowed) return "End the command with the hook itself, with no `|| true` or pipe after it.";
     if (handling.isAsync) return "Take the async setting out of the hook's registration.";
     const spelling = caller.spellingsOf(event)[meant];
-    if (spelling !== undefined) return `On ${event}, say it like this:\n  ${spelling}`;
+    if (spelling !== undefined)
+      return `On ${event}, ${meant === "deny" && spelling.startsWith("{") ? "give the reason on stderr and exit 2, or exit 0 and print" : "say it like"} this:\n  ${spelling}`;
     return meant === "ask"
       ? `${caller.title} cannot ask on ${event}. Refuse instead.`
       : `Nothing can be refused on ${event}. Register the hook for an event that comes before the action.`;

@@ -10,8 +10,14 @@ import { OUTCOMES, ofFailure, withoutHook } from "./shared/consequences.js";
 import { holdsBack, isPassedOver } from "./shared/firing.js";
 import { caseLaddersOf, ladderOf } from "./shared/ladder.js";
 import { meaningOf } from "./shared/meaning.js";
-import { missingProgramsIn } from "./shared/missing-programs.js";
-import { couldNotStart, lacksCommand, missingScriptOf, startFailureOf } from "./shared/start.js";
+import { lastMissedIn, missingProgramsIn } from "./shared/missing-programs.js";
+import {
+  couldNotStart,
+  failsForLack,
+  lacksCommand,
+  missingScriptOf,
+  startFailureOf,
+} from "./shared/start.js";
 import { explorationOf } from "./shared/triggers.js";
 import { callerOf, subjectOf } from "./shared/wording.js";
 
@@ -31,6 +37,10 @@ export const cannotStart: Check<Unstarted> = {
   async find(proof) {
     const { settings } = proof;
     const [trial] = await ladderOf(proof);
+    if (proof.base.event.guessed)
+      return failsForLack(trial) && lastMissedIn(trial) !== undefined
+        ? [{ trial, drained: true, isWarning: !settings.mayLackPrograms }]
+        : [];
     if (couldNotStart(trial, settings))
       return [{ trial, drained: false, failure: startFailureOf(settings) ?? missingScriptOf(settings) }];
     const inCases = (await caseLaddersOf(proof)).filter(([small]) => couldNotStart(small, settings));

@@ -45,14 +45,18 @@ export const neverRuns: Check<Dead> = {
   effect: ({ consequence }, settings) =>
     `${callerOf(settings)} goes on without the hook, so ${OUTCOMES[consequence]}.`,
 
-  fix({ suggestion, isPartial, isWarning }, { wiring }) {
-    if (suggestion !== undefined) return `Did you mean ${JSON.stringify(suggestion)}?`;
+  fix({ suggestion, isPartial, isWarning }, { wiring, caller }) {
+    const key = /^\w+\(.+\)$/.test(wiring.matcher ?? "") && caller.configs?.dialect.conditionKey;
+    const narrowing = key
+      ? ` To narrow it, give the handler "${key}": ${JSON.stringify(wiring.matcher)}.`
+      : "";
+    if (suggestion !== undefined) return `Did you mean ${JSON.stringify(suggestion)}?${narrowing}`;
     if (wiring.dropped !== undefined)
       return "Correct the config there. Until then the caller does not load the hook.";
     if (wiring.switchedOff !== undefined) return "Take the setting out, if the hook is meant to run.";
     if (isWarning) return "Check the name. If a newer version of the caller has it, waive this finding.";
     return isPartial
       ? "Widen the matcher or the condition, or expect this decision of another hook."
-      : "Correct the name.";
+      : "Correct the matcher, the condition or the event, so that it fits what the hook is there for.";
   },
 };

@@ -16,6 +16,8 @@ export interface Site {
 export interface Handling {
   /** The caller does not wait for it. */
   isAsync?: boolean;
+  /** A refusal that comes later still wakes the agent. */
+  wakes?: boolean;
   /** A crash or a timeout counts as a refusal. */
   failsClosed?: boolean;
 }

@@ -62,7 +62,8 @@ export async function proveCases(
   const sent = new Map<unknown, Sending>();
   await inParallel(sendings, proving.flags.isolate ? (proving.jobs ?? 1) : 1, async (task) => {
     const { action, files, name: label, expect } = task.one;
-    sent.set(task, await send({ action, files, label, expect: expect.decision }, task.name, all, proving));
+    const event = { action, files, label, expect: expect.decision };
+    sent.set(task, await send(event, task.name, all, proving, expect.context !== undefined));
   });
   for (const task of sendings) await judge(task.one, sent.get(task) as Sending, results);
   for (const { name, origin } of only === undefined ? cases : []) {
@@ -121,7 +122,7 @@ function missIn(got: CallerOutcome, wanted: Outcome, turns: readonly Turn[]): st
   if (wanted.explicit !== undefined && wanted.explicit !== explicit)
     return explicit ? "must get no answer, but a hook approves it" : "must be approved, but no hook says so";
   if (wanted.reason !== undefined && !reason.includes(wanted.reason))
-    return `must have the reason ${shown(wanted.reason)}, but the model gets ${reason ? shown(reason) : "none"}`;
+    return `must have a reason that holds ${shown(wanted.reason)}, but the model gets ${reason ? shown(reason) : "none"}`;
   if (
     wanted.context !== undefined &&
     !turns.some((turn) => deliversWhole(turn, got, String(wanted.context)))
@@ -166,7 +167,10 @@ async function findingFor(
   const { title } = callerNamed(outcome.caller);
   const opening = `Under ${title}, the case "${name}" ${miss}.`;
   const isOpen = holdsBack(expect.decision) && outcome.decision === "allow";
-  const consequence = ofWrong(expect.decision, outcome.decision ?? "allow");
+  const consequence = ofWrong(
+    expect.decision ?? (expect.reason && outcome.decision === "deny" ? "deny" : undefined),
+    outcome.decision ?? "allow",
+  );
   const candidates = turns.filter(({ settings }) => settings !== undefined);
   const place = ({ run }: Turn): string =>
     `${shortened(run.command, 80)} (${run.origin.file}:${run.origin.line})`;
@@ -186,7 +190,7 @@ async function findingFor(
     .filter(({ settings, isNear }) => settings !== undefined || isNear)
     .map(
       (turn) =>
-        `${place(turn)} ${turn.run.fired ? `gives ${turn.answer?.decision} (exit ${turn.run.exitStatus})` : `does not run: ${turn.run.why}`}`,
+        `${place(turn)} ${turn.run.fired ? `${turn.answer?.decision === "allow" && !turn.answer.approves ? "has no objection" : `gives ${turn.answer?.decision}`} (exit ${turn.run.exitStatus})` : `does not run: ${turn.run.why}`}`,
     );
   return {
     code: "wrong-decision",

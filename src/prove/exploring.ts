@@ -17,6 +17,7 @@ import type { Engine } from "./engine.js";
 
 /** What can differ on another way through a hook that has read its event. */
 export const TRIGGER_CHECKS: readonly FindingCode[] = [
+  "cannot-start",
   "hang",
   "crashes",
   "cannot-block",

@@ -39,7 +39,8 @@ export async function runAction(path: string, options: RunOptions, host: Host): 
   } = scanOptions;
   const action: Action = { command, read, write, content, prompt, commitMessage, event, payload };
   const flaw = flawInAction(action);
-  if (flaw !== undefined) throw new ProbeError(`cannot run that: ${flaw}`);
+  if (flaw !== undefined)
+    throw new ProbeError(`cannot run that: ${flaw.replace("commitMessage", "commit-message")}`);
 
   const found = search([path], discovery, host);
   const all = Object.values(registrationsIn(found, options, host))
@@ -56,7 +57,7 @@ export async function runAction(path: string, options: RunOptions, host: Host): 
   const proving: Proving = { flags: { timeout, env, signal, isolate: !options.trust }, host };
   const callers: CallerOutcome[] = [];
   for (const name of CALLER_NAMES.filter((caller) => all.some(({ hook }) => hook.caller === caller)))
-    callers.push((await send({ action }, name, all, proving)).outcome);
+    callers.push((await send({ action }, name, all, proving, true)).outcome);
   const problems = [...found.problems];
   if (callers.length > 0 && callers.every(({ skipped }) => skipped !== undefined)) {
     problems.push({

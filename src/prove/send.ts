@@ -1,13 +1,17 @@
 // Sends one action through a caller's whole config: loading, matchers, every hook that fires, and their answers together.
+
+import { join } from "node:path";
 import { ALLOW } from "../callers/answers.js";
 import type { Caller } from "../callers/caller.js";
 import type { Answer } from "../callers/conduct.js";
 import { deadEvent } from "../callers/dead-names.js";
 import { callerNamed } from "../callers/index.js";
+import { eventsAfter } from "../callers/selection.js";
 import { isOverLimit } from "../checks/hang.js";
 import type { Settings } from "../checks/proof.js";
-import { whyNotFired } from "../checks/shared/firing.js";
-import { obstacleIn } from "../checks/shared/meaning.js";
+import { holdsBack, whyNotFired } from "../checks/shared/firing.js";
+import { meaningOf, obstacleIn } from "../checks/shared/meaning.js";
+import { WORDS } from "../events/catalog.js";
 import { NOWHERE } from "../events/event.js";
 import { type Action, kindOf } from "../model/action.js";
 import type { CallerName } from "../model/names.generated.js";
@@ -43,11 +47,13 @@ export interface Sending {
 
 const OUTPUT_SHOWN = 100_000;
 
+/** With `goesOn`, the hooks that come after the action run too. They can no longer decide it. */
 export async function send(
   sent: ScenarioEvent & { action: Action },
   name: CallerName,
   all: readonly Registration[],
   proving: Proving,
+  goesOn = false,
 ): Promise<Sending> {
   const caller = callerNamed(name);
   const own = all.filter(({ hook }) => hook.caller === name);
@@ -55,9 +61,15 @@ export async function send(
   if (typeof events === "string") return { outcome: { caller: name, skipped: events, hooks: [] }, turns: [] };
 
   const turns: Turn[] = [];
-  for (const registration of own) turns.push(await turnOf(registration, events, sent, proving));
+  const later = eventsAfter(caller.catalog, sent.action);
+  for (const registration of own) {
+    const { event } = registration.hook;
+    if (!later.includes(event)) turns.push(await turnOf(registration, events, sent, proving));
+    else if (goesOn) turns.push(await turnOf(registration, later, onceDone(sent), proving));
+    else turns.push(nearTurn(registration, `${event} comes after the action, and cannot stop it`));
+  }
   const answers: Answer[] = [];
-  for (const names of roundsOf(caller, events)) {
+  for (const names of roundsOf(caller, [...events, ...later])) {
     const [event = ""] = names;
     const firing = names.flatMap((name) =>
       turns.filter(({ run, settings }) => run.fired && (settings?.event ?? run.event) === name),
@@ -79,12 +91,11 @@ export async function send(
       if (turn.answer !== undefined && caller.stopsAfter?.(event, turn.answer))
         stop = "an earlier hook has decided";
     }
-    answers.push(
-      caller.combine(
-        event,
-        firing.flatMap(({ answer }) => answer ?? []),
-      ),
+    const combined = caller.combine(
+      event,
+      firing.flatMap(({ answer }) => answer ?? []),
     );
+    answers.push(later.includes(event) ? { ...ALLOW, context: combined.context } : combined);
   }
 
   const first = turns.find(({ trial }) => trial !== undefined)?.trial?.sample;
@@ -107,6 +118,18 @@ export async function send(
     hooks: turns.map(({ run }) => run),
   };
   return { outcome, turns };
+}
+
+/** The file that was written is there. */
+function onceDone(sent: ScenarioEvent & { action: Action }): ScenarioEvent {
+  const { write, content = WORDS.content } = sent.action;
+  const isInProject = write !== undefined && !/^(?:[~/]|\.\.(?:\/|$))|\/$/.test(join(write));
+  return isInProject ? { ...sent, files: { ...sent.files, [join(write)]: content } } : sent;
+}
+
+function nearTurn(registration: Registration, why: string): Turn {
+  const { command, event, origin } = registration.hook;
+  return { registration, isNear: true, run: { command, event, origin, fired: false, why } };
 }
 
 /** Events with one role are one round, whose answers combine: an agent may have two names for an event. */
@@ -158,14 +181,9 @@ async function turnOf(
   if (!events.includes(deadEvent(callerNamed(caller), event)?.suggestion ?? event))
     return callerNamed(caller).roleOf(event) === "permission" &&
       events.some((name) => callerNamed(caller).roleOf(name) === "tool")
-      ? {
-          registration,
-          isNear: true,
-          run: { ...run, why: `${event} fires only where a permission prompt would be shown` },
-        }
+      ? nearTurn(registration, `${event} fires only where a permission prompt would be shown`)
       : { registration, run: { ...run, why: `it is registered for ${event}` } };
-  if (registration.absent !== undefined)
-    return { registration, isNear: true, run: { ...run, why: registration.absent } };
+  if (registration.absent !== undefined) return nearTurn(registration, registration.absent);
   try {
     const own = await settingsFor(
       registration,
@@ -209,8 +227,14 @@ async function play(turn: Turn): Promise<void> {
   else if (isOurLimit)
     turn.unproven = `it was still running after ${timeoutMs / 1000} s, and its caller would wait longer`;
   else if (trial.stdout.clipped) turn.unproven = obstacleIn(trial, settings);
+  const isLost = settings.handling.isAsync && holdsBack(await meaningOf(trial, settings.event));
   Object.assign(turn.run, {
-    why: turn.unproven ?? obstacleIn(turn.trial, settings) ?? turn.answer.rejection,
+    why:
+      turn.unproven ??
+      obstacleIn(turn.trial, settings) ??
+      (isLost
+        ? `it is async, so ${settings.caller.title} does not wait for its refusal`
+        : turn.answer.rejection),
     exitStatus: turn.trial.exitStatus,
     stdout: shortened(trial.stdout.text, OUTPUT_SHOWN),
     stderr: shortened(trial.stderr.text, OUTPUT_SHOWN),

@@ -6,6 +6,9 @@ import type { Workspace } from "./workspace.js";
 
 export type Files = Readonly<Record<string, Buffer | string>>;
 
+/** Only a whole repository has a config. It takes nothing from the project's. */
+export const hasOwnRepository = (files: Files): boolean => ".git/config" in files;
+
 /** A stand-in for a project with these files laid in it. All else in it is a link, so the real one is not written to. */
 export function layProject(project: string, files: Files, workspace: Workspace): string {
   const root = join(workspace.laid, basename(project) || "project");
@@ -13,19 +16,12 @@ export function layProject(project: string, files: Files, workspace: Workspace):
   for (const [path, text] of Object.entries(files)) workspace.seed(join(root, path), text);
   const foldersAbove = (path: string): string[] =>
     path === "." ? [] : [dirname(path), ...foldersAbove(dirname(path))];
-  // Only a whole repository has a config. It takes nothing from the project's.
-  const isOwnRepository = paths.includes(".git/config");
   const links = [...new Set(paths.flatMap(foldersAbove))]
-    .filter((folder) => !(isOwnRepository && isInside(folder, ".git")))
+    .filter((folder) => !(hasOwnRepository(files) && isInside(folder, ".git")))
     .flatMap((folder) =>
       (attempt(() => readdirSync(join(project, folder))) ?? []).map((name) => join(folder, name)),
     )
     .filter((path) => !exists(join(root, path)));
   for (const path of links) workspace.link(join(root, path), join(project, path));
-  if (isOwnRepository)
-    workspace.seed(
-      join(root, ".git/info/exclude"),
-      links.map((path) => `/${path.replace(/[^\w/]/g, "\\$&")}\n`).join(""),
-    );
   return root;
 }

@@ -1,5 +1,5 @@
 import { statSync } from "node:fs";
-import { resolve } from "node:path";
+import { join, resolve } from "node:path";
 import type { SampleEvent } from "../events/event.js";
 import { padEvent } from "../events/pad.js";
 import type { Payload } from "../events/payload.js";
@@ -92,10 +92,11 @@ export class Runner {
     const caches = await this.#lend();
     const workspace = new Workspace();
     try {
-      const { place, ...stage } = await prepareStage(
+      const { place, writes, ...stage } = await prepareStage(
         { ...this.setup, env, isolate: sandbox !== undefined },
         scenario,
         workspace,
+        sandbox,
       );
       const sample = sampleOf(this.setup, scenario.event, place);
       for (const [path, text] of Object.entries(sample.files ?? {}))
@@ -117,8 +118,8 @@ export class Runner {
       setImmediate(() => this.#removeSpent());
       for (let run = 0; run < (world.earlierRuns ?? Number(world.secondRun ?? 0)); run++)
         await observe(launch);
-      const stampOfFile = (): unknown =>
-        scenario.event.words?.file && attempt(() => statSync(resolve(place.project, place.file)).mtimeMs);
+      const { file } = scenario.event.words ?? {};
+      const stampOfFile = (): unknown => file && attempt(() => statSync(join(writes, file)).mtimeMs);
       const stamp = stampOfFile();
       const observation = await observe(launch);
       const missed = await caches?.missIn(observation.stderr.text);

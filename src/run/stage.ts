@@ -11,12 +11,17 @@ import { exists, isInside } from "../support/paths.js";
 import { findTool, posixShell } from "../support/tools.js";
 import type { Launch } from "./driver/launch.js";
 import type { Files } from "./laid-project.js";
-import { layProject } from "./laid-project.js";
+import { hasOwnRepository, layProject } from "./laid-project.js";
+import type { Sandbox } from "./sandbox/sandbox.js";
 import { baseEnvironment, realVariables, type Setup, searchPathOf } from "./setup.js";
 import type { Workspace } from "./workspace.js";
 
 /** Where and how one trial starts the hook. */
-export type Stage = Pick<Launch, "argv" | "cwd" | "inheritedEnv" | "env"> & { place: Place };
+export type Stage = Pick<Launch, "argv" | "cwd" | "inheritedEnv" | "env"> & {
+  place: Place;
+  /** Where a change to the project's files shows, out here. */
+  writes: string;
+};
 
 /** Neither half of a split name exists, so a command that splits it can harm nothing. */
 export const SPACED_PREFIX = "before-the-space";
@@ -26,6 +31,7 @@ export async function prepareStage(
   setup: Setup,
   { world, event }: Scenario,
   workspace: Workspace,
+  sandbox?: Sandbox,
 ): Promise<Stage> {
   const { paths, env, folder, line, without } = world;
   const { file, isRelative } = event.words ?? {};
@@ -37,10 +43,11 @@ export async function prepareStage(
     workspace.link(link, folder);
     return link;
   };
+  const laidIn = target.project && (files || file) && sandbox?.lay(workspace, files ?? {});
   const project =
     target.project === undefined
       ? workspace.project
-      : files
+      : files && !laidIn
         ? layProject(target.project, files, workspace)
         : target.project;
   const ownFolder =
@@ -73,6 +80,7 @@ export async function prepareStage(
   const variables = caller.variables(place, setup.event);
   return {
     place,
+    writes: laidIn || project,
     argv: argvOf(
       line === undefined ? setup : { ...setup, target: { ...target, launch: { kind: "shell", line } } },
       variables,
@@ -101,7 +109,13 @@ async function guessedFiles({ file, branch, changed = [] }: Words, setup: Setup)
       await import("../run/repository.js")
     ).repositoryFiles({ branch, changed: changed.filter(isNew) }, searchPathOf(setup)));
   const files = { ...(file !== undefined && isNew(file) && { [file]: sampleText(file) }), ...repository };
-  return Object.keys(files).length === 0 ? undefined : files;
+  if (!hasOwnRepository(files)) return Object.keys(files).length === 0 ? undefined : files;
+  // The project's own files are no changes in this repository.
+  const known = [...changed, ...(file === undefined ? [] : [file])].filter(
+    (path) => isNew(path) || path === file,
+  );
+  const exceptions = known.map((path) => `!/${path.replace(/[^\w/]/g, "\\$&")}\n`);
+  return { ...files, ".git/info/exclude": `*\n!*/\n${exceptions.join("")}` };
 }
 
 function argvOf(setup: Setup, variables: Environment): readonly string[] {

@@ -56,6 +56,8 @@ export function violationOf(
     return { path, text: `${name(path)} must not be empty` };
   if (keyword === "enum" && path.length === 1 && typeof value === "string")
     return { path, text: `unknown ${name(path)} ${shown(value)}: choose from ${schema.enum?.join(", ")}` };
+  if (keyword === "minItems" || keyword === "minProperties")
+    return { path, text: `${name(path)} must not be empty` };
   const wanted = wordsFor(isChoice ? schemaAt(errors.at(-1) ?? error) : schema);
   return { path, text: `${name(path)} must be ${wanted}, not ${shown(value)}` };
 }

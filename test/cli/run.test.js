@@ -65,3 +65,13 @@ test.each([
   const { exitCode, stdout, stderr } = await run(["--trust", ...args]);
   expect([exitCode, stdout + stderr]).toEqual([2, expect.stringContaining(cause)]);
 });
+
+test.skipIf(lacksSandbox)("the hooks after the action run too, and decide nothing", async () => {
+  const project = folderWith({
+    ".claude/settings.json": json({ hooks: { PostToolUse: [group("Write", "cat a.py; exit 2")] } }),
+  });
+  const { stdout } = await run(["--write", "a.py", "--content", "x = 1", "--format", "json"], project);
+  expect(JSON.parse(stdout).callers).toMatchObject([
+    { decision: "allow", hooks: [{ fired: true, stdout: "x = 1" }] },
+  ]);
+});

@@ -157,6 +157,55 @@ describe.skipIf(lacks("jq")).concurrent("a case", () => {
     },
   );
 
+  test.skipIf(lacksSandbox)("lays its files at the project's own path", async () => {
+    const looks =
+      'cat >/dev/null; [ "$(realpath a/kept)" != "$(dirname "$(realpath a/lock)")/kept" ] || exit 2';
+    const project = projectWith(
+      { ...claude("PreToolUse", "Bash", looks), "a/kept": "" },
+      { ...FORCE, files: { "a/lock": "" } },
+    );
+    expect(statusesOf(await scanJson(project, ["--size", "1K"]))).toEqual(["claude passed"]);
+  });
+
+  test.for([
+    [
+      "of a nested project",
+      { "app/.claude/settings.json": config("PreToolUse", "Bash", "cat >/dev/null; exit 2") },
+      "No hook|does not run",
+    ],
+    ["after the action", claude("PostToolUse", "Bash", OWN), "comes after the action"],
+    [
+      "that lacks its scanner",
+      claude("PreToolUse", "Bash", "cat >/dev/null; absent-scanner || exit 2"),
+      "absent-scanner",
+    ],
+  ])("is not passed by a guard %s", async ([, files, cause]) => {
+    const report = await scanned({ ...claude("Stop", undefined, "cat >/dev/null"), ...files }, FORCE);
+    expect(statusesOf(report)).toEqual([expect.not.stringContaining("passed")]);
+    expect(JSON.stringify(report.hooks.find((hook) => hook.case))).toMatch(new RegExp(cause));
+  });
+
+  test("fails where an agent's config has lost its last hook", async () => {
+    const files = { ...claude("PreToolUse", "Bash", OWN), ".codex/hooks.json": json({ hooks: {} }) };
+    expect(statusesOf(await scanned(files, FORCE))).toEqual(["claude passed", "codex failed"]);
+  });
+
+  test("fails where two hooks race to rewrite the input", async () => {
+    const rewrites = (command) => says({ permissionDecision: "allow", updatedInput: { command } });
+    const report = await scanned(claude("PreToolUse", "Bash", rewrites("yarn"), rewrites("pnpm i")), {
+      command: "npm i",
+      expect: { input: { command: "pnpm i" } },
+    });
+    expect(findingOf(report).message).toContain("run at once");
+  });
+
+  test("can expect the context of a hook after the action, which finds the written file", async () => {
+    const reads = `[ "$(cat a.py)" = "x = 1" ] && { ${says({ additionalContext: "Tidied." }, "PostToolUse")}; } || cat >/dev/null`;
+    const written = (content) => ({ write: "a.py", content, expect: { context: "Tidied" } });
+    const report = await scanned(claude("PostToolUse", "Write", reads), written("x = 1"), written("y"));
+    expect(statusesOf(report)).toEqual(["claude passed", "claude failed"]);
+  });
+
   test("is skipped for a caller that has no such action, and an error if all skip it", async () => {
     const codex = { ".codex/hooks.json": config("PreToolUse", "Bash", "cat >/dev/null") };
     const secret = { read: ".env", expect: "deny" };
@@ -210,7 +259,7 @@ describe.skipIf(lacks("jq")).concurrent("a case", () => {
     [{ command: "a", read: "b", expect: "deny" }, "4 cases[0]: it has command and read"],
     [{ command: "a" }, '4 cases[0] needs an "expect"'],
     [{ command: "a", expect: "block" }, "6 cases[0].expect must be one of deny, ask"],
-    [{ command: "a", expect: {} }, "6 cases[0].expect"],
+    [{ command: "a", expect: {} }, "6 cases[0].expect must not be empty"],
     [
       { command: "a", expect: "deny", files: { "../b": "" } },
       '8 "../b" is not the path of a file within the project',

@@ -1,8 +1,9 @@
 // A handler's `if`: one permission rule, `Tool` or `Tool(pattern)`.
+
 import { relative } from "node:path";
 import { entryOf } from "../../events/catalog.js";
 import { regexPattern, selectedBy } from "../../events/matcher.js";
-import { subjectsOf } from "../../events/matching.js";
+import { fitsEvent, subjectsOf } from "../../events/matching.js";
 import { type JsonObject, valueAt } from "../../support/json.js";
 import { misspelling } from "../counterparts.js";
 import type { DeadName } from "../selection.js";
@@ -66,7 +67,7 @@ function fitsFile(pattern: string, file: string, project: string): boolean {
   return fitsAny(`${glob.includes("/") ? "^" : "(?:^|/)"}${body}(?:/|$)`, "is", [path]);
 }
 
-export function deadCondition(condition: string, event: string): DeadName | undefined {
+export function deadCondition(condition: string, event: string, matcher?: string): DeadName | undefined {
   const shape = entryOf(claudeCatalog.events, event);
   if (condition === "" || shape === undefined) return undefined;
   const quoted = `the condition ${JSON.stringify(condition)}`;
@@ -86,6 +87,13 @@ export function deadCondition(condition: string, event: string): DeadName | unde
       ? { text, isCertain: false }
       : dead(text, meant + condition.slice(tool.length));
   }
+  const used = subjectsOf(claudeCatalog, shape).find(
+    ({ name, aliases }) => name === tool || aliases?.includes(tool),
+  );
+  if (used !== undefined && !fitsEvent(claudeCatalog, matcher, event, { tool_name: used.name }))
+    return dead(
+      `the matcher ${JSON.stringify(matcher)} leaves out ${tool}, the only tool that ${quoted} takes`,
+    );
   if (tool === "Bash" && / (?:&&|\|\|?) /.test(pattern))
     return { text: `${quoted} spans several commands, and is held against one at a time`, isCertain: false };
   const hasBraces = ["Read", "Write", "Edit"].includes(tool) && /\{.*,.*\}/.test(pattern);

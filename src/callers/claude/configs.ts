@@ -13,6 +13,7 @@ export const claudeConfigs: Configs = {
     programKey: "command",
     strict: true,
     asyncKeys: ["async", "asyncRewake"],
+    wakingKey: "asyncRewake",
     failsClosedBy: ["onFailure", "block"],
     conditionKey: "if",
     envFiles: files,

@@ -31,7 +31,7 @@ export function whyDead({
   const names = [
     deadEvent(caller, wiring.event),
     matcher === undefined ? undefined : deadMatcher(caller, matcher, event),
-    condition === undefined ? undefined : caller.deadCondition?.(condition, event),
+    condition === undefined ? undefined : caller.deadCondition?.(condition, event, matcher),
     switchedOff === undefined ? undefined : { text: switchedOff, isCertain: false },
   ];
   return names.find((name) => name?.isCertain) ?? names.find(Boolean);

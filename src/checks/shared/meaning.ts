@@ -4,7 +4,7 @@ import { generic } from "../../callers/generic/index.js";
 import type { Setup } from "../../run/setup.js";
 import type { Trial } from "../../run/trial.js";
 import { crashIn } from "./complaints.js";
-import { couldNotStart, lacksCommand } from "./start.js";
+import { couldNotStart, failsForLack } from "./start.js";
 
 /** A refusal in JSON that does not parse. */
 const REFUSAL_TEXT = /"(?:permissionDecision|decision|permission|behavior)"\s*:\s*"(?:deny|block)"/i;
@@ -26,7 +26,7 @@ export async function meaningOf(
 /** Some callers take a missing command for a refusal, but the hook has decided nothing. */
 export function obstacleIn(trial: Trial, setup: Setup): string | undefined {
   if (trial.timedOut) return "it did not end";
-  if (couldNotStart(trial, setup) || lacksCommand(trial)) return "a command of it could not start";
+  if (couldNotStart(trial, setup) || failsForLack(trial)) return "a command of it could not start";
   if (trial.exitStatus !== 0 && crashIn(trial, setup) !== undefined) return "it crashed";
   return trial.stdout.clipped ? "its answer, of over 6M, is too long to be judged" : undefined;
 }

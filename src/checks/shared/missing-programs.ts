@@ -45,6 +45,13 @@ export function missingProgramsIn(trial: Trial, setup: Setup, sources: readonly 
   return names.every((name) => isUninstalled(name, setup, sources)) ? names : [];
 }
 
+/** The program whose lack was the last thing that a run spoke of, whatever status it then chose. */
+export function lastMissedIn({ stderr }: Trial): string | undefined {
+  const last = stderr.text.trimEnd().slice(-1000).split("\n").at(-1) ?? "";
+  const name = COMPLAINTS.map((complaint) => complaint.exec(last)?.[1]).find(Boolean);
+  return name !== undefined && !SHELL_WORDS.has(name) && PROGRAM_NAME.test(name) ? name : undefined;
+}
+
 /** A command line may throw the complaint away. If nothing was read, its first word tells. */
 function silentlyMissed(trial: Trial, setup: Setup): string[] {
   if (trial.unreadBytes !== trial.bytes) return [];

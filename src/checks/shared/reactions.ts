@@ -11,6 +11,7 @@ import { answerIn } from "../../run/trial.js";
 import { shortened } from "../../support/printable.js";
 import { crashIn } from "./complaints.js";
 import { meaningOf, obstacleIn } from "./meaning.js";
+import { lastMissedIn } from "./missing-programs.js";
 
 /** An answer that says no more than silence does. */
 const NO_ANSWER = /^(?:\s|[{},]|"(?:continue|suppressOutput)": *true|"(?:decision|permission)": *"allow")*$/;
@@ -20,6 +21,9 @@ export async function deedOf(trial: Trial, setup: Setup): Promise<string | undef
   const { decision, approves, context, input } = await answerIn(trial, setup);
   const role = setup.caller.roleOf(setup.event);
   if (trial.changedFile) return "changed";
+  const missed = lastMissedIn(trial);
+  if (missed !== undefined && (trial.exitStatus !== 0 || decision === "allow"))
+    return `tried to run ${missed}, which is missing, for`;
   if (obstacleIn(trial, setup) !== undefined) return undefined;
   if (decision === "ask") return "asked about";
   if (decision === "deny")

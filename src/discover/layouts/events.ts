@@ -105,6 +105,14 @@ export function hookOf(finder: Finder, source: ConfigFile, event: string, node: 
     if (finder.holds(folder)) hook.cwd = folder;
     else hook.refused = `its "cwd" ${LEADS_OUTSIDE}`;
   }
+  const condition = agent.isMeasured && !agent.configs.dialect.conditionKey && field(node, "if");
+  if (condition)
+    finder.report(
+      "warning",
+      file,
+      condition.line,
+      `${agent.title} ignores "if", so the hook runs whatever it says`,
+    );
   const unit = hook.timeout === undefined ? undefined : mistakenUnit(hook.timeout, agent);
   if (unit !== undefined)
     finder.report("warning", file, line, `${agent.title} counts this hook's timeout in ${unit}`);

@@ -50,11 +50,12 @@ export function readHandler(node: Node, dialect: Dialect): Handler | string {
 
 function handlingOf(
   node: Node,
-  { asyncKeys = [], failsClosedBy, conditionKey }: Dialect,
+  { asyncKeys = [], wakingKey, failsClosedBy, conditionKey }: Dialect,
 ): Pick<Handler, "condition" | keyof Handling> {
   const condition = conditionKey && textOf(field(node, conditionKey));
   return {
     ...(asyncKeys.some((key) => field(node, key)?.value === true) && { isAsync: true }),
+    ...(wakingKey && field(node, wakingKey)?.value === true && { wakes: true }),
     ...(failsClosedBy && field(node, failsClosedBy[0])?.value === failsClosedBy[1] && { failsClosed: true }),
     ...(condition && { condition }),
   };

@@ -1,10 +1,12 @@
-import { cpSync, existsSync } from "node:fs";
-import { join, relative } from "node:path";
+import { cpSync, existsSync, lstatSync, rmSync } from "node:fs";
+import { dirname, join, relative } from "node:path";
 import type { Source } from "../../hook/hints/sources.js";
 import { attempt, ProbeError } from "../../support/errors.js";
 import { isInside, realPath, realPathOf } from "../../support/paths.js";
 import { findTool } from "../../support/tools.js";
 import { type Caches, LENDERS } from "../caches/caches.js";
+import type { Files } from "../laid-project.js";
+import { hasOwnRepository } from "../laid-project.js";
 import { realVariables, type Setup } from "../setup.js";
 import type { Trial } from "../trial.js";
 import type { Workspace } from "../workspace.js";
@@ -20,8 +22,19 @@ export interface Sandbox {
   shows(path: string): boolean;
   /** What it took away that a trial tried to use. */
   deprivationIn(trial: Trial, source: readonly string[]): Deprivation | undefined;
+  /**
+   * Lays files in what one trial sees at the project's own path. Gives the folder out here that holds
+   * them and takes the hook's writes, or nothing where the project can only be shown as it is.
+   */
+  lay(workspace: Workspace, files: Files): string | undefined;
   /** The command that runs one trial's driver inside it. */
   launcher(workspace: Workspace, cwd: string): string[];
+}
+
+interface Mount {
+  flags: string[];
+  /** The folder out here that takes what is written there. */
+  writes?: string;
 }
 
 /** The launcher of a sandbox that shows only the system. */
@@ -59,6 +72,42 @@ export async function sandboxFor(
       !written.some((folder) => isInside(cache, folder) || isInside(folder, cache)),
   );
 
+  const mountOf = (folder: string, index: number, workspace: Workspace): Mount => {
+    if (overlays[index]) {
+      const layer = overlays[index] === "watched" ? workspace.newLayer() : undefined;
+      return { flags: overlayOf(folder, layer), writes: layer?.upper };
+    }
+    const copy = written.some((path) => isInside(path, folder))
+      ? copyOf(folder, workspace, index)
+      : undefined;
+    return { flags: copy === undefined ? readOnly(folder) : ["--bind", copy, folder], writes: copy };
+  };
+  const mounts = new WeakMap<Workspace, Mount[]>();
+  const mountsOf = (workspace: Workspace): Mount[] => {
+    const own =
+      mounts.get(workspace) ?? exposure.folders.map((folder, index) => mountOf(folder, index, workspace));
+    mounts.set(workspace, own);
+    return own;
+  };
+  const lay: Sandbox["lay"] = (workspace, files) => {
+    const project = realPath(target.project ?? "");
+    const mount = mountsOf(workspace)[exposure.folders.indexOf(project)];
+    const isOwn = (path: string): boolean => hasOwnRepository(files) && isInside(path, ".git");
+    // A write through a link could leave the copy, and a layer's folder would hide the link.
+    if (
+      mount?.writes === undefined ||
+      Object.keys(files).some((path) => !isOwn(path) && crossesLink(project, path))
+    )
+      return undefined;
+    for (const [path, text] of Object.entries(files))
+      workspace.seed(join(isOwn(path) ? workspace.laid : mount.writes, path), text);
+    if (isOwn(".git")) {
+      rmSync(join(mount.writes, ".git"), { force: true, recursive: true });
+      workspace.seed(join(mount.writes, ".git/"), "");
+      mount.flags.push("--bind", join(workspace.laid, ".git"), join(project, ".git"));
+    }
+    return mount.writes;
+  };
   const launcher = (workspace: Workspace, cwd: string): string[] => {
     // The scratch home stands at the real one's path. What it needs for mounts is made beforehand,
     // so that it is not taken for the hook's own work.
@@ -75,14 +124,7 @@ export async function sandboxFor(
     return [
       ...bare,
       ...["--bind", workspace.home, home],
-      ...exposure.folders.flatMap((folder, index) => {
-        if (overlays[index])
-          return overlayOf(folder, overlays[index] === "watched" ? workspace.newLayer() : undefined);
-        const copy = written.some((path) => isInside(path, folder))
-          ? copyOf(folder, workspace, index)
-          : undefined;
-        return copy === undefined ? readOnly(folder) : ["--bind", copy, folder];
-      }),
+      ...mountsOf(workspace).flatMap(({ flags }) => flags),
       ...hiddenCaches.flatMap((cache) => ["--tmpfs", cache]),
       ...(caches === undefined ? [] : ["--bind", caches.root, caches.root]),
       ...exposure.files.flatMap((file) => ["--ro-bind", file, file]),
@@ -94,10 +136,16 @@ export async function sandboxFor(
     ];
   };
   return {
+    lay,
     launcher,
     shows: (path) => isExposed(exposure, path),
     deprivationIn: (trial, source) => deprivationOf(trial, exposure, source, host),
   };
+}
+
+function crossesLink(folder: string, path: string): boolean {
+  const entry = attempt(() => lstatSync(join(folder, path)));
+  return path !== "." && (entry?.isSymbolicLink() === true || crossesLink(folder, dirname(path)));
 }
 
 /** Stands in for an overlay, so that a hook can write in a small project. */

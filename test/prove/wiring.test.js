@@ -1,0 +1,119 @@
+import { describe, expect, test } from "vitest";
+import { json, lacksSandbox, linesOf, scanJson } from "../discover/support.js";
+import { folderWith } from "../helpers/files.js";
+import { findingsOf } from "../helpers/probe.js";
+import { lacks } from "../helpers/tools.js";
+
+const projectWith = (event, matcher, handler, { file = ".claude/settings.json", ...files } = {}) =>
+  folderWith({
+    [file]: json({ hooks: { [event]: [{ matcher, hooks: [{ type: "command", ...handler }] }] } }),
+    ...files,
+  });
+const QUICK = ["--size", "1K"];
+const READS = "cat >/dev/null";
+
+describe.skipIf(lacksSandbox || lacks("jq")).concurrent("a scan", () => {
+  test.for([
+    [
+      "a condition that its matcher leaves out",
+      "PreToolUse",
+      "Edit",
+      { command: READS, if: "Bash(rm *)" },
+      ["error never-runs"],
+    ],
+    ["a condition within its matcher", "PreToolUse", "Edit|Bash", { command: READS, if: "Bash(rm *)" }, []],
+    [
+      "an async gate on Stop",
+      "Stop",
+      undefined,
+      { command: `${READS}; exit 2`, async: true },
+      ["warning cannot-block"],
+    ],
+    ["one that wakes the agent", "Stop", undefined, { command: `${READS}; exit 2`, asyncRewake: true }, []],
+  ])("of %s", async ([, event, matcher, handler, expected]) => {
+    const { hooks } = await scanJson(projectWith(event, matcher, handler), QUICK);
+    expect(findingsOf(hooks[0])).toEqual(expected);
+  });
+
+  test("warns of a condition under a caller that has none", async () => {
+    const project = projectWith(
+      "PreToolUse",
+      "Bash",
+      { command: READS, if: "Bash(rm *)" },
+      { file: ".codex/hooks.json" },
+    );
+    expect(linesOf((await scanJson(project, QUICK)).problems)).toEqual([
+      expect.stringContaining('ignores "if"'),
+    ]);
+  });
+
+  const script = (event, matcher, body, files) =>
+    projectWith(
+      event,
+      matcher,
+      { command: '"$CLAUDE_PROJECT_DIR"/h' },
+      { h: `#!/bin/sh\n${body}\n`, ...files },
+    );
+
+  test.for([
+    [
+      "at a trigger",
+      'case $(jq -r .tool_input.command) in *"git commit"*) absent-scanner || exit 2;; esac',
+      "absent-scanner",
+    ],
+    [
+      "to read the event",
+      'text=$(absent-parser)\ncat >/dev/null\ncase $text in *"rm -rf"*) exit 2;; esac',
+      "absent-parser",
+    ],
+  ])("does not prove a guard that lacks a program %s", async ([, body, program]) => {
+    const { hooks } = await scanJson(script("PreToolUse", "Bash", body), QUICK);
+    expect(hooks[0]).toMatchObject({ status: "not-proven", missingPrograms: [program] });
+  });
+
+  test("finds a guard that looks for its command in an argument", async () => {
+    const { hooks } = await scanJson(
+      script("PreToolUse", "Bash", 'case $1 in *"rm -rf"*) exit 2;; esac'),
+      QUICK,
+    );
+    expect(findingsOf(hooks[0])).toContain("error misreads-event");
+  });
+
+  test("reaches a guard of the branch, whatever the project's own repository holds", async () => {
+    const body = `${READS}\n[ "$(git branch --show-current)" != main ] || { echo Not on main. >&2; exit 2; }`;
+    const { hooks } = await scanJson(
+      script("PreToolUse", "Edit", body, { ".git": "gitdir: /nowhere\n" }),
+      QUICK,
+    );
+    expect(hooks[0].seen).toContainEqual(expect.stringMatching(/^denied .* on the branch main/));
+  });
+
+  test("shows a hook no change in the repository but the guessed ones", async () => {
+    const body = `${READS}\nif git status --short | grep -v notes.txt >&2; then exit 2; fi`;
+    const { hooks } = await scanJson(script("Stop", undefined, body), QUICK);
+    expect([hooks[0].status, hooks[0].seen]).toEqual(["passed", [expect.stringContaining("never reacted")]]);
+  });
+
+  test("keeps a switch on, so that a hook that leaves early does not hide the fault behind it", async () => {
+    const body =
+      '[ "$GUARD_ENABLED" = 1 ] || exit 0\ncase $(jq -r .tool_input.command) in *"rm -rf"*) echo Blocked >&2; exit 1;; esac';
+    const { hooks } = await scanJson(script("PreToolUse", "Bash", body), QUICK);
+    expect(findingsOf(hooks[0])).toEqual(["error unread-stdin", "error cannot-block"]);
+  });
+
+  test("tries each tool that the matcher takes", async () => {
+    const body = 'set -u\ncase $(jq -r .tool_name) in WebFetch) echo "$adress";; esac';
+    const { hooks } = await scanJson(script("PreToolUse", "Bash|WebFetch", body), QUICK);
+    expect(findingsOf(hooks[0])).toEqual(["error crashes"]);
+  });
+
+  test("takes triggers from a list that the hook reads", async () => {
+    const body =
+      'if jq -r .tool_input.command | grep -Ff "$CLAUDE_PROJECT_DIR/forbidden.txt" >&2; then exit 2; fi';
+    const { hooks } = await scanJson(
+      script("PreToolUse", "Bash", body, { "forbidden.txt": "pulumi destroy\n" }),
+      QUICK,
+    );
+    expect(hooks[0].seen).toEqual([expect.stringContaining('denied "pulumi destroy"')]);
+  });
+});
