@@ -16,6 +16,8 @@ import { lastMissedIn } from "./missing-programs.js";
 /** An answer that says no more than silence does. */
 const NO_ANSWER = /^(?:\s|[{},]|"(?:continue|suppressOutput)": *true|"(?:decision|permission)": *"allow")*$/;
 
+const NO_REPOSITORY = /^(?:fatal: not a git repository|Stopping at filesystem boundary).*/gm;
+
 /** As a verb in the past that an event can follow. Undefined where it did nothing that can be seen. */
 export async function deedOf(trial: Trial, setup: Setup): Promise<string | undefined> {
   const { decision, approves, context, input } = await answerIn(trial, setup);
@@ -31,7 +33,8 @@ export async function deedOf(trial: Trial, setup: Setup): Promise<string | undef
   if (input !== undefined) return "rewrote";
   if (approves) return "approved";
   if (context !== undefined) return "gave the model context for";
-  if (!NO_ANSWER.test(trial.stdout.text) || trial.stderr.text.trim() !== "") return "printed a message for";
+  if (!NO_ANSWER.test(trial.stdout.text) || trial.stderr.text.replace(NO_REPOSITORY, "").trim() !== "")
+    return "printed a message for";
   return trial.leftovers.filledFiles > 0 ? "wrote a file for" : undefined;
 }
 

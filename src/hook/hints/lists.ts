@@ -21,7 +21,7 @@ export function listsReadBy(target: Target, variables: Environment): string[] {
     const folders = [path && dirname(path), path && dirname(dirname(path)), own].flatMap(
       (folder) => folder ?? [],
     );
-    return (lines.join("\n").match(LIST_NAME) ?? [])
+    return (lines.join("\n").replace(/\$\w+/g, " ").match(LIST_NAME) ?? [])
       .flatMap((name) => folders.map((folder) => realPath(join(folder, name))))
       .filter(
         (file) => bound && isInside(file, realPath(bound)) && !NO_LIST.test(basename(file)) && isFile(file),
