@@ -15,7 +15,7 @@ import { attempt } from "../support/errors.js";
 import { randomId } from "../support/random-id.js";
 import { inScratch, makeScratchFolder } from "../support/scratch.js";
 
-export interface Layer {
+export interface OverlayLayer {
   upper: string;
   work: string;
 }
@@ -68,7 +68,7 @@ export class Workspace {
   }
 
   /** Two folders for an overlay, in whose upper one the hook's writes can be seen. */
-  newLayer(): Layer {
+  newLayer(): OverlayLayer {
     this.#inMemory ??= inScratch(() => mkdtempSync(join(IN_MEMORY, "hookproof-")));
     const folder = join(this.#inMemory, String(this.#layers.length));
     const layer = { upper: join(folder, "upper"), work: join(folder, "work") };

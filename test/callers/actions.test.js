@@ -76,7 +76,7 @@ test.each([
 
 test.each([
   ["cursor", "beforeShellExecution", { tool_input: command }, "tool_input", "command"],
-  ["copilot", "preToolUse", { tool_name: "Bash", tool_input: command }, "tool_input", "toolArgs"],
+  ["copilot", "preToolUse", { tool_name: "Bash", tool_input: command }, "tool_name", "toolName"],
   [
     "copilot",
     "PreToolUse",

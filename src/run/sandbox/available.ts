@@ -2,7 +2,7 @@ import { statfsSync } from "node:fs";
 import { execa } from "execa";
 import { attempt } from "../../support/errors.js";
 import { findTool, findTools } from "../../support/tools.js";
-import type { Layer } from "../workspace.js";
+import type { OverlayLayer } from "../workspace.js";
 import { IN_MEMORY, Workspace } from "../workspace.js";
 import { bareSandbox } from "./system.js";
 
@@ -18,7 +18,7 @@ export async function isolationProblem(): Promise<string | undefined> {
 }
 
 /** Without a layer, what is written there is lost unseen. */
-export function overlayOf(folder: string, layer?: Layer): string[] {
+export function overlayOf(folder: string, layer?: OverlayLayer): string[] {
   return [
     "--overlay-src",
     folder,
