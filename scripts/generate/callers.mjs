@@ -1,7 +1,8 @@
 // Nix cannot read TypeScript, so it gets what it needs of each caller's description as JSON.
 import { load, NOTICE } from "./load.mjs";
 
-function forNix({ home, dialect, plugins, frontMatter = {}, homeManager }) {
+function forNix({ events, configs }) {
+  const { project, home, managed, dialect, plugins, frontMatter = {}, homeManager } = configs;
   const files = home.files.filter((file) => !file.includes("*"));
   const patterns = home.files.filter((file) => file.includes("*"));
   const switches = (dialect.disabledUnder ?? []).filter((key) => key !== "hooks");
@@ -16,6 +17,13 @@ function forNix({ home, dialect, plugins, frontMatter = {}, homeManager }) {
         plugins?.installedIn ?? [],
       ),
     },
+    managed,
+    // The files and folders by which a scan finds hooks in a project.
+    inProject: [
+      ...project.flatMap(({ folder, files }) => files.map((file) => `${folder}/${file.split("/")[0]}`)),
+      ...[plugins?.manifest, plugins?.marketplace].filter(Boolean),
+    ].filter((path, index, all) => all.indexOf(path) === index),
+    events: events.join(" "),
     contextKeys: dialect.envFiles ? ["env", ...switches] : switches,
     loneHandlers: dialect.loneHandlers ?? [],
     namedSets: dialect.namedSets,
@@ -33,7 +41,7 @@ export async function callers() {
     variables: AGENTS.flatMap(({ configs }) => configs.home.movedBy?.variable ?? []),
     commandKeys: COMMAND_KEYS,
     gitHooks: GIT_HOOK_NAMES,
-    agents: Object.fromEntries(AGENTS.map(({ name, configs }) => [name, forNix(configs)])),
+    agents: Object.fromEntries(AGENTS.map((agent) => [agent.name, forNix(agent)])),
   };
   return { "nix/internal/callers.generated.json": `${JSON.stringify(facts, null, 2)}\n` };
 }

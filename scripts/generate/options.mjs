@@ -1,13 +1,10 @@
-// Nix cannot read the schema of options, so it gets each option's type and flag from here.
+// Nix cannot read the schema of options, so it gets each option's type from here.
 import { load, NOTICE } from "./load.mjs";
 
 function forNix(options) {
   const entries = Object.entries(options)
     .filter(([, { instanceOf }]) => instanceOf === undefined)
-    .map(([name, { description, flag, ...schema }]) => [
-      name,
-      { ...schema, flag: flag?.match(/--[\w-]+/)[0] },
-    ]);
+    .map(([name, { description, flag, ...schema }]) => [name, schema]);
   return Object.fromEntries(entries);
 }
 

@@ -8,6 +8,8 @@ export interface Configs {
     movedBy?: { variable: string; inner?: string };
     isWorkingFolder?: boolean;
   };
+  /** Where an administrator registers hooks for every user. `onMac` stands in for `folder` there. */
+  managed?: ConfigFolder & { onMac?: string };
   /** The folders of a project that are another agent's, and whose hooks it runs too. */
   borrows?: readonly ConfigFolder[];
   /** The files and folders among these that people register hooks in, and that it never reads. `~/` opens the home's. */
@@ -101,8 +103,13 @@ export interface HomeManagerModule {
   /** For a module that serves two agents: any of these decides. Null stands for an absent option. */
   when?: readonly { option: string; is: readonly unknown[] }[];
   unless?: HomeManagerModule["when"];
-  /** `makes` is a pattern for the store name of the file that home-manager writes from the option. */
-  options: readonly { option: string; holds: "config" | "events" | "plugins"; makes?: string }[];
+  /** `makes` is a pattern for the store name of the file that home-manager writes from the option, and `file` its name where that is not the usual one. */
+  options: readonly {
+    option: string;
+    holds: "config" | "events" | "plugins";
+    makes?: string;
+    file?: string;
+  }[];
   /** Options that hold configs by name. Of two with one name, the later counts. */
   profiles?: readonly string[];
 }

@@ -13,6 +13,11 @@ export function userFolders({ home, env }: Host): [Agent, string][] {
   });
 }
 
+/** Where this system's administrator keeps the agent's configs. */
+export function managedFolder({ configs: { managed } }: Agent): string | undefined {
+  return (process.platform === "darwin" && managed?.onMac) || managed?.folder;
+}
+
 /** The folders that mix credentials with other things: the agents' own, and those of common tools. */
 export function privateFolders(host: Host): string[] {
   const { home } = host;

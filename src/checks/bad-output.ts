@@ -4,6 +4,7 @@ import { tryParseJson, valueAt } from "../support/json.js";
 import { grouped } from "../support/numbers.js";
 import type { Check } from "./check.js";
 import type { Settings } from "./proof.js";
+import { adviceOn } from "./shared/advice.js";
 import { nativeLadderOf } from "./shared/ladder.js";
 import { meaningOf } from "./shared/meaning.js";
 import { callerOf, printedBy } from "./shared/wording.js";
@@ -67,8 +68,9 @@ export const badOutput: Check<Lost> = {
       : `${callerOf(settings)} carries on without the answer, and any decision in it.`;
   },
 
-  fix({ meantFor, part }, { caller, event }) {
-    if (meantFor !== undefined) return `It answers ${meantFor}, so prove it with --event ${meantFor}.`;
+  fix({ meantFor, part }, { caller, event, front }) {
+    if (meantFor !== undefined)
+      return `It answers ${meantFor}, so prove it with ${adviceOn("event", { front })} ${meantFor}.`;
     if (part === "length") return "Shorten the text, or split it between several hooks.";
     if (part !== undefined) {
       const spelling = caller.spellingsOf(event).deny;

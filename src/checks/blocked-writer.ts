@@ -3,7 +3,7 @@ import type { Trial } from "../run/trial.js";
 import type { Check } from "./check.js";
 import { isSpoilt } from "./proof.js";
 import { ladderOf } from "./shared/ladder.js";
-import { callersWith, READ_IT_ALL, sizeOf, WRAP_IT } from "./shared/wording.js";
+import { callersWith, readItAll, sizeOf, wrapIt } from "./shared/wording.js";
 
 /** The smallest pipe in use, macOS's. A hook that prints less can fill none. */
 const SMALLEST_PIPE = 16_384;
@@ -44,5 +44,8 @@ export const blockedWriter: Check = {
       : `If ${title} writes the whole event before it reads, it hangs. That has not been measured.`;
   },
 
-  fix: () => ({ ...READ_IT_ALL, other: `Read stdin to its end before printing, or ${WRAP_IT}` }),
+  fix: (_, settings) => ({
+    ...readItAll(settings),
+    other: `Read stdin to its end before printing, or ${wrapIt(settings)}`,
+  }),
 };

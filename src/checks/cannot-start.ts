@@ -5,6 +5,7 @@ import type { Trial } from "../run/trial.js";
 import { listed } from "../support/numbers.js";
 import type { Check, Fault } from "./check.js";
 import type { Proof } from "./proof.js";
+import { adviceOn } from "./shared/advice.js";
 import { mayRefuse, namesRefusal } from "./shared/candidates.js";
 import { OUTCOMES, ofFailure, withoutHook } from "./shared/consequences.js";
 import { holdsBack, isPassedOver } from "./shared/firing.js";
@@ -68,9 +69,8 @@ export const cannotStart: Check<Unstarted> = {
       : `${callerOf(settings)} carries on without the hook, so ${OUTCOMES[consequence]}.`;
   },
 
-  fix: ({ failure }) =>
-    failure?.fix ??
-    "Install what is missing, or correct its path. The hook ran in a scratch folder with a scratch HOME; --cwd, --real-home and --real-env give it yours.",
+  fix: ({ failure }, settings) =>
+    failure?.fix ?? `Install what is missing, or correct its path.${adviceOn("surroundings", settings)}`,
 };
 
 /** A guard whose parser is missing sees an empty event, and exits 0. */

@@ -2,6 +2,7 @@ import { readSources } from "../hook/hints/sources.js";
 import { realVariables, type Setup } from "../run/setup.js";
 import { answerIn, type Trial } from "../run/trial.js";
 import type { Check } from "./check.js";
+import { adviceOn } from "./shared/advice.js";
 import { type Crash, crashIn } from "./shared/complaints.js";
 import { OUTCOMES, ofFailure } from "./shared/consequences.js";
 import { ladderOf } from "./shared/ladder.js";
@@ -85,7 +86,7 @@ export const crashes: Check<Crashed> = {
       ? `${callerOf(settings)} takes the failure for a refusal, whatever the hook would have said.`
       : `${callerOf(settings)} ${trial.exitStatus === 0 ? "sees nothing wrong" : "carries on without the hook"}, so ${OUTCOMES[consequence]}.`,
 
-  fix: ({ crash }) =>
+  fix: ({ crash }, settings) =>
     crash === undefined
       ? {
           shell:
@@ -94,7 +95,7 @@ export const crashes: Check<Crashed> = {
         }
       : crash.isOfCode
         ? "Correct that error. A command in a config runs under sh, unless it starts bash itself."
-        : "Correct that error. `probe run` shows the event that this caller sends.",
+        : `Correct that error.${adviceOn("look", settings)}`,
 };
 
 async function failsInSilence(trial: Trial, setup: Setup): Promise<boolean> {

@@ -2,6 +2,7 @@ import { sized } from "../model/scenario.js";
 import type { Trial } from "../run/trial.js";
 import type { Check, Fault } from "./check.js";
 import type { Proof, Settings } from "./proof.js";
+import { adviceOn } from "./shared/advice.js";
 import { OUTCOMES, ofFailure } from "./shared/consequences.js";
 import { caseLaddersOf, isPatient, isSlowOnSocket, ladderOf, socketLadderOf } from "./shared/ladder.js";
 import { callerOf, sizeOf, subjectOf } from "./shared/wording.js";
@@ -67,14 +68,14 @@ export const hang: Check<Hung> = {
     return `${callerOf(settings)} waits for it${limitSeconds === undefined ? " until its timeout" : `, for up to ${limitSeconds} s`}.`;
   },
 
-  fix: ({ isOverdue }) =>
-    isOverdue
-      ? "Give the hook a longer timeout in its config, or detach the slow work."
-      : {
-          node: "Clear timers and close servers when the work is done. If the hook is only slow, raise --timeout.",
-          other:
-            "Detach slow work, and wait for nothing after EOF. If the hook is only slow, raise --timeout.",
-        },
+  fix({ isOverdue }, settings) {
+    if (isOverdue) return "Give the hook a longer timeout in its config, or detach the slow work.";
+    const ifSlow = `If the hook is only slow, raise ${adviceOn("timeout", settings)}.`;
+    return {
+      node: `Clear timers and close servers when the work is done. ${ifSlow}`,
+      other: `Detach slow work, and wait for nothing after EOF. ${ifSlow}`,
+    };
+  },
 };
 
 /** By the hook's own time, which a busy machine does not stretch, and three times over. */

@@ -8,7 +8,7 @@ import { isSpoilt } from "./proof.js";
 import { type Loss, ofLoss } from "./shared/consequences.js";
 import { differenceOf, lossBetween } from "./shared/difference.js";
 import { type Ladder, ladderOf } from "./shared/ladder.js";
-import { callerOf, LEAVES_UNREAD, NODE_READ, WRAP_IT } from "./shared/wording.js";
+import { callerOf, LEAVES_UNREAD, NODE_READ, wrapIt } from "./shared/wording.js";
 
 const LEAST_WAIT_MS = 150;
 const LEAST_GAP_MS = 50;
@@ -59,11 +59,11 @@ export const lateInput: Check<Loss> = {
   effect: (_, settings) =>
     `${callerOf(settings)} writes after it has started the hook, so on a busy machine the hook can miss its event.`,
 
-  fix: () => ({
+  fix: (_, settings) => ({
     shell: "Wait for the end of the event, with no short deadline:\n  event=$(cat)",
     node: `Wait for the end of the event; readFileSync does not:\n  ${NODE_READ}`,
     python: "Wait for the end of the event, without select():\n  event = sys.stdin.buffer.read()",
-    other: `Read with blocking reads until EOF, or ${WRAP_IT}`,
+    other: `Read with blocking reads until EOF, or ${wrapIt(settings)}`,
   }),
 };
 

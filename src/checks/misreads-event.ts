@@ -6,6 +6,7 @@ import type { ScenarioEvent } from "../model/scenario.js";
 import { answerIn } from "../run/trial.js";
 import type { Json } from "../support/json.js";
 import type { Check } from "./check.js";
+import { adviceOn } from "./shared/advice.js";
 import { holdsBack, sampleFor } from "./shared/firing.js";
 import { nativeLadderOf } from "./shared/ladder.js";
 import { meaningOf } from "./shared/meaning.js";
@@ -80,7 +81,7 @@ export const misreadsEvent: Check<Misread> = {
 
   consequence: () => "guard-open",
   effect: (_, { caller }) => `Under ${caller.title} the hook never sees what it is there to refuse.`,
-  fix: ({ ours }) => `Read it from ${ours}. \`probe run\` shows the whole event.`,
+  fix: ({ ours }, settings) => `Read it from ${ours}.${adviceOn("look", settings)}`,
 };
 
 /** The field that holds an action's text, with the tool that it belongs to. */

@@ -4,10 +4,12 @@ import type { Scenario, ScenarioEvent } from "../model/scenario.js";
 import type { Environment, FailOn, Waiver } from "../model/values.js";
 import type { Setup } from "../run/setup.js";
 import { leftUnread, type Trial } from "../run/trial.js";
+import type { Front } from "./shared/advice.js";
 import type { Difference } from "./shared/difference.js";
 
 /** The options for one hook, checked and with their defaults. */
 export interface Settings extends Setup {
+  front: Front;
   checks: "drain" | "all";
   /** No other checks run. */
   only?: readonly FindingCode[];

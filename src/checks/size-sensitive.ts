@@ -4,6 +4,7 @@ import type { Trial } from "../run/trial.js";
 import { answerIn } from "../run/trial.js";
 import type { Check, Fault } from "./check.js";
 import { isSpoilt, type Proof } from "./proof.js";
+import { adviceOn } from "./shared/advice.js";
 import { ofLoss } from "./shared/consequences.js";
 import { differenceOf, wordingOf } from "./shared/difference.js";
 import { holdsBack } from "./shared/firing.js";
@@ -76,9 +77,9 @@ export const sizeSensitive: Check<Sensitive> = {
     return `${callerOf(settings)} sends what it has whole, so a large event takes this path.`;
   },
 
-  fix: ({ mayBeMeant }) =>
+  fix: ({ mayBeMeant }, settings) =>
     mayBeMeant
-      ? "To say that it is meant, waive this finding: --ignore size-sensitive"
+      ? `To say that it is meant, waive size-sensitive with ${adviceOn("waiver", settings)}.`
       : {
           shell:
             'Pass the event on stdin, never as an argument or an exported variable, and pipe it into nothing that leaves early:\n  jq -r .tool_name <<<"$event"\n  grep -q pattern <<<"$text"',

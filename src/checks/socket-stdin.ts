@@ -3,7 +3,7 @@ import type { Check, Fault } from "./check.js";
 import { isSpoilt } from "./proof.js";
 import { type Loss, ofLoss } from "./shared/consequences.js";
 import { isSlowOnSocket, ladderOf, socketLadderOf } from "./shared/ladder.js";
-import { callersWith, LEAVES_UNREAD, NODE_READ, sizeOf, WRAP_IT } from "./shared/wording.js";
+import { callersWith, LEAVES_UNREAD, NODE_READ, sizeOf, wrapIt } from "./shared/wording.js";
 
 /** `cat /dev/stdin || cat` complains, and then gets its event all the same. */
 const FALLBACK = /\/dev\/stdin[^|]*\|\|\s*cat\b/;
@@ -50,10 +50,10 @@ export const socketStdin: Check<Loss> = {
       : `Under ${users}, stdin is a socket, so this happens on every event.`;
   },
 
-  fix: () => ({
+  fix: (_, settings) => ({
     shell: "Use the descriptors, never their /dev names:\n  event=$(cat)\n  echo reason >&2",
     node: `Read the stream, never "/dev/stdin":\n  ${NODE_READ}`,
     python: 'Read the stream, never "/dev/stdin":\n  event = sys.stdin.buffer.read()',
-    other: `Read descriptor 0 whatever its kind, never /dev/stdin, or ${WRAP_IT}`,
+    other: `Read descriptor 0 whatever its kind, never /dev/stdin, or ${wrapIt(settings)}`,
   }),
 };

@@ -8,7 +8,7 @@ import { OUTCOMES, withoutHook } from "./shared/consequences.js";
 import { behindVariables, beyondCaps } from "./shared/guesses.js";
 import { caseLaddersOf, isSlow, type Ladder, ladderOf } from "./shared/ladder.js";
 import { couldNotStart } from "./shared/start.js";
-import { callersWith, READ_IT_ALL, subjectOf } from "./shared/wording.js";
+import { callersWith, readItAll, subjectOf } from "./shared/wording.js";
 
 interface Unread {
   /** It left while the rest was on its way, and would not have at another pace. */
@@ -85,7 +85,7 @@ export const unreadStdin: Check<Unread> = {
       : `The hook acts without the rest of its event. What ${title} makes of the broken write has not been measured.`;
   },
 
-  fix: () => READ_IT_ALL,
+  fix: (_, settings) => readItAll(settings),
 
   /** By the writer's status, or by a count. */
   reproduce({ trial: { bytes, writerStatus, scenario }, raced }, { target: { launch }, caller, env }) {

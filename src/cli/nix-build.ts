@@ -1,71 +1,101 @@
-// The builder of the Nix library's derivations that need more than `probe`. It is no public command.
-// usage: nix-build TASK JOB_FILE OUTPUT [SCRIPT]
+// The builder of the Nix library's derivations which need Node. It is no public command.
+// usage: nix-build TASK JOB_FILE OUTPUT [HOOK]
 
 import { mkdirSync, readFileSync, realpathSync, writeFileSync } from "node:fs";
-import { stringify } from "smol-toml";
-import type { Problem } from "../model/report.js";
-import { EXIT, failuresOf, hasError } from "../model/status.js";
+import type { ProbeOptions } from "../model/options.js";
+import type { Problem, Report } from "../model/report.js";
+import { EXIT, hasError } from "../model/status.js";
 import { resolveCommands } from "../nix/build/commands-resolved.js";
 import type { ConfigJob } from "../nix/build/config/job.js";
-import { Layout } from "../nix/build/config/layout.js";
+import { Layout, textAs } from "../nix/build/config/layout.js";
 import { proveJob } from "../nix/build/config/prove.js";
 import { surveyConfigs } from "../nix/build/config/survey.js";
+import type { Arguments } from "../nix/build/cures.js";
+import type { ListJob } from "../nix/build/list.js";
+import { listOfVerdicts } from "../nix/build/list.js";
+import { logOf } from "../nix/build/log.js";
+import type { ProjectJob } from "../nix/build/project.js";
+import { scanProject, stageProject } from "../nix/build/project.js";
+import { probeHook } from "../prove/hook.js";
 import { painter } from "../report/paint.js";
 import { receiptOf } from "../report/receipt.js";
 import { formatProblem } from "../report/scan-text.js";
-import { formatHook, nameOf } from "../report/text.js";
-import { ProbeError } from "../support/errors.js";
-import { printable, printableJson } from "../support/printable.js";
+import { isInNixSandbox } from "../run/sandbox/nix-sandbox.js";
+import { thisHost } from "../support/host.js";
+import { printableJson } from "../support/printable.js";
 import { complain } from "./output.js";
 
-const plain = painter(false);
-const [task, jobFile = "", output = "", script = ""] = process.argv.slice(2);
+const [task = "", jobFile = "", output = "", given = ""] = process.argv.slice(2);
 
-async function main(): Promise<boolean> {
-  const job = JSON.parse(readFileSync(jobFile, "utf8"));
-  if (task === "commands") {
-    const receipt = resolveCommands(readFileSync(script, "utf8"), job);
+/** Each says whether the build may go on. */
+const TASKS: Readonly<Record<string, (job: never) => boolean | Promise<boolean>>> = {
+  async check({
+    args,
+    options,
+    searchPath,
+    prefix,
+  }: {
+    args: string[];
+    options: ProbeOptions;
+    searchPath: string;
+    prefix: string;
+  }) {
+    const host = { ...thisHost(), env: { ...thisHost().env, PATH: searchPath } };
+    const report = await probeHook([given, ...args], { ...options, findInterpreter: true }, host, "nix");
+    return conclude(report, { of: "hook", prefix });
+  },
+
+  commands(job: Parameters<typeof resolveCommands>[1]) {
+    const receipt = resolveCommands(readFileSync(given, "utf8"), job);
     writeFileSync(output, printableJson(receipt));
     return tell(receipt.problems);
-  }
-  if (task === "prove") return proveAll(job);
-  if (task === "survey") return survey(job);
-  throw new ProbeError(`unknown task ${task}`);
-}
+  },
 
-async function proveAll(job: ConfigJob): Promise<boolean> {
-  const report = await proveJob(job, layoutFor(job));
-  for (const hook of report.hooks) process.stdout.write(formatHook(hook, plain));
-  // Without -L, Nix may show only the last ten lines, so the errors come again at the end.
-  for (const hook of report.hooks.filter(({ ok }) => !ok)) {
-    const errors = failuresOf(hook);
-    const causes = errors.map(({ severity, code, message }) => `${severity}[${code}]: ${printable(message)}`);
-    console.log(`${nameOf(hook)}: ${causes.join(" ") || printable(hook.reason ?? "")}`);
-  }
-  tell(report.problems ?? []);
+  list(job: ListJob) {
+    writeFileSync(output, listOfVerdicts(job));
+    return true;
+  },
+
+  async prove(job: ConfigJob | ProjectJob) {
+    if (!("src" in job))
+      return conclude(await proveJob(job, new Layout(newFolder("stage"), job)), {
+        of: "config",
+        prefix: job.prefix,
+      });
+    const [project, home] = [newFolder("project"), newFolder("home")];
+    stageProject(job, project);
+    process.chdir(project);
+    return conclude(await scanProject(job, project, home), { of: "project", prefix: "" });
+  },
+
+  /** Its output is the config's text, if it was given as Nix values. */
+  survey(job: ConfigJob) {
+    const { text, fileName = "" } = job.configs[0] ?? {};
+    writeFileSync(output, `${text === undefined ? "" : textAs(fileName, text).trimEnd()}\n`);
+    return job.isWaived || tell(surveyConfigs(job, new Layout(newFolder("stage"), job)));
+  },
+};
+
+function conclude(report: Report, settings: Arguments): boolean {
+  if (!isInNixSandbox())
+    console.log("warning: this build has no sandbox, so the hooks really run, with their side effects");
+  console.log(logOf(report, settings).join("\n"));
   writeFileSync(output, printableJson(receiptOf(report)));
   return report.ok;
 }
 
-/** Its output is the config's text, if it was given as Nix values. */
-function survey(job: ConfigJob): boolean {
-  for (const config of job.configs) {
-    if (config.text !== undefined && config.fileName.endsWith(".toml"))
-      config.text = stringify(JSON.parse(config.text));
-    else if (config.text !== undefined) config.text = JSON.stringify(JSON.parse(config.text), null, 2);
-  }
-  writeFileSync(output, `${job.configs[0]?.text?.trimEnd() ?? ""}\n`);
-  return job.isWaived || tell(surveyConfigs(job, layoutFor(job)));
-}
-
-function layoutFor(job: ConfigJob): Layout {
-  mkdirSync("stage");
-  return new Layout(realpathSync("stage"), job);
+function newFolder(name: string): string {
+  mkdirSync(name);
+  return realpathSync(name);
 }
 
 function tell(problems: readonly Problem[]): boolean {
-  for (const problem of problems) console.log(formatProblem(problem, plain).trimEnd());
+  for (const problem of problems) console.log(formatProblem(problem, painter(false)));
   return !hasError(problems);
+}
+
+async function main(): Promise<boolean | undefined> {
+  return TASKS[task]?.(JSON.parse(readFileSync(jobFile, "utf8")) as never);
 }
 
 main().then((ok) => {

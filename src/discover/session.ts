@@ -16,9 +16,7 @@ import { syntaxOf } from "./syntax/read.js";
 /** Why a session at the named place does not have this hook, as a clause. */
 export function whyAbsent(finder: Finder, { kind, root, site }: Named, hook: FoundHook): string | undefined {
   if (kind !== "folder" && kind !== "home") return undefined;
-  if (syntaxOf(hook.origin.file) === "markdown")
-    return "it runs only while its skill, command or agent is in use";
-  if (kind === "home") return undefined;
+  if (kind === "home" || whyOutOfUse(hook) !== undefined) return whyOutOfUse(hook);
   const { project, pluginRoot, caller } = hook;
   if (project !== undefined && project !== root && project !== site.project)
     return `it belongs to the project in ${shown(project)}`;
@@ -35,6 +33,12 @@ export function whyAbsent(finder: Finder, { kind, root, site }: Named, hook: Fou
   return (isEnabled ?? !settings.some(holdsHooks))
     ? undefined
     : `the project does not enable the plugin ${name}`;
+}
+
+export function whyOutOfUse({ origin }: FoundHook): string | undefined {
+  return syntaxOf(origin.file) === "markdown"
+    ? "it runs only while its skill, command or agent is in use"
+    : undefined;
 }
 
 /** The agents for which a project has a place for hooks, even if that is empty. */

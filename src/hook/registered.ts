@@ -8,7 +8,7 @@ const NO_PROJECT = "/var/empty";
 export function targetOfFound(hook: FoundHook, fillsArguments = false): Target {
   const { command, argv, project, cwd, pluginRoot, origin } = hook;
   const launch: Target["launch"] =
-    argv === undefined ? { kind: "shell", line: command } : { kind: "exec", argv };
+    argv === undefined ? { kind: "shell", line: hook.line ?? command } : { kind: "exec", argv };
   const base = project ?? hook.base ?? NO_PROJECT;
   return { command, launch, placeholders: fillsArguments, base, project, cwd, pluginRoot, origin };
 }

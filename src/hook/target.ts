@@ -70,3 +70,15 @@ export function locate(program: string, searchPath: string): string {
 function isText(value: unknown): value is string {
   return typeof value === "string" && !value.includes("\0");
 }
+
+/** The same hook, with its command line or each of its words changed. */
+export function withLaunchTexts(target: Target, change: (text: string) => string): Target {
+  const { launch } = target;
+  return {
+    ...target,
+    launch:
+      launch.kind === "shell"
+        ? { ...launch, line: change(launch.line) }
+        : { ...launch, argv: launch.argv.map(change) },
+  };
+}

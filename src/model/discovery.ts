@@ -28,6 +28,8 @@ export interface FoundHook extends Site, Handling {
   command: string;
   /** The program and its arguments, where the caller uses no shell. */
   argv?: string[];
+  /** What the shell gets, where the caller adds to the command. */
+  line?: string;
   caller: CallerName;
   event: string;
   matcher?: string;

@@ -3,6 +3,7 @@ import { callerNamed } from "../callers/index.js";
 import { isGate } from "../callers/selection.js";
 import { cutContext } from "../checks/bad-output.js";
 import type { Settings } from "../checks/proof.js";
+import { adviceOn } from "../checks/shared/advice.js";
 import { OUTCOMES, ofWrong } from "../checks/shared/consequences.js";
 import { holdsBack } from "../checks/shared/firing.js";
 import { meaningOf, obstacleIn } from "../checks/shared/meaning.js";
@@ -198,7 +199,7 @@ async function findingFor(
     consequence,
     message: `${opening} ${accounts.length === 0 ? "No hook is registered for it." : `${accounts.slice(0, 5).join("; ")}.`}`,
     effect: `${title} acts on what its hooks give, so ${isOpen ? "the action goes ahead" : OUTCOMES[consequence]}.`,
-    fix: "`probe run` shows the event that the hooks get for this action, and what each does with it.",
+    fix: `Correct the hook or its registration, or else the case.${adviceOn("look", candidates[0]?.settings ?? { front: "probe" })}`,
   };
 }
 

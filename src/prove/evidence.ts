@@ -1,5 +1,6 @@
 import { CHECKS } from "../checks/index.js";
 import { type Settings, tolerates } from "../checks/proof.js";
+import { adviceOn } from "../checks/shared/advice.js";
 import { doorsOf } from "../checks/shared/doors.js";
 import { holdsBack, whyNotFired } from "../checks/shared/firing.js";
 import { ladderOf } from "../checks/shared/ladder.js";
@@ -90,7 +91,7 @@ export async function gatherEvidence(
 
   if (hasAllChecks && !settings.explores && doorsOf(ordinary).some(({ kind }) => kind !== "plain"))
     runner.notes.add(
-      `no guessed events were sent${settings.sourceHints ? ": they need a sandbox, or --explore" : ""}`,
+      `no guessed events were sent${settings.sourceHints ? `: they need ${adviceOn("sandbox", settings)}` : ""}`,
     );
   // Where the socket is to blame, it would be blamed again under other names.
   const guessed = ordinary.fails("socket-stdin")

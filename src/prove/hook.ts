@@ -1,4 +1,5 @@
 import type { Settings } from "../checks/proof.js";
+import type { Front } from "../checks/shared/advice.js";
 import { readSources } from "../hook/hints/sources.js";
 import { type Hook, targetOf } from "../hook/target.js";
 import type { ProbeOptions } from "../model/options.js";
@@ -18,11 +19,16 @@ import { settingsOf } from "./settings.js";
 import type { Verdict } from "./verdict.js";
 
 /** Proves a hook as the user names it. */
-export async function probeHook(hook: Hook, options: ProbeOptions, host: Host): Promise<Report> {
+export async function probeHook(
+  hook: Hook,
+  options: ProbeOptions,
+  host: Host,
+  front: Front = "probe",
+): Promise<Report> {
   check("probe", options);
   const project = options.cwd === undefined ? undefined : checkedFolder(options.cwd);
   const target = targetOf(hook, project, searchPathOf({ env: options.env, host }));
-  const report = await proveHook(await settingsOf(target, options, host));
+  const report = await proveHook({ ...(await settingsOf(target, options, host)), front });
   return { version: 1, ok: report.ok, hooks: [report] };
 }
 

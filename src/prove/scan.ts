@@ -1,6 +1,7 @@
 import { availableParallelism } from "node:os";
 import { type Search, search } from "../discover/discover.js";
 import type { RulesFile } from "../discover/rules-file.js";
+import type { Case } from "../model/cases.js";
 import type { FoundHook } from "../model/discovery.js";
 import type { DiscoverOptions, ProbeOptions, ScanOptions } from "../model/options.js";
 import type { HookReport, Problem, Report } from "../model/report.js";
@@ -24,20 +25,30 @@ import {
 
 const JOBS = { perCore: 3, most: 16 };
 
+/** What a Nix build adds to the scan of a project. */
+export interface Additions extends Pick<Registration, "adapt"> {
+  cases?: readonly Case[];
+}
+
 /** Finds and proves every hook that folders or config files register, each isolated unless `trust` is set. */
-export async function scanPaths(paths: readonly string[], options: ScanOptions, host: Host): Promise<Report> {
+export async function scanPaths(
+  paths: readonly string[],
+  options: ScanOptions,
+  host: Host,
+  { adapt, cases = [] }: Additions = {},
+): Promise<Report> {
   const found = search(paths, options, host);
   const { problems, rulesFiles } = found;
   const { checks, failOn, sizes, timeout, env, sourceHints, explore, signal, onProgress } = options;
   sizes?.forEach(parseSize);
   const flags: ProbeOptions = { checks, failOn, sizes, timeout, env, sourceHints, explore, signal };
   const jobs = options.jobs ?? Math.min(JOBS.perCore * availableParallelism(), JOBS.most);
-  const { own: all, borrowed } = registrationsIn(found, options, host);
+  const { own: all, borrowed } = registrationsIn(found, options, host, adapt);
 
   const runnable = all.filter((one) => reportUnlessRun(one, flags) === undefined);
   const caseFiles = caseFilesOf(found, paths, options);
   // A case may also run a hook that has nothing else to prove.
-  const mayRun = caseFiles.length > 0 ? all : runnable;
+  const mayRun = caseFiles.length + cases.length > 0 ? all : runnable;
   const isolate = mayRun.length > 0 && (await chooseIsolation(mayRun, flags, options));
   const results: CaseResults = { records: [], reports: [], problems };
   let reports: HookReport[];
@@ -56,6 +67,7 @@ export async function scanPaths(paths: readonly string[], options: ScanOptions, 
         setUp: found.setUp.get(file),
       });
     }
+    await proveCases(cases, [...all, ...borrowed], proving, results);
     reports = await proveRegistered([...all, ...borrowed.filter(({ decided }) => decided)], proving);
     const outcomes = all.map((one, index) => ({ ...one, report: reports[index] as HookReport }));
     for (const [file, whole] of rulesFiles) problems.push(...idleEntries(file, outcomes, whole));
@@ -84,12 +96,13 @@ export function registrationsIn(
   found: Search,
   { user }: DiscoverOptions,
   host: Host,
+  adapt: Registration["adapt"] = (settings) => settings,
 ): Record<"own" | "borrowed", Registration[]> {
   const register = (hook: FoundHook): Registration => ({
     hook,
     absent: found.absent.get(hook),
     ...rulesFor(hook, found.rulesOf.get(hook)),
-    adapt: (settings) => ({ ...settings, mayLackPrograms: !user && isForOtherMachines(hook, host) }),
+    adapt: (settings) => adapt({ ...settings, mayLackPrograms: !user && isForOtherMachines(hook, host) }),
   });
   return { own: found.hooks.map(register), borrowed: found.borrowed.map(register) };
 }

@@ -70,6 +70,7 @@ export async function settingsOf(
     matcher: matcher && meant(deadMatcher(caller, matcher, choice.event), matcher),
     wiring: { ...found, event: options.event ?? choice.event, matcher },
     handling: found ?? {},
+    front: found === undefined ? "probe" : "scan",
     limitSeconds: caller.limitOf(choice.event, found?.timeout),
     failOn: checks === "drain" ? "error" : (options.failOn ?? "error"),
     sizes: sizes.length > 0 ? sizes : DEFAULT_SIZES,

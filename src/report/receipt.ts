@@ -1,5 +1,7 @@
 import type { Report } from "../model/report.js";
 
+export const NO_DETAILS = "The build log has the details.";
+
 /**
  * The report without what may differ between two runs of the same hook: its own words, which may
  * hold a time or a scratch path, and what a race decides in a trial that it failed.
@@ -12,7 +14,7 @@ export function receiptOf(report: Report): Report {
       findings: hook.findings.map(({ code, severity, consequence, effect, env, waiver }) => ({
         code,
         severity,
-        message: "The build log has the details.",
+        message: NO_DETAILS,
         consequence,
         effect,
         env,

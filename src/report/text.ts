@@ -41,11 +41,7 @@ export function formatHook(hook: HookReport, paint: Paint, more: readonly string
 }
 
 export function formatFinding(finding: Finding, hook: HookReport, paint: Paint): string[] {
-  const field = (label: string, text: string | undefined): string[] =>
-    (text?.split("\n") ?? []).map(
-      (line, index) =>
-        `  ${paint("cyan", (index === 0 ? `${label}:` : "").padEnd(LABEL_WIDTH))}${printable(line)}`,
-    );
+  const field = (label: string, text: string | undefined): string[] => fieldLines(label, text, paint);
   const heading = paint(SEVERITY_COLOURS[finding.severity], `${finding.severity}[${finding.code}]`);
   const place = hook.origin === undefined ? "" : `${printable(hook.origin.file)}:${hook.origin.line}: `;
   const lines = [
@@ -65,6 +61,20 @@ export function formatFinding(finding: Finding, hook: HookReport, paint: Paint):
     ...field("fix", finding.fix),
     ...field("docs", `docs/findings/${finding.code}.md`),
   ];
+}
+
+export function fieldLines(label: string, text: string | undefined, paint: Paint): string[] {
+  return (text?.split("\n") ?? []).map(
+    (line, index) =>
+      `  ${paint("cyan", (index === 0 ? `${label}:` : "").padEnd(LABEL_WIDTH))}${printable(line)}`,
+  );
+}
+
+/** The same for findings that one entry can tell, whatever their sizes and events. */
+export function causeKeyOf({ code, severity, consequence, message, fix }: Finding): string {
+  const gist =
+    code === "unread-stdin" ? message.replace(/hook .*/s, "") : message.replace(/[\d,]+ bytes/g, "");
+  return JSON.stringify([code, severity, consequence, gist, code === "unread-stdin" ? "" : fix]);
 }
 
 /** The command on one line, with its caller and event. */

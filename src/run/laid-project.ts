@@ -25,3 +25,11 @@ export function layProject(project: string, files: Files, workspace: Workspace):
   for (const path of links) workspace.link(join(root, path), join(project, path));
   return root;
 }
+
+/** The same, where all else is a copy. */
+export function copyProject(project: string, files: Files, workspace: Workspace): string {
+  const root = join(workspace.laid, basename(project));
+  for (const [path, text] of Object.entries(files)) workspace.seed(join(root, path), text);
+  workspace.copyMissing(project, root);
+  return root;
+}

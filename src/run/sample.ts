@@ -3,6 +3,7 @@ import { WORDS } from "../events/catalog.js";
 import type { Place, SampleEvent } from "../events/event.js";
 import type { ScenarioEvent, Words } from "../model/scenario.js";
 import type { JsonObject } from "../support/json.js";
+import { withTexts } from "../support/json.js";
 import type { Setup } from "./setup.js";
 
 /** The event of a scenario, as its caller would send it from this place. */
@@ -32,7 +33,5 @@ function reworded(value: JsonObject, { command, prompt, content, file }: Words):
   ]);
   // A patch names its file in its text, from the project's folder.
   const inPatch = (text: string): string => text.replace(/(?<= )notes\.txt$/m, (name) => file ?? name);
-  return JSON.parse(JSON.stringify(value), (_, part: unknown) =>
-    typeof part === "string" ? (changes.get(part) ?? inPatch(part)) : part,
-  );
+  return withTexts(value, (text) => changes.get(text) ?? inPatch(text));
 }

@@ -20,6 +20,8 @@ export interface Setup {
   host: Host;
   /** Each trial's home gets the files of the host's, as in a Nix build, where that holds only what the user listed. */
   furnishesHome?: boolean;
+  /** Each trial gets a copy of the project to write in, as in a Nix build, which has no overlays. */
+  copiesProject?: boolean;
   /** The hook is a project's, so a program that this machine lacks is not its fault. */
   mayLackPrograms?: boolean;
   signal: AbortSignal | undefined;

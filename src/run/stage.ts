@@ -11,7 +11,7 @@ import { exists, isInside } from "../support/paths.js";
 import { findTool, posixShell } from "../support/tools.js";
 import type { Launch } from "./driver/launch.js";
 import type { Files } from "./laid-project.js";
-import { hasOwnRepository, layProject } from "./laid-project.js";
+import { copyProject, hasOwnRepository, layProject } from "./laid-project.js";
 import type { Sandbox } from "./sandbox/sandbox.js";
 import { baseEnvironment, realVariables, type Setup, searchPathOf } from "./setup.js";
 import type { Workspace } from "./workspace.js";
@@ -44,12 +44,7 @@ export async function prepareStage(
     return link;
   };
   const laidIn = target.project && (files || file) && sandbox?.lay(workspace, files ?? {});
-  const project =
-    target.project === undefined
-      ? workspace.project
-      : files && !laidIn
-        ? layProject(target.project, files, workspace)
-        : target.project;
+  const project = projectFor(setup, laidIn ? undefined : files, workspace);
   const ownFolder =
     target.cwd && target.project && isInside(target.cwd, target.project)
       ? join(project, relative(target.project, target.cwd))
@@ -96,6 +91,16 @@ export async function prepareStage(
       ...(without && { PATH: pathWithout(without, setup, workspace) }),
     },
   };
+}
+
+function projectFor(
+  { target: { project }, copiesProject }: Setup,
+  files: Files | undefined,
+  workspace: Workspace,
+): string {
+  if (project === undefined) return workspace.project;
+  if (copiesProject) return copyProject(project, files ?? {}, workspace);
+  return files === undefined ? project : layProject(project, files, workspace);
 }
 
 /** One that the project has already stays as it is: it may be the hook's own list of rules. */

@@ -1,5 +1,6 @@
 import {
   chmodSync,
+  cpSync,
   type Dirent,
   existsSync,
   lstatSync,
@@ -12,6 +13,7 @@ import {
 } from "node:fs";
 import { dirname, join } from "node:path";
 import { attempt } from "../support/errors.js";
+import { exists, isFolder } from "../support/paths.js";
 import { randomId } from "../support/random-id.js";
 import { inScratch, makeScratchFolder } from "../support/scratch.js";
 
@@ -67,6 +69,15 @@ export class Workspace {
     this.#seeded.add(path);
   }
 
+  /** Copies into `target` what it does not have yet. */
+  copyMissing(source: string, target: string): void {
+    const filter = (_: string, path: string): boolean => {
+      this.#seeded.add(path);
+      return isFolder(path) || !exists(path);
+    };
+    inScratch(() => cpSync(source, target, { recursive: true, verbatimSymlinks: true, filter }));
+  }
+
   /** Two folders for an overlay, in whose upper one the hook's writes can be seen. */
   newLayer(): OverlayLayer {
     this.#inMemory ??= inScratch(() => mkdtempSync(join(IN_MEMORY, "hookproof-")));
@@ -82,8 +93,8 @@ export class Workspace {
     const known = [...this.#seeded];
     const made = [this.project, this.home, this.tmp, this.laid, ...this.#layers]
       .flatMap((folder) => [...walk(folder)])
-      .filter(([path]) => !BY_THE_WAY.test(path))
-      .filter(([path]) => !known.some((seeded) => seeded === path || seeded.startsWith(`${path}/`)));
+      .filter(([path]) => !BY_THE_WAY.test(path) && !this.#seeded.has(path))
+      .filter(([path]) => !known.some((seeded) => seeded.startsWith(`${path}/`)));
     const filled = made.filter(([path, entry]) => entry.isFile() && sizeOf(path) > 0);
     return { entries: made.length, filledFiles: filled.length };
   }

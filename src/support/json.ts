@@ -29,3 +29,10 @@ export function withValueAt(root: Json | undefined, [key, ...rest]: JsonPath, va
 export function tryParseJson(text: string): Json | undefined {
   return attempt(() => JSON.parse(text) as Json);
 }
+
+/** A copy in which each string has been changed. */
+export function withTexts<T>(value: T, change: (text: string) => string): T {
+  return JSON.parse(JSON.stringify(value), (_, part: unknown) =>
+    typeof part === "string" ? change(part) : part,
+  );
+}

@@ -6,6 +6,11 @@ const files = ["settings.json", "settings.local.json"];
 export const claudeConfigs: Configs = {
   project: [{ folder: ".claude", files: [...files, "hooks.json"] }],
   home: { folder: ".claude", files, movedBy: { variable: "CLAUDE_CONFIG_DIR" } },
+  managed: {
+    folder: "/etc/claude-code",
+    onMac: "/Library/Application Support/ClaudeCode",
+    files: ["managed-settings.json", "managed-settings.d/*.json"],
+  },
   unread: [".claude/hooks.json", "~/.claude/settings.local.json"],
   loading: claudeLoading,
   dialect: {

@@ -6,6 +6,7 @@ const files = ["hooks.json", "config.toml"];
 export const codexConfigs: Configs = {
   project: [{ folder: ".codex", files }],
   home: { folder: ".codex", files, movedBy: { variable: "CODEX_HOME" } },
+  managed: { folder: "/etc/codex", files: [...files, "requirements.toml", "managed_config.toml"] },
   loading: codexLoading,
   dialect: {
     ...PLAIN_DIALECT,
@@ -28,7 +29,7 @@ export const codexConfigs: Configs = {
   homeManager: {
     programs: ["codex"],
     options: [
-      { option: "settings", holds: "config", makes: "codex-config" },
+      { option: "settings", holds: "config", makes: "codex-config", file: "config.toml" },
       { option: "hooks", holds: "events", makes: "codex-hooks" },
     ],
     profiles: ["profiles", "settings.profiles"],

@@ -18,6 +18,7 @@ export const copilotConfigs: Configs = {
     files: [HOOK_FILES, "hooks.json", "settings.json", "config.json"],
     movedBy: { variable: "COPILOT_HOME" },
   },
+  managed: { folder: "/etc/github-copilot", files: ["policy.d/*.json"] },
   unread: [".copilot", ".github/hooks.json", "~/.copilot/hooks.json", "~/.copilot/config.json"],
   loading: copilotLoading,
   dialect: {

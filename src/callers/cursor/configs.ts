@@ -5,6 +5,7 @@ const place = { folder: ".cursor", files: ["hooks.json"] };
 export const cursorConfigs: Configs = {
   project: [place],
   home: { ...place, isWorkingFolder: true },
+  managed: { folder: "/etc/cursor", onMac: "/Library/Application Support/Cursor", files: place.files },
   dialect: { ...PLAIN_DIALECT, failsClosedBy: ["failClosed", true] },
   plugins: {
     manifest: ".cursor-plugin/plugin.json",

@@ -6,6 +6,11 @@ const place = { folder: ".gemini", files: ["settings.json"] };
 export const geminiConfigs = {
   project: [place],
   home: { ...place, movedBy: { variable: "GEMINI_CLI_HOME", inner: ".gemini" } },
+  managed: {
+    folder: "/etc/gemini-cli",
+    onMac: "/Library/Application Support/GeminiCli",
+    files: ["system-defaults.json", "settings.json"],
+  },
   loading: geminiLoading,
   dialect: {
     ...PLAIN_DIALECT,

@@ -13,6 +13,7 @@ import { leftUnread, type Trial } from "../../run/trial.js";
 import { assignmentsOf } from "../../support/assignments.js";
 import { grouped, listed } from "../../support/numbers.js";
 import type { Proof } from "../proof.js";
+import { adviceOn } from "./advice.js";
 import { isSlow, type Ladder } from "./ladder.js";
 
 const GUESS_LIMIT = 32;
@@ -71,7 +72,7 @@ export async function behindVariables(
     } else if (trial.exitStatus === 0) ladders.push([trial]);
     else
       doubts.push(
-        `with ${assignmentsOf(env)} it stops before it reads, for lack of a file that the sandbox hides; --env-case tries that for real`,
+        `with ${assignmentsOf(env)} it stops before it reads, for lack of a file that the sandbox hides; ${adviceOn("envCase", proof.settings)} tries that for real`,
       );
   }
   return { ladders, doubts };
@@ -91,7 +92,7 @@ async function guessesFor(
   const lack = switches.length > 0 ? await proof.lackOfSandbox() : undefined;
   if (lack !== undefined) {
     proof.note(
-      `not tried: ${listed(switches)}. A guess that could switch something on needs a sandbox (${lack}); --env-case NAME=VALUE tries one for real`,
+      `not tried: ${listed(switches)}. A guess that could switch something on needs a sandbox (${lack}); ${adviceOn("envCase", settings)} tries one for real`,
     );
   }
   const doubts = readings
@@ -99,7 +100,7 @@ async function guessesFor(
     .filter((reading) => mayLeaveUnread(reading, source))
     .map(
       ({ name }) =>
-        `${name} seems to make it exit before it reads, and is not safe to try without a sandbox; name a value with --env-case`,
+        `${name} seems to make it exit before it reads, and is not safe to try without a sandbox; name a value with ${adviceOn("envCase", settings)}`,
     );
   const given = settings.envCases.map(assignmentsOf);
   const all = guessEnvironments(source, lack === undefined ? fixed : [...fixed, ...switches]);

@@ -7,20 +7,24 @@ import { counted, listed } from "../../support/numbers.js";
 import { shortened } from "../../support/printable.js";
 import type { Fixes } from "../check.js";
 import type { Settings } from "../proof.js";
+import { adviceOn } from "./advice.js";
 
 /** Why a check that compares trials is skipped. */
 export const LEAVES_UNREAD = "the hook leaves even a small event unread";
-export const WRAP_IT = "wrap it: probe wrap HOOK -o FILE, or wrapHook in Nix.";
+export const wrapIt = (settings: Settings): string => `wrap it with ${adviceOn("wrapper", settings)}.`;
+/** It needs no import and no top-level await, so it fits a CommonJS script and an ES module alike. */
 export const NODE_READ =
-  'import { text } from "node:stream/consumers";\n  const event = await text(process.stdin);';
+  'let event = "";\n  process.stdin.setEncoding("utf8").on("data", (part) => { event += part; }).on("end", () => main(event));';
 
-export const READ_IT_ALL: Fixes = {
-  shell:
-    "Read the whole event first, before any exit:\n  event=$(cat)\nor, if it is not needed:\n  [ -t 0 ] || cat >/dev/null",
-  node: `Read the whole event first, before any exit:\n  ${NODE_READ}`,
-  python: "Read the whole event first, before any exit:\n  event = sys.stdin.buffer.read()",
-  other: `Read stdin to its end before any exit, or ${WRAP_IT}`,
-};
+export function readItAll(settings: Settings): Fixes {
+  return {
+    shell:
+      "Read the whole event first, before any exit:\n  event=$(cat)\nor, if it is not needed:\n  [ -t 0 ] || cat >/dev/null",
+    node: `Read the whole event first, before any exit:\n  ${NODE_READ}`,
+    python: "Read the whole event first, before any exit:\n  event = sys.stdin.buffer.read()",
+    other: `Read stdin to its end before any exit, or ${wrapIt(settings)}`,
+  };
+}
 
 /** "The hook", with the variables under which it did so. */
 export function subjectOf({ scenario: { world } }: Trial): string {

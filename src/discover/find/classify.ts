@@ -2,7 +2,7 @@ import { tmpdir } from "node:os";
 import { basename, dirname, join } from "node:path";
 import { AGENTS, type Agent } from "../../callers/agents.js";
 import { isGitHookName } from "../../callers/git/hooks.js";
-import { userFolders } from "../../callers/home.js";
+import { managedFolder, userFolders } from "../../callers/home.js";
 import type { Site } from "../../model/discovery.js";
 import type { Host } from "../../support/host.js";
 import { exists, isFolder, isInside, realPath } from "../../support/paths.js";
@@ -13,7 +13,7 @@ import { Finder, holdsHome } from "./finder.js";
 /** What the way to a named file or folder says about it. */
 export interface Named {
   path: string;
-  /** `user`: in one of the home's config folders. `loose`: in no known layout. */
+  /** `user`: in a config folder of the home or the system. `loose`: in no known layout. */
   kind: "home" | "user" | "project" | "plugin" | "folder" | "loose";
   /** The project, plugin or folder that it belongs to. */
   root: string;
@@ -63,7 +63,8 @@ function projectAt(root: string, host: Host): Site {
 }
 
 function asConfigFolder(path: string, folder: string, host: Host): Named | undefined {
-  const [owner] = userFolders(host).find(([, place]) => place === folder) ?? [];
+  const [owner = AGENTS.find((agent) => managedFolder(agent) === folder)] =
+    userFolders(host).find(([, place]) => place === folder) ?? [];
   const own = owner && { site: userSite(owner, folder), config: { agent: owner, folder } };
   if (own !== undefined) return { path, kind: "user", root: folder, ...own };
   const agent = AGENTS.find(({ configs }) =>

@@ -1,11 +1,12 @@
 import { basename, join } from "node:path";
 import { AGENTS, type Agent, agentNamed } from "../../callers/agents.js";
 import { isGitHookName, takesStdin } from "../../callers/git/hooks.js";
+import { managedFolder } from "../../callers/home.js";
 import type { CallerName } from "../../model/names.generated.js";
 import { exists, isFolder, realPath } from "../../support/paths.js";
 import { findInFile } from "../layouts/file.js";
 import { addGitHook, findInHooksFolder } from "../layouts/git.js";
-import { findInHome, findInUserFolder } from "../layouts/home.js";
+import { findInHome, findInManagedFolder, findInUserFolder } from "../layouts/home.js";
 import { findInFrontMatter } from "../layouts/markdown.js";
 import { findInMarketplace, findInPlugin, pluginReadersOf, siteOf } from "../layouts/plugin.js";
 import { findInConfigFolder } from "../layouts/project.js";
@@ -32,6 +33,8 @@ export function findInNamed(finder: Finder, named: Named, options: NamedOptions)
 function findInNamedFolder(finder: Finder, named: Named, { trust, excluded }: NamedOptions): void {
   const { path, kind, root, site, config } = named;
   if (kind === "home") findInHome(finder, trust);
+  else if (config && config.folder === managedFolder(config.agent))
+    findInManagedFolder(finder, config.folder, config.agent);
   else if (kind === "user" && config) findInUserFolder(finder, config.folder, config.agent, trust);
   else if (config) findInConfigFolder(finder, config.folder, site);
   else if (kind === "plugin") findInPlugin(finder, root, pluginReadersOf(finder, root));

@@ -1,10 +1,11 @@
 import { basename, dirname, isAbsolute, join, resolve } from "node:path";
-import { DIALOGUE_HOOK, isGitHookName, takesStdin } from "../../callers/git/hooks.js";
+import { isGitHookName } from "../../callers/git/hooks.js";
 import type { FoundHook, Site } from "../../model/discovery.js";
 import { isFolder, realPath, shown } from "../../support/paths.js";
 import { shellQuote } from "../../support/shell-quote.js";
 import { type Finder, LEADS_OUTSIDE } from "../find/finder.js";
 import { readText } from "../syntax/read.js";
+import { whyUnplayable } from "./git-commands.js";
 import { localHooksPath, userHooksPath } from "./git-config.js";
 
 /** Adds the hooks of the repository whose work tree, or whose bare folder, is `root`. */
@@ -32,9 +33,8 @@ export function addGitHook(finder: Finder, file: string, site: Site): void {
   const origin = { file: shown(file), line: 1 };
   const command = shellQuote(origin.file);
   const hook: FoundHook = { command, argv: [file], caller: "git", event, origin, ...site };
-  if (event === DIALOGUE_HOOK) hook.skipped = "it holds a dialogue with git, which the probe cannot play";
-  else if (!takesStdin(event)) hook.skipped = "git gives this hook no stdin";
-  else if (!finder.holds(file)) hook.refused = `it ${LEADS_OUTSIDE}`;
+  hook.skipped = whyUnplayable(event);
+  if (hook.skipped === undefined && !finder.holds(file)) hook.refused = `it ${LEADS_OUTSIDE}`;
   finder.add(hook);
 }
 

@@ -1,7 +1,8 @@
 import { isAbsolute, join, resolve } from "node:path";
 import type { Agent } from "../../callers/agents.js";
+import { AGENTS } from "../../callers/agents.js";
 import type { Plugins } from "../../callers/configs.js";
-import { userFolders } from "../../callers/home.js";
+import { managedFolder, userFolders } from "../../callers/home.js";
 import type { Site } from "../../model/discovery.js";
 import { exists, isFolder, realPath } from "../../support/paths.js";
 import { ANYWHERE, type Finder, holdsHome } from "../find/finder.js";
@@ -18,14 +19,21 @@ export function userSite(agent: Agent, folder: string): Site {
   return agent.configs.home.isWorkingFolder ? { cwd: folder } : {};
 }
 
-/** Adds the user's own hooks, and those of installed plugins. */
+/** Adds the user's own hooks, those of installed plugins, and those that are managed for every user. */
 export function findInHome(finder: Finder, trust: boolean): void {
   const { host } = finder;
   for (const [agent, folder] of userFolders(host)) findInUserFolder(finder, folder, agent, trust);
+  for (const agent of AGENTS) findInManagedFolder(finder, managedFolder(agent), agent);
   const own = finder.within(ANYWHERE);
   const hooksPath = userHooksPath(host);
   if (hooksPath !== undefined && isAbsolute(hooksPath)) findInHooksFolder(own, hooksPath, {});
   if (exists(join(host.home, ".git"))) findInRepository(own, host.home, {});
+}
+
+export function findInManagedFolder(finder: Finder, folder: string | undefined, agent: Agent): void {
+  const { managed } = agent.configs;
+  if (folder === undefined || managed === undefined || !finder.wants(agent.name)) return;
+  findInFiles(finder.within(ANYWHERE), folder, managed, { agent, site: userSite(agent, folder) });
 }
 
 /** The user's links may lead anywhere, as dotfile managers have them. A plugin's may not. */

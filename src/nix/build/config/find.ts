@@ -6,6 +6,7 @@ import { userFolders } from "../../../callers/home.js";
 import { ANYWHERE, Finder } from "../../../discover/find/finder.js";
 import { findInFile } from "../../../discover/layouts/file.js";
 import { findInHooksFolder } from "../../../discover/layouts/git.js";
+import { findInGitSettings, whyUnplayable } from "../../../discover/layouts/git-commands.js";
 import { findInUserFolder, userSite } from "../../../discover/layouts/home.js";
 import { commandsUnder } from "../../../discover/layouts/misspelt.js";
 import { findInPlugin } from "../../../discover/layouts/plugin.js";
@@ -34,7 +35,9 @@ export function findHooks(config: ConfigSource, layout: Layout): Discovery {
 /** A git hook that gets no stdin must still start and end. */
 function asRegistered(hook: FoundHook): FoundHook {
   if (hook.caller !== "git") return hook;
-  return { ...hook, command: hook.event, skipped: hook.event === DIALOGUE_HOOK ? hook.skipped : undefined };
+  const skipped =
+    hook.event !== DIALOGUE_HOOK && hook.skipped === whyUnplayable(hook.event) ? undefined : hook.skipped;
+  return { ...hook, command: hook.line === undefined ? hook.event : hook.command, skipped };
 }
 
 function findInConfig(finder: Finder, agent: Agent | undefined, path: string, layout: Layout): void {
@@ -63,7 +66,11 @@ function findInGitFolder(finder: Finder, folder: string, site: Site): void {
   }
 }
 
-function findInHome(finder: Finder, { gitHooks, mustRead = [] }: ConfigSource, layout: Layout): void {
+function findInHome(
+  finder: Finder,
+  { gitFolders = [], gitSettings = [], profiles = [], mustRead = [] }: ConfigSource,
+  layout: Layout,
+): void {
   for (const path of mustRead.map((target) => join(layout.home, target))) {
     if (!existsSync(path))
       finder.report("error", path, undefined, "it leads out of the store, so its hooks cannot be proven");
@@ -71,8 +78,11 @@ function findInHome(finder: Finder, { gitHooks, mustRead = [] }: ConfigSource, l
   // An agent that no login shell started has no session variables, and reads its usual folder.
   for (const [agent, folder] of [layout.host, { home: layout.home, env: {} }].flatMap(userFolders))
     findInUserFolder(finder, folder, agent, true);
-  const folder = layout.expanded(gitHooks ?? "");
-  if (folder.startsWith("/") && layout.holds(folder)) findInGitFolder(finder, folder, {});
+  for (const { caller, folder } of profiles)
+    findInUserFolder(finder, join(layout.home, folder), agentNamed(caller) as Agent, true);
+  for (const folder of gitFolders.map((path) => layout.expanded(path)))
+    if (folder.startsWith("/") && layout.holds(folder)) findInGitFolder(finder, folder, {});
+  findInGitSettings(finder, gitSettings, join(layout.home, ".config/git/config"), {});
 }
 
 /** A scan takes what it does not know for a setting. Here, a command that would go unproven is an error. */

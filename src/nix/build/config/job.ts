@@ -1,4 +1,5 @@
 // What nix/internal/config/job.nix hands to a builder. Both sides ship together, so it has no version.
+import type { GitSetting } from "../../../discover/layouts/git-commands.js";
 import type { CallerName, FindingCode } from "../../../model/names.generated.js";
 import type { Rule } from "../../../model/rules.js";
 
@@ -21,8 +22,12 @@ export interface ConfigSource {
   text?: string;
   source?: string;
   files?: Record<string, FileEntry>;
-  /** Without a caller: git's hooks folder, and the home's entries that must be readable. */
-  gitHooks?: string | null;
+  /** The second profile that it belongs to, or null for a config that no plain session loads. */
+  profile?: string | null;
+  /** Without a caller: where else to look, and the home's entries that must be readable. */
+  gitFolders?: string[];
+  gitSettings?: GitSetting[];
+  profiles?: { caller: CallerName; folder: string }[];
   mustRead?: string[];
 }
 
@@ -45,6 +50,7 @@ export interface JobWaiver {
 
 /** Where the hooks run. */
 export interface Surroundings {
+  /** By their paths from the home, or else under /etc. */
   homeFiles: Record<string, FileEntry>;
   homeDirectory: string | null;
   project: string | null;
@@ -53,7 +59,11 @@ export interface Surroundings {
 }
 
 export interface ConfigJob extends Surroundings {
+  /** What comes before an option's name, as the user writes it. */
+  prefix: string;
   configs: ConfigSource[];
+  /** With any, only the hooks that decide one are proven. */
+  cases: unknown[];
   hooks: JobRule[];
   waivers: JobWaiver[];
   /** The config is one registration, cut out of a larger one. */

@@ -1,5 +1,6 @@
 import { mkdirSync, mkdtempSync, writeFileSync } from "node:fs";
-import { basename, join } from "node:path";
+import { basename, isAbsolute, join } from "node:path";
+import { stringify } from "smol-toml";
 import type { Host } from "../../../support/host.js";
 import { isInside } from "../../../support/paths.js";
 import { isInStore, STORE } from "../store.js";
@@ -7,6 +8,12 @@ import type { ConfigJob, ConfigSource, FileEntry } from "./job.js";
 import { plant } from "./mirror.js";
 
 const escaped = (text: string): string => text.replace(/[^\w/]/g, "\\$&");
+
+/** A config that Nix gave as JSON, in the syntax that its name asks for. */
+export function textAs(fileName: string, json: string): string {
+  const value = JSON.parse(json);
+  return fileName.endsWith(".toml") ? stringify(value) : JSON.stringify(value, null, 2);
+}
 
 /** The home, the project and the configs of one job, laid out in a folder of the build. */
 export class Layout {
@@ -19,14 +26,26 @@ export class Layout {
   /** What each staged path stands for. */
   readonly #originals = new Map<string, string>();
 
+  /** The staged place of the real home, and of each entry of /etc. */
+  readonly #standIns = new Map<string, string>();
+
   constructor(
     private readonly root: string,
-    private readonly job: ConfigJob,
+    job: ConfigJob,
   ) {
     this.#searchPath = [...job.hooks.flatMap(({ path }) => path), job.searchPath].join(":");
     this.home = join(root, "home");
     this.#originals.set(this.home, job.homeDirectory ?? "~");
-    this.#plantAll(job.homeFiles, this.home);
+    const files = Object.entries(job.homeFiles);
+    const ofSystem = files.filter(([path]) => isAbsolute(path));
+    this.#plantAll(Object.fromEntries(files.filter(([path]) => !isAbsolute(path))), this.home);
+    this.#plantAll(Object.fromEntries(ofSystem), join(root, "system"));
+    for (const [path] of ofSystem) {
+      const top = path.split("/").slice(0, 3).join("/");
+      this.#standIns.set(top, join(root, "system", top));
+      this.#originals.set(join(root, "system", top), top);
+    }
+    if (job.homeDirectory !== null) this.#standIns.set(job.homeDirectory, this.home);
     const env = Object.entries({ ...job.env, HOME: "~", PATH: job.searchPath }).map(([name, value]) => [
       name,
       this.expanded(value),
@@ -46,16 +65,18 @@ export class Layout {
   place({ name, fileName, text, source, files }: ConfigSource): string {
     if (source !== undefined) return this.mirror(source, fileName, name);
     const target = this.#newPlace(fileName, name);
-    if (files === undefined) writeFileSync(target, text ?? "");
+    if (files === undefined) writeFileSync(target, textAs(fileName, text ?? "{}"));
     else this.#plantAll(files, target);
     return target;
   }
 
-  /** Text in which the real home's path leads to the staged one. */
+  /** Text in which the real paths of the home and of /etc lead to the staged ones. */
   rehomed(text: string): string {
-    const { homeDirectory } = this.job;
-    if (homeDirectory === null) return text;
-    return text.replace(new RegExp(`(?<![\\w./])${escaped(homeDirectory)}(?![\\w.-])`, "g"), () => this.home);
+    return [...this.#standIns].reduce(
+      (result, [real, staged]) =>
+        result.replace(new RegExp(`(?<![\\w./])${escaped(real)}(?![\\w.-])`, "g"), () => staged),
+      text,
+    );
   }
 
   /** The same for a path or a list of them, which may open with ~ or $HOME. */

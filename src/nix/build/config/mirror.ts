@@ -33,14 +33,19 @@ export function plant(entry: FileEntry, target: string, searchPath: string, abov
 }
 
 function plantFile(source: string, target: string, executable: boolean, searchPath: string): void {
-  const change = executable ? interpreterChange(source, searchPath) : undefined;
-  if (change === undefined && executable === hasRunBit(source)) {
-    symlinkSync(source, target);
-    return;
-  }
-  const text = readFileSync(source, "latin1");
-  const changed = change === undefined ? text : text.replace(change.from, () => change.to);
-  writeFileSync(target, changed, { encoding: "latin1", mode: executable ? 0o555 : 0o444 });
+  const changed = executable ? withInterpreterHere(source, searchPath) : undefined;
+  if (changed === undefined && executable === hasRunBit(source)) symlinkSync(source, target);
+  else
+    writeFileSync(target, changed ?? readFileSync(source), {
+      encoding: "latin1",
+      mode: executable ? 0o555 : 0o444,
+    });
+}
+
+/** The script's bytes, in Latin-1, with a #! line that works here. None where its own does. */
+export function withInterpreterHere(script: string, searchPath: string): string | undefined {
+  const change = interpreterChange(script, searchPath);
+  return change && readFileSync(script, "latin1").replace(change.from, () => change.to);
 }
 
 /** Whether this is, or holds, a script that cannot start here as it is. */

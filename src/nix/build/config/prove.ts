@@ -1,11 +1,20 @@
+import { join } from "node:path";
 import type { Settings } from "../../../checks/proof.js";
+import { whyOutOfUse } from "../../../discover/session.js";
+import type { Case } from "../../../model/cases.js";
 import type { Problem, Report } from "../../../model/report.js";
 import { rulesFor } from "../../../model/rules.js";
 import { hasError } from "../../../model/status.js";
+import type { CaseResults } from "../../../prove/cases.js";
+import { proveCases } from "../../../prove/cases.js";
+import type { Proving } from "../../../prove/registered.js";
 import { decisionsOf, proveRegistered, type Registration } from "../../../prove/registered.js";
+import { withTexts } from "../../../support/json.js";
+import { isInside } from "../../../support/paths.js";
 import { shortened } from "../../../support/printable.js";
+import { casesOfJob } from "../cases.js";
 import { findHooks } from "./find.js";
-import type { ConfigJob } from "./job.js";
+import type { ConfigJob, ConfigSource } from "./job.js";
 import type { Layout } from "./layout.js";
 import { rulesOfJob } from "./rules.js";
 import { runnableHere } from "./runnable.js";
@@ -13,45 +22,17 @@ import { runnableHere } from "./runnable.js";
 /** A builder may be slower than the machine for which the config's timeout was chosen. */
 const LEAST_SECONDS = 10;
 
-/** Proves every hook of the job's configs. */
+type Placed = Registration & Pick<ConfigSource, "profile">;
+
+/** Proves every hook of the job's configs, or else its cases. */
 export async function proveJob(job: ConfigJob, layout: Layout): Promise<Report> {
   const problems: Problem[] = [];
-  const registrations = job.configs.flatMap((config) => {
-    const found = findHooks(config, layout);
-    problems.push(...found.problems);
-    if (found.hooks.length === 0 && job.isPart)
-      problems.push({
-        severity: "error",
-        file: config.name,
-        message: "this entry is not a hook of its caller",
-      });
-    const all = rulesOfJob(job, config.name);
-    return found.hooks.map((hook): Registration => {
-      const { rules, waivers } = rulesFor(hook, all);
-      const adapt = (settings: Settings): Settings => {
-        const env = { ...job.env, ...settings.env };
-        env.PATH = [
-          ...rules.flatMap(({ path }) => path),
-          ...(env.PATH ? [env.PATH] : []),
-          job.searchPath,
-        ].join(":");
-        const expanded = Object.fromEntries(
-          Object.entries(env).map(([name, value]) => [name, layout.expanded(value)]),
-        );
-        const allowed = rules.flatMap(({ allowedCommands }) => allowedCommands);
-        const seconds =
-          rules.findLast(({ timeout }) => timeout)?.timeout ?? Math.max(hook.timeout ?? 0, LEAST_SECONDS);
-        return runnableHere(
-          { ...settings, env: expanded, timeoutMs: seconds * 1000, furnishesHome: true },
-          layout,
-          allowed,
-        );
-      };
-      // Whether a part is loaded depends on the whole file, which the survey has judged.
-      return { hook: job.isPart ? { ...hook, dropped: undefined } : hook, rules, waivers, adapt };
-    });
-  });
-  const reports = await proveRegistered(registrations, { flags: {}, host: layout.host });
+  const proving: Proving = { flags: {}, host: layout.host };
+  const all = job.configs.flatMap((config) => registrationsOf(config, job, layout, problems));
+  const results: CaseResults = { records: [], reports: [], problems };
+  if (job.cases.length > 0) await proveInSessions(casesOfJob(job.cases), all, proving, results);
+  const registrations = job.cases.length > 0 ? all.filter(({ decided }) => decided) : all;
+  const reports = await proveRegistered(registrations, proving);
   for (const [index, one] of registrations.entries()) {
     const said = decisionsOf(one).map(
       ({ expect, payload }) => `it must ${expect} ${shortened(JSON.stringify(payload), 160)}`,
@@ -59,14 +40,73 @@ export async function proveJob(job: ConfigJob, layout: Layout): Promise<Report> 
     reports[index]?.notes.unshift(...said);
   }
   // A part's line is not the one in the user's file.
-  const hooks = reports.map((report) => (job.isPart ? { ...report, origin: undefined } : report));
-  const report: Report = {
-    version: 1,
-    ok: hooks.every(({ ok }) => ok) && !hasError(problems),
-    hooks,
-    problems,
-  };
-  return JSON.parse(JSON.stringify(report), (_, value: unknown) =>
-    typeof value === "string" ? layout.unstaged(value) : value,
+  const hooks = [...reports, ...results.reports].map((report) =>
+    job.isPart ? { ...report, origin: undefined } : report,
   );
+  const ok = hooks.every(({ ok }) => ok) && !hasError(problems);
+  const cases = job.cases.length > 0 ? results.records : undefined;
+  return withTexts({ version: 1, ok, hooks, cases, problems }, (text) => layout.unstaged(text));
+}
+
+/** A second profile is a session of its own, whose guards stand in for no other's. */
+async function proveInSessions(
+  cases: readonly Case[],
+  all: readonly Placed[],
+  proving: Proving,
+  results: CaseResults,
+): Promise<void> {
+  const plain = all.filter(({ profile }) => profile === undefined);
+  const profiles = new Set(all.flatMap(({ profile }) => profile ?? []));
+  if (plain.length > 0 || profiles.size === 0) await proveCases(cases, plain, proving, results);
+  for (const name of profiles) {
+    const own = all.filter(({ profile }) => profile === name);
+    const named = cases.map((one) => ({ ...one, name: `${one.name}, in ${name}` }));
+    await proveCases(named, own, proving, results, { only: own[0]?.hook.caller });
+  }
+}
+
+function registrationsOf(
+  config: ConfigSource,
+  job: ConfigJob,
+  layout: Layout,
+  problems: Problem[],
+): Placed[] {
+  const found = findHooks(config, layout);
+  problems.push(...found.problems);
+  if (found.hooks.length === 0 && job.isPart)
+    problems.push({
+      severity: "error",
+      file: config.name,
+      message: "this entry is not a hook of its caller",
+    });
+  const all = rulesOfJob(job, config.name);
+  return found.hooks.map((hook) => {
+    const { rules, waivers } = rulesFor(hook, all);
+    const adapt = (settings: Settings): Settings => {
+      const env = { ...job.env, ...settings.env };
+      env.PATH = [...rules.flatMap(({ path }) => path), ...(env.PATH ? [env.PATH] : []), job.searchPath].join(
+        ":",
+      );
+      const expanded = Object.fromEntries(
+        Object.entries(env).map(([name, value]) => [name, layout.expanded(value)]),
+      );
+      const allowed = rules.flatMap(({ allowedCommands }) => allowedCommands);
+      const seconds =
+        rules.findLast(({ timeout }) => timeout)?.timeout ?? Math.max(hook.timeout ?? 0, LEAST_SECONDS);
+      return runnableHere(
+        { ...settings, front: "nix", env: expanded, timeoutMs: seconds * 1000, furnishesHome: true },
+        layout,
+        allowed,
+      );
+    };
+    const inProfile = ({ folder }: { folder: string }): boolean =>
+      isInside(hook.origin.file, layout.unstaged(join(layout.home, folder)));
+    return {
+      // Whether a part is loaded depends on the whole file, which the survey has judged.
+      hook: job.isPart ? { ...hook, dropped: undefined } : hook,
+      ...{ rules, waivers, adapt },
+      absent: whyOutOfUse(hook),
+      profile: config.profiles?.find(inProfile)?.folder ?? config.profile,
+    };
+  });
 }

@@ -1,12 +1,14 @@
 import { existsSync } from "node:fs";
-import { isAbsolute, resolve } from "node:path";
+import { isAbsolute, join, resolve } from "node:path";
 import type { Settings } from "../../../checks/proof.js";
 import { standInFor } from "../../../hook/interpreter.js";
 import { fillPlaceholders } from "../../../hook/scripts.js";
 import { explainStartFailure } from "../../../hook/start-failure.js";
 import type { Target } from "../../../hook/target.js";
+import { withLaunchTexts } from "../../../hook/target.js";
 import { callerVariables } from "../../../run/setup.js";
 import { ProbeError } from "../../../support/errors.js";
+import { isFolder } from "../../../support/paths.js";
 import { shellLine } from "../../../support/shell-quote.js";
 import { type Name, namesIn } from "../shell/names.js";
 import { isBuiltin, pathOf } from "../shell/resolve.js";
@@ -25,7 +27,7 @@ export function runnableHere(
   layout: Layout,
   allowedCommands: readonly string[],
 ): Settings {
-  let target = rewritten(settings.target, (text) => layout.rehomed(text));
+  let target = withLaunchTexts(settings.target, (text) => layout.rehomed(text));
   let searchPath = settings.env.PATH ?? "";
   const mirrors = new Map<string, string>();
   for (const name of namesOf(target, settings, layout.home).filter((name) => !isBuiltin(name))) {
@@ -40,20 +42,24 @@ export function runnableHere(
     // A system folder is in reach only where there is no sandbox, and then it is the real one.
     if (file === undefined || !existsSync(file) || !(layout.holds(file) || /^(?:\/usr)?\/s?bin\//.test(file)))
       throw unresolved(layout.unstaged(whyMissing(text, file, target, layout)));
-    if (standIn !== undefined) target = rewritten(target, (line) => withWord(line, name, standIn));
+    if (standIn !== undefined) target = withLaunchTexts(target, (line) => withWord(line, name, standIn));
 
     const root = storeRootOf(file) ?? file;
     const isOpenToMirror = root.startsWith(STORE) && !mirrors.has(root);
     if (isOpenToMirror && needsMirror(name.use === "file" ? root : file, searchPath)) {
       const mirror = layout.mirror(root);
       mirrors.set(root, mirror);
-      target = rewritten(target, (line) => line.replaceAll(root, () => mirror));
+      target = withLaunchTexts(target, (line) => line.replaceAll(root, () => mirror));
       searchPath = searchPath.replaceAll(root, () => mirror);
     }
 
     // A run would not show this behind `|| true`, or once something else has read the event.
     const started = (mirrors.get(root) ?? root) + file.slice(root.length);
     const failure = name.use === "file" ? undefined : explainStartFailure(started, searchPath);
+    if (failure !== undefined && isFolder(join(file, "bin")))
+      throw new ProbeError(
+        `its command cannot be resolved: ${text} is a package's folder. Register \`lib.getExe PACKAGE\` in place of "\${PACKAGE}".`,
+      );
     if (failure !== undefined) throw unresolved(layout.unstaged(failure.cause));
   }
   return { ...settings, target, env: { ...settings.env, PATH: searchPath } };
@@ -69,17 +75,6 @@ function namesOf(target: Target, settings: Settings, home: string): Name[] {
     `exec ${shellLine(placeholders ? fillPlaceholders(launch.argv, own) : launch.argv)}`,
     variables,
   );
-}
-
-function rewritten(target: Target, change: (text: string) => string): Target {
-  const { launch } = target;
-  return {
-    ...target,
-    launch:
-      launch.kind === "shell"
-        ? { ...launch, line: change(launch.line) }
-        : { ...launch, argv: launch.argv.map(change) },
-  };
 }
 
 function withWord(line: string, { source }: Name, replacement: string): string {
@@ -99,7 +94,5 @@ function whyMissing(text: string, file: string | undefined, { project }: Target,
 }
 
 function unresolved(cause: string): ProbeError {
-  return new ProbeError(
-    `its command cannot be resolved: ${cause}. Supply it, or waive the hook with a reason in \`waivers\`.`,
-  );
+  return new ProbeError(`its command cannot be resolved: ${cause}.`);
 }

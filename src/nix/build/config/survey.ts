@@ -19,14 +19,16 @@ export function surveyConfigs(job: ConfigJob, layout: Layout): Problem[] {
       const counts = `${counted(hooks.length, "hook")}, but only ${job.proofCount}`;
       fail(`it has ${counts} in the places where ${config.caller} looks for them`, config.name);
     }
+    const drops = new Set<string>();
     // A hook's own proof sees only its part of the file, and not what makes its caller drop the whole.
     for (const hook of job.proofCount === null ? [] : hooks.filter(({ dropped }) => dropped !== undefined)) {
       const isWaived = job.waivers.some(
         ({ code, match }) =>
           (code ?? "never-runs") === "never-runs" && fitsJobMatch(match, hook, config.name),
       );
-      if (!isWaived) fail(`its ${hook.event} hook never runs: ${hook.dropped}`, config.name);
+      if (!isWaived) drops.add(String(hook.dropped));
     }
+    for (const why of drops) fail(`a hook never runs: ${why}`, config.name);
     return hooks.map((hook) => ({ hook, config: config.name }));
   });
   if (problems.some(({ severity }) => severity === "error")) return problems;

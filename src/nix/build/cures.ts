@@ -1,0 +1,82 @@
+import { basename } from "node:path";
+import type { FindingCode } from "../../model/names.generated.js";
+import type { Finding, HookReport } from "../../model/report.js";
+
+// What a Nix user can do about a refusal, beside mending the hook.
+
+/** Where the user's settings for this proof are written. */
+export interface Arguments {
+  of: "hook" | "config" | "project";
+  /** What comes before an option's name, such as "programs.hookproof.". */
+  prefix: string;
+}
+
+const CURED_BY_PROLOGUE: readonly FindingCode[] = [
+  "unread-stdin",
+  "late-input",
+  "socket-stdin",
+  "blocked-writer",
+];
+const UNSET = /\b([A-Z][A-Z\d_]+): (?:unbound variable|parameter)|KeyError: '([A-Z][A-Z\d_]+)'/;
+const LONGEST_MATCH = 50;
+
+const nixString = (text: string): string => JSON.stringify(text).replaceAll("${", "\\${");
+
+/** `finding` is absent for a hook that is not proven. */
+export function curesFor(
+  hook: HookReport,
+  finding: Finding | undefined,
+  { of, prefix }: Arguments,
+): string[] {
+  const said = finding === undefined ? (hook.reason ?? "") : `${finding.message} ${finding.stderr}`;
+  const setting = (name: string, value: string): string => {
+    if (of === "project") return `"${name}" under "hooks" in hookproof.json`;
+    return of === "hook"
+      ? `${prefix}${name} = ${value};`
+      : `${prefix}hooks = [ { ${matchOf(hook)} ${name} = ${value}; } ];`;
+  };
+  const variable = UNSET.exec(said)?.slice(1).find(Boolean);
+  const isSlow = finding?.code === "hang" || /timeout|still running/.test(finding ? "" : said);
+  return [
+    finding &&
+      CURED_BY_PROLOGUE.includes(finding.code) &&
+      of !== "project" &&
+      "mkHook and wrapHook read the whole event for a hook, unless `hookStdin` is false.",
+    finding?.consequence === "none" &&
+      hook.checks === "all" &&
+      `It does no harm, so ${prefix}failOn = "harm"; lets it pass.`,
+    isSlow && `For more time, set ${setting("timeout", "60")}`,
+    (hook.missingPrograms || /`path`|not found|not on PATH/.test(said)) &&
+      `Add the missing package to ${prefix}path.`,
+    /`homeFiles`/.test(said) && `Add the file to ${prefix}homeFiles.`,
+    variable && `If your session has ${variable}, set ${setting("env", `{ ${variable} = "…"; }`)}`,
+  ].flatMap((cure) => cure || []);
+}
+
+/** A line to paste that lets these hooks pass. None for a case, which nothing waives. */
+export function waiverFor(
+  hooks: readonly HookReport[],
+  code: FindingCode | undefined,
+  { of, prefix }: Arguments,
+): string | undefined {
+  const [hook] = hooks;
+  if (hook === undefined || hook.case !== undefined) return undefined;
+  // With no match, an entry that has no code would leave every hook unproven.
+  const isForAll = hooks.length > 1 && code !== undefined;
+  if (of === "project") {
+    const match = isForAll ? undefined : { command: hook.command.slice(0, LONGEST_MATCH) };
+    return `"waivers": [${JSON.stringify({ match, code: code ?? "not-proven", reason: "REASON" })}] in hookproof.json`;
+  }
+  if (of === "config")
+    return `${prefix}waivers = [ { ${isForAll ? "" : `${matchOf(hook)} `}${code ? `code = "${code}"; ` : ""}reason = "REASON"; } ];`;
+  if (hook.checks === "all" && code !== undefined) return `${prefix}ignore = [ "${code}" ];`;
+  return prefix === "" ? undefined : `${prefix}waive = "REASON";`;
+}
+
+/** By the name of the program, which outlives its store path. */
+function matchOf({ command }: HookReport): string {
+  const words = command.replace(/\/[0-9a-z]{32}-/g, "/").split(/[\s"';|&<>()]+/);
+  const path = words.find((word) => /\/[\w.+-]+$/.test(word) && !/^\/(?:dev|usr|bin)\//.test(word));
+  const start = command.length > LONGEST_MATCH ? (words.find((word) => /\w/.test(word)) ?? "") : command;
+  return `match.command = ${nixString(path === undefined ? start.replace(/\s+/g, " ") : basename(path))};`;
+}
