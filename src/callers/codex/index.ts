@@ -3,11 +3,13 @@ import { agentWith } from "../from-catalog.js";
 import { codexCatalog } from "./catalog.js";
 import { codexConduct } from "./conduct.js";
 import { codexConfigs } from "./configs.js";
+import { codexTranscript } from "./transcript.js";
 
 export const codex: Caller = {
   name: "codex",
   ...agentWith(codexCatalog),
   configs: codexConfigs,
+  transcript: codexTranscript,
   stdin: "pipe",
   shell: "account",
   variables: ({ plugin }) => ({

@@ -1,9 +1,11 @@
+import { basename, join } from "node:path";
 import { shellQuote } from "../../support/shell-quote.js";
 import type { Caller } from "../caller.js";
 import { agentWith } from "../from-catalog.js";
 import { geminiCatalog } from "./catalog.js";
 import { geminiConduct } from "./conduct.js";
 import { geminiConfigs } from "./configs.js";
+import { geminiTranscript } from "./transcript.js";
 
 const REPLACED_VARIABLE =
   /\$(GEMINI_PROJECT_DIR|GEMINI_CWD|GEMINI_PLANS_DIR|GEMINI_SESSION_ID|CLAUDE_PROJECT_DIR)/g;
@@ -12,15 +14,17 @@ export const gemini: Caller = {
   name: "gemini",
   ...agentWith(geminiCatalog),
   configs: geminiConfigs,
+  transcript: geminiTranscript,
   stdin: "socket",
   shell: "bash",
   variables: ({ project, home, sessionId, plugin }) => ({
     ...(plugin && { extensionPath: plugin.root }),
     GEMINI_PROJECT_DIR: project,
     GEMINI_CWD: project,
-    GEMINI_PLANS_DIR: `${home}/.gemini/tmp/plans`,
+    GEMINI_PLANS_DIR: join(home, ".gemini/tmp", basename(project), sessionId, "plans"),
     GEMINI_SESSION_ID: sessionId,
     CLAUDE_PROJECT_DIR: project,
+    GEMINI_CLI_NO_RELAUNCH: "true",
   }),
   rewrite: (line, variables) =>
     fillInExtension(line, variables).replace(REPLACED_VARIABLE, (written, name: string) => {
