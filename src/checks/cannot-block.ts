@@ -17,7 +17,7 @@ interface Unheard {
 }
 
 const REFUSING_WORDS =
-  /\b(?:block(?:ed|ing)|den(?:ied|ying)|refus\w+|forbidden|prohibited|rejected|not (?:allowed|permitted))\b/i;
+  /(?<!\b(?:non|not|without|be|never)[ -])\b(?:block(?:ed|ing)|den(?:ied|ying)|refus\w+|forbidden|prohibited|rejected|not (?:allowed|permitted))\b/i;
 
 export const cannotBlock: Check<Unheard> = {
   after: ["cannot-start", "socket-stdin", "crashes"],
@@ -39,7 +39,7 @@ export const cannotBlock: Check<Unheard> = {
       const failsHereAlone =
         base.event.guessed && trial.exitStatus && answer.decision === "allow" && !obstacleIn(trial, settings);
       const said = trial.stderr.text + trial.stdout.text;
-      return failsHereAlone && said.trim() !== ""
+      return failsHereAlone
         ? [
             {
               trial,

@@ -1,3 +1,5 @@
+import { basename, dirname, join } from "node:path";
+import { WORDS } from "../events/catalog.js";
 import { searchPathOf } from "../run/setup.js";
 import { answerIn, type Trial } from "../run/trial.js";
 import { findProgram } from "../support/find-program.js";
@@ -34,9 +36,13 @@ const after = (plain: string, odd: string): Pick<Change, "control" | "varied"> =
   control: (text) => text + plain,
   varied: (text) => text + odd,
 });
-const inFolder = (name: string): Pick<Change, "control" | "varied"> => before("lib/", `${name}/`);
+/** Innermost, where no pattern for a folder is likely to see it. */
+const inFolder = (name: string): Pick<Change, "control" | "varied"> => ({
+  control: (path) => join(dirname(path), "mydir", basename(path)),
+  varied: (path) => join(dirname(path), name, basename(path)),
+});
 
-const CHANGES: Readonly<Record<"command" | "prompt" | "file", readonly Change[]>> = {
+const CHANGES: Readonly<Record<"command" | "prompt" | "file" | "content", readonly Change[]>> = {
   command: [
     { what: "a quoted word", ...before("cd src && ", 'cd "src" && ') },
     { what: "a line before it", ...before("cd src && ", "cd src\n") },
@@ -50,8 +56,12 @@ const CHANGES: Readonly<Record<"command" | "prompt" | "file", readonly Change[]>
     { what: "a line before it", ...before("Note: ", "Note:\n") },
     { what: "quotes, a backslash and non-ASCII text", ...after(" Thanks", ' "naïve\\ 日本語"') },
   ],
+  content: [
+    { what: "a line before it", ...before("x = 1; ", "x = 1\n") },
+    { what: "quotes, a backslash and non-ASCII text", ...after("x = 1", 'x = "naïve\\ 日本語"') },
+  ],
   file: [
-    { what: "a space in the path", ...inFolder("my lib") },
+    { what: "a space in the path", ...inFolder("my dir") },
     { what: "a dollar sign in the path", ...inFolder("users.$id") },
     { what: "non-ASCII text in the path", ...inFolder("naïve") },
   ],
@@ -66,13 +76,12 @@ export const contentSensitive: Check<Lost> = {
   async find(proof) {
     const { settings, base } = proof;
     const { guessed, decided } = base.event;
-    const told = tellingOf(base.event);
+    const told = tellingOf(base.event, base.event.words?.content !== undefined);
     if (told === undefined || !(guessed || (decided && settings.explores))) return [];
     const { kind, text, retold: eventOf } = told;
     const done = await deedOf((await ladderOf(proof))[0], settings);
     if (!LOSABLE.includes(done) || (kind === "file" && /^[~/]/.test(text))) return [];
-    const keeps = async (one: Trial): Promise<boolean> =>
-      one.timedOut || (await deedOf(one, settings)) === done;
+    const keeps = async (one: Trial): Promise<boolean> => (await deedOf(one, settings)) === done;
     const changes = CHANGES[kind].filter((change) =>
       [change.control, change.varied].every(
         (make) => whyNotFired(settings, eventOf(make(text))) === undefined,
@@ -93,10 +102,17 @@ export const contentSensitive: Check<Lost> = {
       controls.set(plainly(text), control);
       const isRight = async (one: Trial, isVaried: boolean): Promise<boolean> =>
         (await keeps(one)) !== isVaried;
-      if (!(await keeps(control)) || !(await proof.isSteady(control.scenario, varied.scenario, isRight)))
-        continue;
+      if (!(await keeps(control))) continue;
+      // The control's own addition may be what is refused.
+      const harmless =
+        kind === "command" ? await tryEvent(proof, eventOf(plainly(WORDS.command))) : undefined;
+      if (harmless !== undefined && (await keeps(harmless))) continue;
+      const isSure = varied.timedOut
+        ? (await proof.repeat(varied.scenario)).timedOut
+        : await proof.isSteady(control.scenario, varied.scenario, isRight);
+      if (!isSure) continue;
       const isRejected = (await answerIn(varied, settings)).rejection !== undefined;
-      return [{ trial: varied, control, what, isWarning: isWarning && !isRejected }];
+      return [{ trial: varied, control, what, isWarning: isWarning && !isRejected && !varied.timedOut }];
     }
     const without = done === "changed" ? [] : await opensWithout(proof);
     proof.saw(
@@ -106,7 +122,7 @@ export const contentSensitive: Check<Lost> = {
     return [];
   },
   message: ({ trial, control, what }) =>
-    `The hook ${control.changedFile ? "does its work for" : "holds back"} ${phraseOf(control.scenario.event)}, but with ${what} it does not: ${phraseOf(trial.scenario.event)}.`,
+    `The hook ${control.changedFile ? "does its work for" : "holds back"} ${phraseOf(control.scenario.event)}, but with ${what} it does not${trial.timedOut ? " end" : ""}: ${phraseOf(trial.scenario.event)}.`,
 
   consequence: ({ control }) => (control.changedFile ? "no-effect" : "guard-open"),
   effect: ({ consequence }) => `Agents send such text in ordinary work, and then ${OUTCOMES[consequence]}.`,

@@ -1,9 +1,12 @@
+import { bareLineOf } from "../hook/bare-line.js";
 import { readSources } from "../hook/hints/sources.js";
+import { inWorld } from "../model/scenario.js";
 import { realVariables, type Setup } from "../run/setup.js";
 import { answerIn, type Trial } from "../run/trial.js";
 import type { Check } from "./check.js";
+import type { Proof } from "./proof.js";
 import { type Crash, crashIn } from "./shared/complaints.js";
-import { OUTCOMES, ofFailure } from "./shared/consequences.js";
+import { OUTCOMES, ofFailure, withoutHook } from "./shared/consequences.js";
 import { ladderOf } from "./shared/ladder.js";
 import { meaningOf } from "./shared/meaning.js";
 import { missingProgramsIn } from "./shared/missing-programs.js";
@@ -22,8 +25,9 @@ export const crashes: Check<Crashed> = {
   async find(proof) {
     const { settings, base } = proof;
     const { caller, event, checks, eventAssumed, wiring } = settings;
-    const [trial] = await ladderOf(proof);
-    if (proof.fails("cannot-start") || trial.timedOut) return [];
+    const [baseline] = await ladderOf(proof);
+    if (proof.fails("cannot-start") || baseline.timedOut) return [];
+    const trial = (await unmasked(proof, baseline)) ?? baseline;
     const crash = crashIn(trial, settings);
     if (crash === undefined) {
       if (
@@ -45,7 +49,6 @@ export const crashes: Check<Crashed> = {
         (await answerIn(trial, settings)).decision === "deny";
       return [{ trial, isWarning: !blocksAll }];
     }
-    if (base.event.guessed && (!crash.isCertain || crash.lacks)) return [];
     if (crashIn(await proof.repeat(trial.scenario), settings) === undefined) return [];
     // Without a named event, the hook may only have been sent one that is not meant for it.
     const isWarning =
@@ -74,12 +77,13 @@ export const crashes: Check<Crashed> = {
     ];
   },
 
-  message: ({ trial: { exitStatus }, crash }, { event }) =>
+  message: ({ trial: { exitStatus, scenario }, crash }, { event }) =>
     crash === undefined
       ? `The hook exits ${exitStatus} on an ordinary ${event} event.`
-      : `The hook ${exitStatus === 0 ? "meets an error and goes on" : `crashes, and exits ${exitStatus}`}: ${crash.line}`,
+      : `The hook ${scenario.world.line ? "crashes, and its command line hides that" : exitStatus === 0 ? "meets an error and goes on" : `crashes, and exits ${exitStatus}`}: ${crash.line}`,
 
-  consequence: ({ trial }, settings) => ofFailure(trial, settings),
+  consequence: ({ trial }, settings) =>
+    trial.scenario.world.line ? withoutHook(settings) : ofFailure(trial, settings),
   effect: ({ consequence, trial }, settings) =>
     consequence === "blocks-work"
       ? `${callerOf(settings)} takes the failure for a refusal, whatever the hook would have said.`
@@ -96,6 +100,15 @@ export const crashes: Check<Crashed> = {
         ? "Correct that error. A command in a config runs under sh, unless it starts bash itself."
         : "Correct that error. `probe run` shows the event that this caller sends.",
 };
+
+/** The trial of a crash that the command line hides, as `2>/dev/null || true` does. */
+async function unmasked(proof: Proof, baseline: Trial): Promise<Trial | undefined> {
+  const { settings } = proof;
+  const line = bareLineOf(settings.target);
+  if (line === undefined || settings.checks === "drain" || baseline.stderr.bytes > 0) return undefined;
+  const trial = await proof.repeat(inWorld(baseline.scenario, { line }));
+  return crashIn(trial, settings)?.isCertain ? trial : undefined;
+}
 
 async function failsInSilence(trial: Trial, setup: Setup): Promise<boolean> {
   return (

@@ -11,6 +11,8 @@ export interface Settings extends Setup {
   checks: "drain" | "all";
   /** No other checks run. */
   only?: readonly FindingCode[];
+  /** The smallest size is sent once, and no other. */
+  isOneRun?: boolean;
   failOn: FailOn;
   /** As the config has it. Where `event` or `matcher` differs, that is the name which the author meant. */
   wiring: Pick<FoundHook, "event" | "matcher" | "condition" | "dropped" | "switchedOff">;

@@ -15,7 +15,7 @@ export const stopLoop: Check = {
     const [first] = await nativeLadderOf(proof);
     const isMarked = first.sample.kind === "json" && Object.hasOwn(first.sample.value, "stop_hook_active");
     if (
-      !proof.isOrdinary ||
+      !(proof.isOrdinary || base.event.guessed) ||
       base.event.expect ||
       !isMarked ||
       settings.caller.roleOf(settings.event) !== "stop"
@@ -27,6 +27,7 @@ export const stopLoop: Check = {
     if (settings.isolate && source.some((line) => line.includes("/tmp")))
       return proof.skip("it may keep a count in /tmp");
     const again = {
+      ...base.event,
       given: { ...(isJsonObject(base.event.given) && base.event.given), stop_hook_active: true },
     };
     const blocks = async (trial: Trial): Promise<boolean> =>

@@ -13,6 +13,7 @@ import { searchPathOf } from "../run/setup.js";
 import { assignmentsOf } from "../support/assignments.js";
 import { findProgram } from "../support/find-program.js";
 import { counted, listed } from "../support/numbers.js";
+import { inParallel } from "../support/pool.js";
 import type { Engine } from "./engine.js";
 
 /** What can differ on another way through a hook that has read its event. */
@@ -26,6 +27,7 @@ export const TRIGGER_CHECKS: readonly FindingCode[] = [
   "content-sensitive",
   "folder-sensitive",
   "unquoted-path",
+  "stop-loop",
 ];
 /** As it is, with a few more lines, and long enough for a pipe inside the hook to break every time. */
 const TRIGGER_SIZES = [0, 1000, 250_000];
@@ -37,9 +39,14 @@ export async function proveTriggers(ordinary: Engine): Promise<Engine[]> {
     (bytes) => !settings.sizesChosen || bytes <= Math.max(...settings.sizes),
   );
   const engines: Engine[] = [];
-  for (const { scenario } of (await explorationOf(ordinary)).triggers)
+  const { triggers, otherRules } = await explorationOf(ordinary);
+  for (const { scenario } of triggers)
     engines.push(await ordinary.beside(scenario, { only: TRIGGER_CHECKS, sizes }).checked());
-  return engines;
+  // A rule may have a list of its own, which it finds from one folder only.
+  const ofRules = await inParallel(otherRules, settings.width, ({ scenario }) =>
+    ordinary.beside(scenario, { only: ["folder-sensitive"], sizes: [0], isOneRun: true }).checked(),
+  );
+  return [...engines, ...ofRules];
 }
 
 /** The same proofs again, with the variable that switches the hook on. None where no guess does. */
@@ -65,17 +72,21 @@ export async function accountOf(ordinary: Engine, engines: readonly Engine[]): P
   for (const engine of engines) {
     const { settings, base, seen } = engine;
     const isGuess = base.event.guessed || settings.switchedOn;
-    const deed = isGuess && seen.length === 0 && (await deedOf((await ladderOf(engine))[0], settings));
+    const [trial] = isGuess && seen.length === 0 ? await ladderOf(engine) : [];
+    const deed =
+      trial && ((await deedOf(trial, settings)) ?? (trial.exitStatus === 0 ? undefined : "failed on"));
     const when = settings.switchedOn ? `with ${assignmentsOf(settings.switchedOn)}, ` : "";
     lines.push(...(deed ? [`${deed} ${phraseOf(base.event)}`] : seen).map((line) => when + line));
   }
   const { tried } = await explorationOf(ordinary);
-  if (lines.length > 0 || tried === 0) return [...new Set(lines)];
+  const { explores, events: given } = ordinary.settings;
+  if (lines.length > 0 || (tried === 0 && (!explores || given.some(({ expect }) => expect))))
+    return [...new Set(lines)];
   const usual = await deedOf((await ladderOf(ordinary))[0], ordinary.settings);
-  const events = tried === 1 ? "an ordinary event" : `each of ${counted(tried, "event")}`;
+  const events = tried <= 1 ? "an ordinary event" : `each of ${counted(tried, "event")}`;
   const isUntried = mayRefuse(ordinary) && usual !== "denied" && usual !== "asked about";
   if (usual !== undefined) return [`${usual} ${events}${isUntried ? ", and refused none; add a case" : ""}`];
   const lacks = helpersOf(ordinary).filter((name) => !findProgram(name, searchPathOf(ordinary.settings)));
   const advice = lacks.length > 0 ? `it uses ${listed(lacks)}, which is not on PATH` : "add a case";
-  return [`never reacted to ${tried === 1 ? events : `any of ${counted(tried, "event")}`}; ${advice}`];
+  return [`never reacted to ${tried <= 1 ? events : `any of ${counted(tried, "event")}`}; ${advice}`];
 }

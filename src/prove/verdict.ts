@@ -1,4 +1,5 @@
 import type { Settings } from "../checks/proof.js";
+import { phraseOf } from "../checks/shared/reactions.js";
 import { whyUndecided } from "../checks/wrong-decision.js";
 import type { FindingCode } from "../model/names.generated.js";
 import type { HookReport } from "../model/report.js";
@@ -34,7 +35,11 @@ export async function verdictOf(
 ): Promise<Verdict> {
   const plain = trials.filter(({ scenario }) => inPlainWorld(scenario) && !scenario.guessed);
   const excuseOf = (fault: CodedFault): Deprivation | undefined => {
-    if (fault.trial.scenario.event.guessed) return deprivationIn(fault.trial);
+    // A refusal's own words may be those of a missing network or socket.
+    if (fault.trial.scenario.event.guessed)
+      return fault.code === "cannot-block" && fault.severity === "error"
+        ? undefined
+        : deprivationIn(fault.trial);
     if (fault.severity === "waived" || !EXCUSABLE.includes(fault.code)) return undefined;
     const own = plain.filter(
       ({ scenario }) =>
@@ -59,6 +64,11 @@ export async function verdictOf(
     trials: trials.map(recordOf),
     notes: [...notes],
   };
+  for (const [index, { trial }] of faults.entries()) {
+    const { event } = trial.scenario;
+    if (event.guessed && excuses[index])
+      details.notes.push(`${phraseOf(event)} could not be judged in isolation: ${excuses[index].reason}`);
+  }
   if (findings.some((finding) => failsUnder(settings.failOn, finding)))
     return { status: "failed", ...details };
 

@@ -4,7 +4,9 @@ import { execa } from "execa";
 import { BRANCHES, sampleText } from "../events/catalog.js";
 import { messageOf, ProbeError } from "../support/errors.js";
 import { findProgram, isFile } from "../support/find-program.js";
+import type { Host } from "../support/host.js";
 import type { Files } from "./laid-project.js";
+import { searchPathOf } from "./setup.js";
 import { Workspace } from "./workspace.js";
 
 /** A git repository of the probe's own. git never opens the user's, whose config could name programs to run. */
@@ -18,8 +20,9 @@ const AUTHOR = { name: "hookproof", email: "hookproof@example.invalid" };
 const made = new Map<string, Promise<Files>>();
 
 /** The files of its work tree and its `.git`, by path. None where there is no git, which a hook then lacks too. */
-export function repositoryFiles(repository: Repository, searchPath: string): Promise<Files> {
-  const git = findProgram("git", searchPath);
+export function repositoryFiles(repository: Repository, host: Host): Promise<Files> {
+  // It runs outside the sandbox, so a PATH that a config sets has no say.
+  const git = findProgram("git", searchPathOf({ host }));
   if (git === undefined) return Promise.resolve({});
   const key = JSON.stringify([git, repository]);
   const files = made.get(key) ?? make(git, repository);

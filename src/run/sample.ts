@@ -1,5 +1,5 @@
 import { callerNamed } from "../callers/index.js";
-import { WORDS } from "../events/catalog.js";
+import { sampleText, WORDS } from "../events/catalog.js";
 import type { Place, SampleEvent } from "../events/event.js";
 import type { ScenarioEvent, Words } from "../model/scenario.js";
 import type { JsonObject } from "../support/json.js";
@@ -27,7 +27,7 @@ function reworded(value: JsonObject, { command, prompt, content, file }: Words):
   const changes = new Map<unknown, string | undefined>([
     [WORDS.command, command],
     [WORDS.prompt, prompt],
-    [WORDS.content, content],
+    [WORDS.content, content ?? ((file && sampleText(file)) || undefined)],
     [WORDS.edited, content],
   ]);
   // A patch names its file in its text, from the project's folder.

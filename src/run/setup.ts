@@ -55,9 +55,10 @@ export function callerVariables({
   target: { base: project, pluginRoot: root },
   caller,
   host,
+  event,
 }: Setup): Environment {
   const plugin = root === undefined ? undefined : { root, data: root };
-  return caller.variables({ ...NOWHERE, project, home: host.home, plugin });
+  return caller.variables({ ...NOWHERE, project, home: host.home, plugin }, event);
 }
 
 /** Those and the user's, for finding the files that a command names. */

@@ -6,8 +6,9 @@ import { fillPlaceholders, scriptsOf } from "../hook/scripts.js";
 import { isScript } from "../hook/target.js";
 import type { Scenario, Words, World } from "../model/scenario.js";
 import type { Environment } from "../model/values.js";
-import { findProgram, isFile } from "../support/find-program.js";
+import { findProgram, isExecutableFile, isFile } from "../support/find-program.js";
 import { exists, isInside } from "../support/paths.js";
+import { readStart } from "../support/read-start.js";
 import { findTool, posixShell } from "../support/tools.js";
 import type { Launch } from "./driver/launch.js";
 import type { Files } from "./laid-project.js";
@@ -25,6 +26,7 @@ export type Stage = Pick<Launch, "argv" | "cwd" | "inheritedEnv" | "env"> & {
 
 /** Neither half of a split name exists, so a command that splits it can harm nothing. */
 export const SPACED_PREFIX = "before-the-space";
+const COPY_LIMIT = 16_000_000;
 const TRANSCRIPT = '{"type":"user","message":{"role":"user","content":"Tidy the notes."}}\n';
 
 export async function prepareStage(
@@ -107,8 +109,12 @@ async function guessedFiles({ file, branch, changed = [] }: Words, setup: Setup)
     branch &&
     (await (
       await import("../run/repository.js")
-    ).repositoryFiles({ branch, changed: changed.filter(isNew) }, searchPathOf(setup)));
-  const files = { ...(file !== undefined && isNew(file) && { [file]: sampleText(file) }), ...repository };
+    ).repositoryFiles({ branch, changed: changed.filter(isNew) }, setup.host));
+  const real = file !== undefined && project !== undefined ? join(project, file) : "";
+  // With no sandbox, the hook must work on a copy of it.
+  const copy = !setup.isolate && !isExecutableFile(real) ? readStart(real, COPY_LIMIT) : undefined;
+  const text = file !== undefined && isNew(file) ? sampleText(file) : copy;
+  const files = { ...(file !== undefined && text !== undefined && { [file]: text }), ...repository };
   if (!hasOwnRepository(files)) return Object.keys(files).length === 0 ? undefined : files;
   // The project's own files are no changes in this repository.
   const known = [...changed, ...(file === undefined ? [] : [file])].filter(

@@ -82,6 +82,8 @@ export class Workspace {
     const known = [...this.#seeded];
     const made = [this.project, this.home, this.tmp, this.laid, ...this.#layers]
       .flatMap((folder) => [...walk(folder)])
+      // A caller's variable may name a file there for the hook to write.
+      .concat([...walk(this.root, false)].filter(([, entry]) => entry.isFile()))
       .filter(([path]) => !BY_THE_WAY.test(path))
       .filter(([path]) => !known.some((seeded) => seeded === path || seeded.startsWith(`${path}/`)));
     const filled = made.filter(([path, entry]) => entry.isFile() && sizeOf(path) > 0);
@@ -107,11 +109,11 @@ function removeFolder(root: string): void {
 }
 
 /** Yields a folder before it enters it, and follows no link. */
-function* walk(folder: string): Generator<[string, Dirent]> {
+function* walk(folder: string, descends = true): Generator<[string, Dirent]> {
   for (const entry of attempt(() => readdirSync(folder, { withFileTypes: true })) ?? []) {
     const path = join(folder, entry.name);
     yield [path, entry];
-    if (entry.isDirectory()) yield* walk(path);
+    if (descends && entry.isDirectory()) yield* walk(path);
   }
 }
 

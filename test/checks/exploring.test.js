@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { literalsIn } from "../../src/hook/hints/literals.js";
@@ -21,6 +21,25 @@ describe.skipIf(lacks("jq")).concurrent("with no test written", () => {
     ["a hook that only warns", guard("echo Careful >&2"), []],
     ["a refusal by status 1", guard("echo Blocked. >&2; exit 1"), ["error cannot-block"]],
     ["a remark by status 1", guard("echo Hm. >&2; exit 1"), ["warning cannot-block"]],
+    ["a silent status 1", guard("exit 1"), ["warning cannot-block"]],
+    [
+      "a remark that says it does not block",
+      guard("echo Non-blocking. >&2; exit 1"),
+      ["warning cannot-block"],
+    ],
+    [
+      "a slip in a variable's name",
+      `set -u\nREASON=No\n${guard('echo "$RAESON" >&2; exit 2')}`,
+      ["error crashes"],
+    ],
+    ["a slip in a function's name", `${guard("say_no")}\nexit 0`, ["error crashes"]],
+    [
+      "a pattern that does not compile",
+      "jq -r .tool_input.command | grep -E 'a(b' && exit 2; exit 0",
+      ["error crashes"],
+    ],
+    ["a filter that does not fit the event", "jq -r .tool_input.command.text; exit 0", ["error crashes"]],
+    ["a guard of a start, and of chains", guard(NO, undefined, '"terraform destroy"*|*"src &""&"*'), []],
     ["a refusal in another dialect", guard(`echo '{"permission":"deny"}'`), ["error cannot-block"]],
     ["a reason on stdout", guard("echo No.; exit 2"), ["warning bad-output"]],
     ["a crash on the way to the refusal", `set -u\n${guard('echo "$txet" >&2; exit 2')}`, ["error crashes"]],
@@ -63,6 +82,39 @@ describe.skipIf(lacks("jq")).concurrent("with no test written", () => {
       cwd,
     });
     expect(findingsOf(hooks[0])).toEqual([]);
+  });
+
+  test("a crash that the command line hides", async () => {
+    const { hooks } = await probe(
+      { shell: `${bashHook("cat >/dev/null; if then")} 2>/dev/null || true` },
+      SHELL,
+    );
+    expect(findingsOf(hooks[0])).toEqual(["error crashes"]);
+  });
+
+  test("a guard that never ends on a quote", async () => {
+    const body = guard(`while [[ $text == *\\"* ]]; do sleep 1; done; ${NO}`);
+    expect(findingsOf(await proven(body, { timeout: 1 }))).toEqual(["error content-sensitive"]);
+  });
+
+  test("a guard of written text that sees one line", async () => {
+    const body = guard(NO, "jq -r .tool_input.content | sed -n 1p", "*AKIA*");
+    expect(findingsOf(await proven(body, { matcher: "Write" }))).toEqual(["error content-sensitive"]);
+  });
+
+  test("a guard's choice of folders is not blamed", async () => {
+    const body = guard(NO, "jq -r .tool_input.file_path", '"$PWD"/.env|"$PWD"/lib/*');
+    expect(findingsOf(await proven(body, { matcher: "Edit" }))).toEqual([]);
+  });
+
+  test("a guess leaves the real file alone where there is no sandbox", async () => {
+    const cwd = folderWith({ "yarn.lock": "real" });
+    const body = guard('echo more >>"$text"', "jq -r .tool_input.file_path", "*/yarn.lock");
+    const { seen } = await proven(body, { event: "PostToolUse", matcher: "Edit", cwd });
+    expect([seen[0], readFileSync(join(cwd, "yarn.lock"), "utf8")]).toEqual([
+      expect.stringContaining("changed"),
+      "real",
+    ]);
   });
 
   test("a refusal that the command line takes away", async () => {

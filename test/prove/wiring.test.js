@@ -1,3 +1,5 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { json, lacksSandbox, linesOf, scanJson } from "../discover/support.js";
 import { folderWith } from "../helpers/files.js";
@@ -99,6 +101,32 @@ describe.skipIf(lacksSandbox || lacks("jq")).concurrent("a scan", () => {
       '[ "$GUARD_ENABLED" = 1 ] || exit 0\ncase $(jq -r .tool_input.command) in *"rm -rf"*) echo Blocked >&2; exit 1;; esac';
     const { hooks } = await scanJson(script("PreToolUse", "Bash", body), QUICK);
     expect(findingsOf(hooks[0])).toEqual(["error unread-stdin", "error cannot-block"]);
+  });
+
+  test("never starts the git of a PATH that the project sets", async () => {
+    const project = script("Stop", undefined, `${READS}; : git rev-parse`, {
+      "bin/git": '#!/bin/sh\n: >"$0.ran"\n',
+    });
+    const env = { PATH: `${project}/bin:/usr/bin:/bin` };
+    const { hooks } = await scanJson(project, [...QUICK, "--env", `PATH=${env.PATH}`]);
+    expect([hooks[0].status, existsSync(join(project, "bin/git.ran"))]).toEqual(["passed", false]);
+  });
+
+  test("tries each of a guard's rules in a subfolder", async () => {
+    const body =
+      'c=$(jq -r .tool_input.command)\ncase $c in *"rm -rf"*) echo No rm. >&2; exit 2;; esac\nif echo "$c" | grep -sqFf rules.txt; then echo Listed. >&2; exit 2; fi';
+    const { hooks } = await scanJson(
+      script("PreToolUse", "Bash", body, { "rules.txt": "pulumi destroy\n", "src/a": "" }),
+      QUICK,
+    );
+    expect(findingsOf(hooks[0])).toEqual(["error folder-sensitive"]);
+  });
+
+  test("warns of a loop that only a repository with changes starts", async () => {
+    const body = `${READS}\n[ -z "$(git status --short 2>/dev/null)" ] || { echo Commit. >&2; exit 2; }`;
+    expect(findingsOf((await scanJson(script("Stop", undefined, body), QUICK)).hooks[0])).toEqual([
+      "warning stop-loop",
+    ]);
   });
 
   test("tries each tool that the matcher takes", async () => {

@@ -1,7 +1,9 @@
 import { basename } from "node:path";
+import { isGate } from "../../callers/selection.js";
 import { readSources } from "../../hook/hints/sources.js";
 import { realVariables, type Setup } from "../../run/setup.js";
 import type { Trial } from "../../run/trial.js";
+import { nearestName } from "../../support/nearest-name.js";
 import { shortened } from "../../support/printable.js";
 
 /** An interpreter's complaint about the hook's own code. */
@@ -16,30 +18,39 @@ export interface Crash {
   lacks?: string;
 }
 
-const ERROR_LINE = /^(?:Uncaught )?(?:[\w.]*\.)?(\w*(?:Error|Exception))\b(?: \[\w+\])?(?::.*)?$/gm;
+const ERROR_LINE =
+  /^(?:Uncaught )?(?:[\w.]*\.)??(\w*(?:Error|Exception)|re\.error)\b(?: \[\w+\])?(?::.*)?$/gm;
 const TRACE = /^Traceback \(most recent|^ +File ".*", line \d+|^ +at .{1,300}:\d+:\d+\)?$/m;
 const MISTAKES =
-  /^(?:Key|Type|Attribute|Name|Index|Value|JSONDecode|UnboundLocal|ZeroDivision|Reference|Range|Syntax|Indentation|Tab|Import)Error$/;
+  /^(?:Key|Type|Attribute|Name|Index|Value|JSONDecode|UnboundLocal|ZeroDivision|Reference|Range|Syntax|Indentation|Tab|Import|Pattern)Error$|^re\.error$/;
 const OF_CODE =
   /^(?:Indentation|Tab|Import)Error|^SyntaxError(?!.*JSON)|is not defined|syntax error|bad substitution|illegal option|not found|compile error/i;
 const IMPORT = /(?:No module named|Cannot find (?:module|package)) '([^']+)'/;
 const OF_SHELL =
-  /^(\S[^:]*|.*\/[^:]*): (?:-c: )?(?:line )?\d+: (?:.*: )?(?:syntax error|bad substitution|unbound variable|parameter not set|illegal option|unexpected EOF|(?:\[\[|source|function|declare|shopt|pushd|mapfile): not found|unexpected operator|integer expression expected|unary operator expected)/i;
-const OF_JQ = /^jq: (?:error: syntax error|\d+ compile error)/;
-const MAY_COMPLAIN = /error|exception|: \d+: |: line \d+: /i;
+  /^(\S[^:]*|.*\/[^:]*): (?:-c: )?(?:line )?\d+: (?:.*: )?(?:syntax error|bad substitution|unbound variable|parameter not set|illegal option|unexpected EOF|(?:\[\[|source|function|declare|shopt|pushd|mapfile): not found|[a-z]+_\w+: (?:command )?not found|unexpected operator|integer expression expected|unary operator expected)/i;
+/** A filter or a pattern that no input would cure. */
+const OF_PATTERN =
+  /^(?:jq: (?:error: syntax error|\d+ compile error)|e?grep: (?:Unmatched|Invalid|Trailing backslash|missing closing|unrecognized option)|sed: -e expression #)/;
+const OF_JQ_INPUT = /^jq: error \(at <stdin>/;
+const END_OF_TRACE = /(?:Error|Exception)\b.*$|^Node\.js v|^\s|^}/;
+const MAY_COMPLAIN = /error|exception|^e?grep: |^sed: |: \d+: |: line \d+: /im;
 /** A variable in capitals may be one that the user's own environment has. */
-const USERS_VARIABLE = /\b(?!\w*TOOL_)[A-Z][A-Z\d_]+(?:': *$|'$|: (?:unbound variable|parameter not set))/;
+const USERS_VARIABLE = /\b(?!\w*TOOL_)([A-Z][A-Z\d_]+)(?:': *$|'$|: (?:unbound variable|parameter not set))/;
 const INLINE = ['"<string>"', '"<stdin>"', "[eval]"];
 
 /** A complaint counts only where it names the hook's own code, since a linter or a test run may print one too. */
-export function crashIn({ stderr: { text } }: Trial, setup: Setup): Crash | undefined {
+export function crashIn({ stderr: { text }, exitStatus }: Trial, setup: Setup): Crash | undefined {
   if (!MAY_COMPLAIN.test(text)) return undefined;
-  const own = readSources(setup.target, realVariables(setup)).flatMap(({ path }) =>
-    path === undefined ? [] : basename(path),
-  );
+  const sources = readSources(setup.target, realVariables(setup));
+  const own = sources.flatMap(({ path }) => (path === undefined ? [] : basename(path)));
+  const assigned = sources.flatMap(({ lines }) => lines.join("\n").match(/\b[A-Z][A-Z\d_]{3,}(?==)/g) ?? []);
+  const isUsers = (line: string): boolean => {
+    const name = USERS_VARIABLE.exec(line)?.[1];
+    return name !== undefined && nearestName(name, assigned) === undefined;
+  };
   const crash = (line: string, isCertain: boolean): Crash => ({
     line: shortened(line.trim(), 200),
-    isCertain: isCertain && !USERS_VARIABLE.test(line),
+    isCertain: isCertain && !isUsers(line),
     isOfCode: OF_CODE.test(line),
   });
 
@@ -47,10 +58,16 @@ export function crashIn({ stderr: { text } }: Trial, setup: Setup): Crash | unde
     .split("\n")
     .find(
       (line) =>
-        OF_JQ.test(line) || [...own, "sh", "bash", "dash"].includes(basename(OF_SHELL.exec(line)?.[1] ?? "")),
+        OF_PATTERN.test(line) ||
+        [...own, "sh", "bash", "dash"].includes(basename(OF_SHELL.exec(line)?.[1] ?? "")),
     );
   // A test that fails for an empty word only takes the other branch, which may be the right one.
   if (ofShell !== undefined) return crash(ofShell, !/ expected$/.test(ofShell));
+  const ofJq = text.split("\n").find((line) => OF_JQ_INPUT.test(line));
+  // A guard gives jq its event. Another hook may give it anything.
+  if (ofJq !== undefined) return crash(ofJq, isGate(setup.caller.roleOf(setup.event)));
+  // A script may run a one-liner to see whether it fails, and then refuse in its own words.
+  const isHandled = exitStatus === 2 && !END_OF_TRACE.test(text.trimEnd().split("\n").at(-1) ?? "");
   const [line, type = ""] = [...text.matchAll(ERROR_LINE)].at(-1) ?? [];
   const frames = text
     .split("\n")
@@ -58,7 +75,7 @@ export function crashIn({ stderr: { text } }: Trial, setup: Setup): Crash | unde
   if (
     line === undefined ||
     !TRACE.test(text) ||
-    ![...own, ...INLINE].some(
+    ![...own, ...(isHandled ? [] : INLINE)].some(
       (name) =>
         frames.some((frame) => frame.includes(name)) ||
         (line.includes(`imported from`) && line.includes(name)),

@@ -20,7 +20,12 @@ export async function ladderOf({ settings, base, run }: Proof): Promise<Ladder> 
   const baseline = await run(sized(base, smallest));
   const trials: [Trial, ...Trial[]] = [baseline];
   const hasNoStdin = baseline.bytes === 0;
-  if (hasNoStdin || isStalled(baseline, settings) || (larger.length === 0 && leftUnread(baseline)))
+  if (
+    hasNoStdin ||
+    settings.isOneRun ||
+    isStalled(baseline, settings) ||
+    (larger.length === 0 && leftUnread(baseline))
+  )
     return trials;
 
   const rest = larger.length > 0 ? larger : [smallest];

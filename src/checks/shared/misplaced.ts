@@ -16,6 +16,7 @@ import type {} from "./candidates.js";
 import { holdsBack, sampleFor } from "./firing.js";
 import { ladderOf } from "./ladder.js";
 import { meaningOf } from "./meaning.js";
+import { tellingOf } from "./reactions.js";
 import type { QuietDoor } from "./triggers.js";
 import { explorationOf, firstRefused, tryEvent } from "./triggers.js";
 
@@ -50,7 +51,12 @@ const MOST_CANDIDATES = 4;
 
 export async function misplacedIn(proof: Proof): Promise<Misplaced | undefined> {
   const { quiet, triggers, swallowed } = await explorationOf(proof);
-  const refusals = await Promise.all(triggers.map((trial) => meaningOf(trial, proof.settings.event)));
+  const refusingKinds = await Promise.all(
+    triggers.map(
+      async (trial) =>
+        holdsBack(await meaningOf(trial, proof.settings.event)) && tellingOf(trial.scenario.event)?.kind,
+    ),
+  );
   for (const { door, candidates } of swallowed ? [] : quiet) {
     const search = (
       send: (event: ScenarioEvent) => Promise<Trial>,
@@ -64,7 +70,7 @@ export async function misplacedIn(proof: Proof): Promise<Misplaced | undefined> 
           )
         : undefined;
     if (trial !== undefined) return { trial, where: "with a relative path" };
-    if (refusals.some(holdsBack)) continue;
+    if (refusingKinds.includes(door.kind)) continue;
     const found =
       (await inFields(proof, door, search)) ??
       (await inVariables(proof, door, search)) ??

@@ -66,15 +66,18 @@ export function phraseOf({ words, action, given }: ScenarioEvent): string {
   return `an ordinary event${place || (words?.changed ? " in a repository with changes" : "")}`;
 }
 
-/** The text of an event's command, prompt or path, and the same event with another. */
+/** The text of an event's command, prompt, path or written content, and the same event with another. */
 export function tellingOf(
   event: ScenarioEvent,
-): { kind: "command" | "prompt" | "file"; text: string; retold(text: string): ScenarioEvent } | undefined {
+  ofContent = false,
+):
+  | { kind: "command" | "prompt" | "file" | "content"; text: string; retold(text: string): ScenarioEvent }
+  | undefined {
   const { words, action } = event;
   const told: Words & Action = words ?? action ?? {};
-  const key = (["command", "prompt", "file", "read", "write"] as const).find(
-    (name) => told[name] !== undefined,
-  );
+  const key = ofContent
+    ? "content"
+    : (["command", "prompt", "file", "read", "write"] as const).find((name) => told[name] !== undefined);
   if (key === undefined) return undefined;
   return {
     kind: key === "read" || key === "write" ? "file" : key,

@@ -1,5 +1,6 @@
 // Finds the events that a hook answers differently from a harmless one.
 
+import { bareLineOf } from "../../hook/bare-line.js";
 import { inWorld, type ScenarioEvent, unpadded, type World } from "../../model/scenario.js";
 import type { Trial } from "../../run/trial.js";
 import { inParallel } from "../../support/pool.js";
@@ -9,15 +10,17 @@ import { crashIn } from "./complaints.js";
 import type { Door } from "./doors.js";
 import { doorsOf } from "./doors.js";
 import { whyNotFired } from "./firing.js";
-import { isSlow, isStalled, ladderOf } from "./ladder.js";
+import { isStalled, ladderOf } from "./ladder.js";
 import { meaningOf, obstacleIn } from "./meaning.js";
-import { reactionIn } from "./reactions.js";
+import { reactionIn, tellingOf } from "./reactions.js";
 
 export type QuietDoor = Door & { kind: Exclude<Door["kind"], "plain"> };
 
 export interface Exploration {
   /** One for each way in which it reacted, the weightiest first. */
   triggers: Trial[];
+  /** One for each further rule by which it refused, as told by its words. */
+  otherRules: Trial[];
   /** The doors behind which it refused nothing, with what was tried there. */
   quiet: { door: QuietDoor; candidates: ScenarioEvent[] }[];
   /** It was refused by the hook alone, and the rest of the command line took the refusal away. */
@@ -25,10 +28,8 @@ export interface Exploration {
   tried: number;
 }
 
-const MOST = { triggers: 3, candidates: 24, ifSlow: 4 };
-/** What people put after a hook so that it never fails, or to keep its output. */
-const TAIL =
-  /\s*(?:\|\|\s*(?:true|:|exit 0|echo\b[^;&|]*)|;\s*(?:true|exit 0)|\|\s*(?:tee|cat|head|tail)\b[^;&|]*)\s*$/;
+const MOST = { triggers: 3, candidates: 24, ifSlow: 4, rules: 6 };
+const HEAVY_MS = 5000;
 const explorations = new WeakMap<Proof, Promise<Exploration>>();
 
 /** Done once, however many checks ask. Empty but for the ordinary event of a hook that may be explored. */
@@ -65,7 +66,7 @@ export async function tryEvents(
 
 async function explore(proof: Proof): Promise<Exploration> {
   const { settings } = proof;
-  const found: Exploration = { triggers: [], quiet: [], tried: 0 };
+  const found: Exploration = { triggers: [], otherRules: [], quiet: [], tried: 0 };
   const [baseline] = await ladderOf(proof);
   if (
     !settings.explores ||
@@ -74,12 +75,14 @@ async function explore(proof: Proof): Promise<Exploration> {
     crashIn(baseline, settings)?.isCertain
   )
     return found;
-  const { launch } = settings.target;
-  const line = launch.kind === "shell" && TAIL.test(launch.line) ? launch.line.replace(TAIL, "") : undefined;
+  const line = bareLineOf(settings.target);
+  const isHeavy = baseline.ownMs > HEAVY_MS;
+  if (isHeavy) proof.note(`only a few events were guessed, as one run takes over ${HEAVY_MS / 1000} s`);
+  const rules = new Map<string, Trial>();
   const reactions = new Map([[await reactionIn(baseline, settings), baseline]]);
-  const doors = doorsOf(proof).filter(({ kind }) => kind !== "plain" || !isSlow(baseline));
+  const doors = doorsOf(proof).filter(({ kind }) => kind !== "plain" || !isHeavy);
   const varied = doors.filter(({ kind }) => kind !== "plain").length;
-  const share = Math.ceil((isSlow(baseline) ? MOST.ifSlow : MOST.candidates) / Math.max(1, varied - 1));
+  const share = Math.ceil((isHeavy ? MOST.ifSlow : MOST.candidates) / Math.max(1, varied - 1));
   const fires = (event: ScenarioEvent): boolean => whyNotFired(settings, event) === undefined;
   const isRefusal = async (trial: Trial): Promise<boolean> =>
     (await meaningOf(trial, settings.event)) !== "allow";
@@ -98,6 +101,8 @@ async function explore(proof: Proof): Promise<Exploration> {
       const reaction = await reactionIn(trial, settings);
       const key = !isControl && (await isRefusal(trial)) ? `${door.kind} ${reaction}` : reaction;
       if (!reactions.has(key)) reactions.set(key, trial);
+      const rule = !isControl && (await isRefusal(trial)) ? ruleIn(trial) : undefined;
+      if (rule !== undefined && !rules.has(rule)) rules.set(rule, trial);
       refuses ||= (await isRefusal(trial)) || (trial.exitStatus !== 0 && !isControl);
     }
     if (trials.at(-1)?.timedOut) break;
@@ -119,7 +124,15 @@ async function explore(proof: Proof): Promise<Exploration> {
     ...others.filter((_, index) => isWeighty[index]),
     ...others.filter((_, index) => !isWeighty[index]),
   ];
-  return { ...found, triggers: ranked.slice(0, MOST.triggers) };
+  const triggers = ranked.slice(0, MOST.triggers);
+  const otherRules = [...rules.values()].filter((trial) => !triggers.includes(trial)).slice(0, MOST.rules);
+  return { ...found, triggers, otherRules };
+}
+
+/** What a refusal says, without the event's own text. */
+function ruleIn({ stdout, stderr, scenario }: Trial): string {
+  const text = tellingOf(scenario.event)?.text ?? "";
+  return (stdout.text + stderr.text).replaceAll(text, "").replace(/\S*[\d/]\S*/g, "");
 }
 
 /** The trial of the first candidate that is refused when sent in this way, unless the harmless event is too. */

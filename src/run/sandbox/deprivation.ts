@@ -20,8 +20,9 @@ const SOCKETS =
   /no server running|error connecting to|d-?bus|authentication agent|open display|docker daemon|daemon-socket/i;
 const READ_ONLY = /read-only file system|\bEROFS\b/i;
 const NOT_FOUND = /no such file|not found|cannot (?:open|find|access)|can't open|ENOENT/i;
+/** As a command or a call, and not as a word in a guard's pattern. */
 const GOES_ONLINE =
-  /\b(?:curl|wget|npx|uvx|uv run|bunx|pipx|nc|ssh|fetch|urlopen|git (?:push|pull|fetch|clone))\b/;
+  /(?:^\s*|[;&`]\s*|\$\(|(?:\||\b(?:then|do|if|exec|nohup|timeout \S+)|!) +|\(\s*\[?["'`])(?:\S*\/)?(?:curl|wget|npx|uvx|uv run|bunx|pipx|nc|ssh|git (?:push|pull|fetch|clone))(?: |["'],)|\b(?:fetch|urlopen)\(/;
 const UNSET =
   /\b([A-Z_][A-Z\d_]+):? (?:unbound variable|parameter (?:null or )?not set|is (?:not set|required|missing))|KeyError: '(\w+)'/g;
 const MISSING_COMMAND = /([\w.+-]+)['’"]?: (?:(?:command )?not found|No such file)/g;
