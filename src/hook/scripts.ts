@@ -10,8 +10,21 @@ export type Language = "shell" | "node" | "python" | "other";
 /** Programs that a command line names in passing. Their source says nothing about the hook. */
 const RUNNER = /^(?:env|(?:ba|da|z|k)?sh|node|bun|deno|np[mx]|tsx|python[\d.]*|uvx?|ruby|perl)$/;
 
+const TOP_OF_REPOSITORY = /\$\(git rev-parse --show-toplevel[^()]*\)/g;
+
+/** Whether the command line finds its script by asking git. */
+export const asksForTop = ({ command }: Target): boolean => command.search(TOP_OF_REPOSITORY) >= 0;
+
 /** The words of the target's command, with `variables` filled in. */
-export function wordsOf({ launch, placeholders }: Target, variables: Environment): readonly string[] {
+export function wordsOf(
+  { launch, placeholders, project }: Target,
+  variables: Environment,
+): readonly string[] {
+  if (launch.kind === "shell" && project !== undefined)
+    return shellWords(launch.line.replace(TOP_OF_REPOSITORY, "${TOP_LEVEL}"), {
+      ...variables,
+      TOP_LEVEL: project,
+    });
   if (launch.kind === "shell") return shellWords(launch.line, variables);
   return placeholders ? fillPlaceholders(launch.argv, variables) : launch.argv;
 }

@@ -1,6 +1,7 @@
 // Proves a hook at the events that it is found to react to.
 
 import { mayRefuse } from "../checks/shared/candidates.js";
+import { furnishedTrigger } from "../checks/shared/furnishing.js";
 import { ladderOf } from "../checks/shared/ladder.js";
 import { helpersOf } from "../checks/shared/missing-programs.js";
 import { deedOf, phraseOf } from "../checks/shared/reactions.js";
@@ -46,6 +47,14 @@ export async function proveTriggers(ordinary: Engine): Promise<Engine[]> {
   const ofRules = await inParallel(otherRules, settings.width, ({ scenario }) =>
     ordinary.beside(scenario, { only: ["folder-sensitive"], sizes: [0], isOneRun: true }).checked(),
   );
+  // What those files hold is made up, so only the form of the hook's answer is judged.
+  const furnished = await furnishedTrigger(ordinary);
+  if (furnished !== undefined)
+    engines.push(
+      await ordinary
+        .beside(furnished.scenario, { only: ["bad-output"], sizes: [0], isOneRun: true })
+        .checked(),
+    );
   return [...engines, ...ofRules];
 }
 

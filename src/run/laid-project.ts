@@ -9,10 +9,10 @@ export type Files = Readonly<Record<string, Buffer | string>>;
 /** Only a whole repository has a config. It takes nothing from the project's. */
 export const hasOwnRepository = (files: Files): boolean => ".git/config" in files;
 
-/** A stand-in for a project with these files laid in it. All else in it is a link, so the real one is not written to. */
+/** A stand-in for a project with these files and folders laid in it. All else in it is a link, so the real one is not written to. */
 export function layProject(project: string, files: Files, workspace: Workspace): string {
   const root = join(workspace.laid, basename(project) || "project");
-  const paths = Object.keys(files).map((path) => join(path));
+  const paths = Object.keys(files).map((path) => join(path).replace(/\/$/, "/-"));
   for (const [path, text] of Object.entries(files)) workspace.seed(join(root, path), text);
   const foldersAbove = (path: string): string[] =>
     path === "." ? [] : [dirname(path), ...foldersAbove(dirname(path))];

@@ -17,6 +17,7 @@ import { tooBusy } from "./driver/stopwatch.js";
 import { LEAST_PAUSE_MS, PAUSE_AT, timingOf } from "./pacing.js";
 import { sampleOf } from "./sample.js";
 import type { Sandbox } from "./sandbox/sandbox.js";
+import { wasRun } from "./search-path.js";
 import type { Setup } from "./setup.js";
 import { prepareStage } from "./stage.js";
 import { leftUnread, type Trial, takenBy } from "./trial.js";
@@ -135,6 +136,7 @@ export class Runner {
         scenario,
         sample,
         changedFile: stampOfFile() !== stamp,
+        ranStandIn: scenario.event.words?.standIns?.find((name) => wasRun(name, workspace)),
         staysSmall,
         uncached: missed?.need,
         leftovers: workspace.leftovers(),

@@ -1,20 +1,20 @@
 import { readdirSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
-import { sampleText, WORDS } from "../events/catalog.js";
+import { WORDS } from "../events/catalog.js";
 import type { Place } from "../events/event.js";
 import { fillPlaceholders, scriptsOf } from "../hook/scripts.js";
 import { isScript } from "../hook/target.js";
-import type { Scenario, Words, World } from "../model/scenario.js";
+import type { Scenario } from "../model/scenario.js";
 import type { Environment } from "../model/values.js";
-import { findProgram, isExecutableFile, isFile } from "../support/find-program.js";
-import { exists, isInside } from "../support/paths.js";
-import { readStart } from "../support/read-start.js";
+import { findProgram } from "../support/find-program.js";
+import { isInside } from "../support/paths.js";
 import { findTool, posixShell } from "../support/tools.js";
 import type { Launch } from "./driver/launch.js";
-import type { Files } from "./laid-project.js";
-import { hasOwnRepository, layProject } from "./laid-project.js";
+import { layProject } from "./laid-project.js";
 import type { Sandbox } from "./sandbox/sandbox.js";
+import { pathWithout, pathWithStandIns } from "./search-path.js";
 import { baseEnvironment, realVariables, type Setup, searchPathOf } from "./setup.js";
+import { filesFor } from "./trial-files.js";
 import type { Workspace } from "./workspace.js";
 
 /** Where and how one trial starts the hook. */
@@ -26,7 +26,6 @@ export type Stage = Pick<Launch, "argv" | "cwd" | "inheritedEnv" | "env"> & {
 
 /** Neither half of a split name exists, so a command that splits it can harm nothing. */
 export const SPACED_PREFIX = "before-the-space";
-const COPY_LIMIT = 16_000_000;
 const TRANSCRIPT = '{"type":"user","message":{"role":"user","content":"Tidy the notes."}}\n';
 
 export async function prepareStage(
@@ -36,8 +35,8 @@ export async function prepareStage(
   sandbox?: Sandbox,
 ): Promise<Stage> {
   const { paths, env, folder, line, without } = world;
-  const { file, isRelative } = event.words ?? {};
-  const files = event.words === undefined ? event.files : await guessedFiles(event.words, setup);
+  const { file, isRelative, standIns = [] } = event.words ?? {};
+  const files = await filesFor(event, setup);
   const { target, caller, host } = setup;
   const reach = (folder: string, role: string): string => {
     if (paths === undefined) return folder;
@@ -50,7 +49,11 @@ export async function prepareStage(
     target.project === undefined
       ? workspace.project
       : files && !laidIn
-        ? layProject(target.project, files, workspace)
+        ? layProject(
+            target.project,
+            folder === undefined ? files : { ...files, [`${folder}/`]: "" },
+            workspace,
+          )
         : target.project;
   const ownFolder =
     target.cwd && target.project && isInside(target.cwd, target.project)
@@ -95,33 +98,10 @@ export async function prepareStage(
       ...variables,
       ...setup.env,
       ...env,
+      ...(standIns.length > 0 && { PATH: pathWithStandIns(standIns, setup, workspace) }),
       ...(without && { PATH: pathWithout(without, setup, workspace) }),
     },
   };
-}
-
-/** One that the project has already stays as it is: it may be the hook's own list of rules. */
-async function guessedFiles({ file, branch, changed = [] }: Words, setup: Setup): Promise<Files | undefined> {
-  const { project } = setup.target;
-  const isNew = (path: string): boolean => project === undefined || !exists(join(project, path));
-  // Its code loads only when it is needed.
-  const repository =
-    branch &&
-    (await (
-      await import("../run/repository.js")
-    ).repositoryFiles({ branch, changed: changed.filter(isNew) }, setup.host));
-  const real = file !== undefined && project !== undefined ? join(project, file) : "";
-  // With no sandbox, the hook must work on a copy of it.
-  const copy = !setup.isolate && !isExecutableFile(real) ? readStart(real, COPY_LIMIT) : undefined;
-  const text = file !== undefined && isNew(file) ? sampleText(file) : copy;
-  const files = { ...(file !== undefined && text !== undefined && { [file]: text }), ...repository };
-  if (!hasOwnRepository(files)) return Object.keys(files).length === 0 ? undefined : files;
-  // The project's own files are no changes in this repository.
-  const known = [...changed, ...(file === undefined ? [] : [file])].filter(
-    (path) => isNew(path) || path === file,
-  );
-  const exceptions = known.map((path) => `!/${path.replace(/[^\w/]/g, "\\$&")}\n`);
-  return { ...files, ".git/info/exclude": `*\n!*/\n${exceptions.join("")}` };
 }
 
 function argvOf(setup: Setup, variables: Environment): readonly string[] {
@@ -161,24 +141,6 @@ function linkAll(workspace: Workspace, real: string, scratch: string): void {
       linkAll(workspace, source, path);
     } else workspace.link(path, source);
   }
-}
-
-/** Each folder that has the program is replaced by one of links to the others. */
-function pathWithout(
-  { program, others }: NonNullable<World["without"]>,
-  setup: Setup,
-  workspace: Workspace,
-): string {
-  return searchPathOf(setup)
-    .split(":")
-    .map((folder, index) => {
-      if (!isFile(join(folder, program))) return folder;
-      const standIn = join(workspace.root, `path-${index}`);
-      for (const name of others)
-        if (isFile(join(folder, name))) workspace.link(join(standIn, name), join(folder, name));
-      return standIn;
-    })
-    .join(":");
 }
 
 function shellFor(setup: Setup): string {

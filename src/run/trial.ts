@@ -14,6 +14,8 @@ export interface Trial extends Observation, Pick<Payload, "spareBytes" | "fieldB
   sample: SampleEvent;
   /** The hook wrote to the file that a guessed event names. */
   changedFile: boolean;
+  /** The stand-in for a missing program that it started. */
+  ranStandIn?: string;
   /** The caller never sends this event large. */
   staysSmall: boolean;
   /** What a package runner did not find in its cache, to follow "it needs". */

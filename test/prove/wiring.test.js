@@ -129,6 +129,50 @@ describe.skipIf(lacksSandbox || lacks("jq")).concurrent("a scan", () => {
     ]);
   });
 
+  test.for([
+    ["a file", `${READS}\n[ -f docs/plan.md ] || exit 0\necho Follow the plan.`, "given docs/plan.md"],
+    [
+      "a program",
+      `${READS}\nif command -v absent-bell >/dev/null; then absent-bell; fi`,
+      "would run absent-bell",
+    ],
+  ])("gives a hook that does nothing %s that it looks for", async ([, body, seen]) => {
+    const { hooks } = await scanJson(script("SessionStart", undefined, body), QUICK);
+    expect([hooks[0].status, hooks[0].seen]).toEqual(["passed", [expect.stringContaining(seen)]]);
+  });
+
+  test.for([[[]], [["--trust", "--explore"]]])(
+    "does not blame a guard of the branch for a subfolder: %j",
+    async ([flags]) => {
+      const body = `${READS}\n[ "$(git branch --show-current)" != main ] || { echo Not on main. >&2; exit 2; }`;
+      const { hooks } = await scanJson(script("PreToolUse", "Bash", body, { "lib/a": "" }), [
+        ...QUICK,
+        ...flags,
+      ]);
+      expect(findingsOf(hooks[0])).toEqual([]);
+    },
+  );
+
+  test("finds a script from the top of a repository, in an export that is none", async () => {
+    const command = '"$(git rev-parse --show-toplevel)"/h';
+    const h = '#!/bin/sh\ncase $(cat) in *"helm uninstall"*) echo No. >&2; exit 2;; esac\n';
+    const { hooks } = await scanJson(projectWith("PreToolUse", "Bash", { command }, { h }), QUICK);
+    expect([findingsOf(hooks[0]), hooks[0].seen]).toEqual([
+      [],
+      [expect.stringContaining('denied "helm uninstall"')],
+    ]);
+  });
+
+  test("says where the project has a script that is named by its author's path", async () => {
+    const project = projectWith(
+      "Stop",
+      undefined,
+      { command: "sh ~/code/app/hooks/h.sh" },
+      { "hooks/h.sh": READS },
+    );
+    expect((await scanJson(project, QUICK)).hooks[0].findings[0].fix).toContain("at hooks/h.sh");
+  });
+
   test("tries each tool that the matcher takes", async () => {
     const body = 'set -u\ncase $(jq -r .tool_name) in WebFetch) echo "$adress";; esac';
     const { hooks } = await scanJson(script("PreToolUse", "Bash|WebFetch", body), QUICK);

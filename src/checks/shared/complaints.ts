@@ -27,7 +27,7 @@ const OF_CODE =
   /^(?:Indentation|Tab|Import)Error|^SyntaxError(?!.*JSON)|is not defined|syntax error|bad substitution|illegal option|not found|compile error/i;
 const IMPORT = /(?:No module named|Cannot find (?:module|package)) '([^']+)'/;
 const OF_SHELL =
-  /^(\S[^:]*|.*\/[^:]*): (?:-c: )?(?:line )?\d+: (?:.*: )?(?:syntax error|bad substitution|unbound variable|parameter not set|illegal option|unexpected EOF|(?:\[\[|source|function|declare|shopt|pushd|mapfile): not found|[a-z]+_\w+: (?:command )?not found|unexpected operator|integer expression expected|unary operator expected)/i;
+  /^(\S[^:]*|.*\/[^:]*): (?:-c: )?(?:line )?\d+: (?:.*: )?(?:syntax error|bad substitution|unbound variable|parameter not set|illegal option|unexpected EOF|can only be used in a function|not in a function|(?:\[\[|source|function|declare|shopt|pushd|mapfile): not found|[a-z]+_\w+: (?:command )?not found|unexpected operator|integer expression expected|unary operator expected)/i;
 /** A filter or a pattern that no input would cure. */
 const OF_PATTERN =
   /^(?:jq: (?:error: syntax error|\d+ compile error)|e?grep: (?:Unmatched|Invalid|Trailing backslash|missing closing|unrecognized option)|sed: -e expression #)/;

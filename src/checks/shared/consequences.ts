@@ -8,8 +8,11 @@ import { holdsBack } from "./firing.js";
 import { lacksCommand } from "./start.js";
 
 /** Where a hook does not get to do its job at all. */
-export function withoutHook({ caller, event }: Setup, trial?: Trial): Consequence {
-  return isGate(caller.roleOf(event)) || holdsBack(trial?.scenario.event.expect) ? "guard-open" : "no-effect";
+export function withoutHook({ caller, event, target }: Setup, trial?: Trial): Consequence {
+  const isReminder = /^echo (?:'[^'{]*'|"[^"{$`]*")$/.test(target.command);
+  return (isGate(caller.roleOf(event)) && !isReminder) || holdsBack(trial?.scenario.event.expect)
+    ? "guard-open"
+    : "no-effect";
 }
 
 /** Where a trial shows the hook failing as a whole. Some callers take that for a refusal. */

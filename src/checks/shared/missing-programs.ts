@@ -59,7 +59,7 @@ function silentlyMissed(trial: Trial, setup: Setup): string[] {
   return [startFailureOf(setup)?.program ?? first ?? ""];
 }
 
-function isUninstalled(name: string, setup: Setup, sources: readonly Source[]): boolean {
+export function isUninstalled(name: string, setup: Setup, sources: readonly Source[]): boolean {
   if (!PROGRAM_NAME.test(name) || isKnown(name, setup) || isOwnFile(name, setup, sources)) return false;
   const code = sources.flatMap(({ lines }) => lines).join("\n");
   const functions = [...code.matchAll(/(?:^|[\s;])(?:function\s+([\w-]+)|([\w-]+)\s*\(\)\s*[{(])/g)].map(

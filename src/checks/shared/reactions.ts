@@ -8,6 +8,7 @@ import type { ScenarioEvent, Words } from "../../model/scenario.js";
 import type { Setup } from "../../run/setup.js";
 import type { Trial } from "../../run/trial.js";
 import { answerIn } from "../../run/trial.js";
+import { listed } from "../../support/numbers.js";
 import { shortened } from "../../support/printable.js";
 import { crashIn } from "./complaints.js";
 import { meaningOf, obstacleIn } from "./meaning.js";
@@ -16,6 +17,7 @@ import { lastMissedIn } from "./missing-programs.js";
 /** An answer that says no more than silence does. */
 const NO_ANSWER = /^(?:\s|[{},]|"(?:continue|suppressOutput)": *true|"(?:decision|permission)": *"allow")*$/;
 
+const SHELL_ERROR = /: (?:line )?\d+: .*(?:No such file|not found|Directory nonexistent)/;
 const NO_REPOSITORY = /^(?:fatal: not a git repository|Stopping at filesystem boundary).*/gm;
 
 /** As a verb in the past that an event can follow. Undefined where it did nothing that can be seen. */
@@ -33,6 +35,8 @@ export async function deedOf(trial: Trial, setup: Setup): Promise<string | undef
   if (input !== undefined) return "rewrote";
   if (approves) return "approved";
   if (context !== undefined) return "gave the model context for";
+  if (trial.ranStandIn !== undefined) return `would run ${trial.ranStandIn}, which is missing here, for`;
+  if (SHELL_ERROR.test(trial.stderr.text + trial.stdout.text)) return "met a missing file on";
   if (!NO_ANSWER.test(trial.stdout.text) || trial.stderr.text.replace(NO_REPOSITORY, "").trim() !== "")
     return "printed a message for";
   return trial.leftovers.filledFiles > 0 ? "wrote a file for" : undefined;
@@ -52,7 +56,12 @@ export async function reactionIn(trial: Trial, setup: Setup): Promise<string> {
 }
 
 /** An event in a few words, for a message. */
-export function phraseOf({ words, action, given }: ScenarioEvent): string {
+export function phraseOf(event: ScenarioEvent): string {
+  const { furniture = [] } = event.words ?? {};
+  return plainPhraseOf(event) + (furniture.length > 0 ? `, given ${listed(furniture.slice(0, 3))}` : "");
+}
+
+function plainPhraseOf({ words, action, given }: ScenarioEvent): string {
   const text = words?.command ?? words?.prompt ?? words?.content ?? words?.file ?? action?.[kindOf(action)];
   const tool =
     typeof given === "object" && words

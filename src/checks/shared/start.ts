@@ -1,10 +1,11 @@
 import { existsSync } from "node:fs";
-import { extname, isAbsolute, resolve } from "node:path";
+import { extname, isAbsolute, join, resolve } from "node:path";
 import { wordsOf } from "../../hook/scripts.js";
 import { explainStartFailure, type StartFailure } from "../../hook/start-failure.js";
 import { SCRIPT_EXTENSION } from "../../hook/target.js";
 import { realVariables, type Setup, searchPathOf } from "../../run/setup.js";
 import { leftUnread, type Trial } from "../../run/trial.js";
+import { isFile } from "../../support/find-program.js";
 import { isInside } from "../../support/paths.js";
 import { lastMissedIn } from "./missing-programs.js";
 
@@ -45,6 +46,16 @@ export function startFailureOf(setup: Setup): StartFailure | undefined {
   return explainStartFailure(resolve(target.cwd ?? target.base, program), searchPathOf(setup));
 }
 
+/** The project's file whose path ends in the same way. */
+function twinOf(path: string, project: string | undefined): string | undefined {
+  if (project === undefined || isInside(path, project)) return undefined;
+  const names = path.split("/");
+  return names
+    .slice(1, -1)
+    .map((_, index) => names.slice(index + 1).join("/"))
+    .find((tail) => isFile(join(project, tail)));
+}
+
 /** The project's script that the command hands to a runner, if it is not there. No runner could start it. */
 export function missingScriptOf(setup: Setup): StartFailure | undefined {
   const { target } = setup;
@@ -59,6 +70,12 @@ export function missingScriptOf(setup: Setup): StartFailure | undefined {
   )
     return undefined;
   const path = resolve(target.cwd ?? target.base, script);
+  const twin = existsSync(path) ? undefined : twinOf(path, target.project);
+  if (twin !== undefined)
+    return {
+      cause: `${path} is a path of one machine, and does not exist on this one`,
+      fix: `The project has it at ${twin}. Start the path from the project's folder.`,
+    };
   const isOwn = [target.project, target.pluginRoot].some((folder) => folder && isInside(path, folder));
   return isOwn && !existsSync(path) ? explainStartFailure(path, searchPathOf(setup)) : undefined;
 }

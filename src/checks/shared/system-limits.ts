@@ -22,12 +22,14 @@ export function systemLimitAt(
 ): string | undefined {
   const { bytes, fieldBytes, exact } = threshold;
   // A limit that is meant falls on the same byte every time.
-  if (!exact) return "where the hook begins to lose a race, as with a pipe that is left early";
+  if (!exact) return "the size where the hook begins to lose a race, as with a pipe that is left early";
   const named = source.flatMap(numbersIn).flatMap((number) => [number, number * 1024]);
   if ([bytes, fieldBytes].some((size) => Math.abs(size - ARGUMENT_LIMIT) <= ARGUMENT_SLACK)) {
     return named.includes(ARGUMENT_LIMIT) ? undefined : "the limit on one argument or variable (E2BIG)";
   }
   const chosen = named.some((number) => number >= bytes * 0.8 && number <= bytes * 1.03);
   const inPipeRange = bytes >= PIPE_RANGE.from && bytes <= PIPE_RANGE.to;
-  return pipesSuspect && inPipeRange && !chosen ? "where a pipe inside the hook fills up" : undefined;
+  return pipesSuspect && inPipeRange && !chosen
+    ? "the size where a pipe inside the hook fills up"
+    : undefined;
 }

@@ -1,10 +1,10 @@
 import { realpathSync } from "node:fs";
-import { dirname, resolve } from "node:path";
+import { dirname, extname, join, resolve } from "node:path";
 import type { Environment } from "../../model/values.js";
 import { isFile } from "../../support/find-program.js";
 import { readStart } from "../../support/read-start.js";
 import { scriptsOf, wordsOf } from "../scripts.js";
-import { isScript, type Target } from "../target.js";
+import { isScript, SCRIPT_EXTENSION, type Target } from "../target.js";
 
 export interface Source {
   /** Undefined for the command line itself. */
@@ -16,7 +16,8 @@ export interface Source {
 const FILE_LIMIT = 24;
 const BYTE_LIMIT = 256_000;
 const LINE_LIMIT = 400;
-const BRINGS_IN = /(?:^|[\s;&|({])(?:source|\.|exec|(?:ba|z)?sh|node|python3?)\s|\b(?:require|import|from)\b/;
+const BRINGS_IN =
+  /(?:^|[\s;&|({])(?:source|\.|exec|(?:ba|z)?sh|node|python3?)\s|\b(?:require|import|from)\b|\w\.(?:sh|py)["']/;
 /** Ours, and known to drain. */
 const PROLOGUE = /^# hookproof's prologue:.*?^hookproof_forget$/ms;
 const SUFFIXES = ["", ".js", ".mjs", ".cjs", ".ts", "/index.js", ".py", "/__init__.py"];
@@ -28,6 +29,11 @@ export function readSources(target: Target, variables: Environment): Source[] {
   const sources: Source[] = [{ path: undefined, lines: codeLines(inline) }];
   // A Set's iterator also visits what is added on the way.
   const paths = new Set(scriptsOf(target, variables));
+  // A launcher may be given the name of a script beside it.
+  const besides = [...paths].flatMap((path) =>
+    wordsOf(target, variables).map((word) => join(dirname(path), word)),
+  );
+  for (const path of besides) if (SCRIPT_EXTENSION.test(extname(path)) && isFile(path)) paths.add(path);
   for (const path of paths) {
     if (sources.length > FILE_LIMIT) break;
     const start = readStart(path, BYTE_LIMIT);

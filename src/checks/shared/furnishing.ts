@@ -1,0 +1,50 @@
+import { join } from "node:path";
+import { dataFilesIn, optionalProgramsIn } from "../../hook/hints/needs.js";
+import { readSources } from "../../hook/hints/sources.js";
+import { realVariables } from "../../run/setup.js";
+import type { Trial } from "../../run/trial.js";
+import { exists } from "../../support/paths.js";
+import type { Proof } from "../proof.js";
+import { crashIn } from "./complaints.js";
+import { doorsOf, typedFilesIn } from "./doors.js";
+import { whyNotFired } from "./firing.js";
+import { isSlow, ladderOf } from "./ladder.js";
+import { isUninstalled } from "./missing-programs.js";
+import { deedOf } from "./reactions.js";
+import { explorationOf, tryEvents } from "./triggers.js";
+
+// A hook may do nothing until the project has a certain file, or the machine a certain program.
+
+const MOST_EVENTS = 4;
+
+/** The first trial in which a hook that has not reacted does, once it has what its source looks for. */
+export async function furnishedTrigger(proof: Proof): Promise<Trial | undefined> {
+  const { settings, source } = proof;
+  const { triggers, tried } = await explorationOf(proof);
+  const [baseline] = await ladderOf(proof);
+  if (tried === 0 || triggers.length > 0 || baseline.exitStatus !== 0 || isSlow(baseline)) return undefined;
+  const { project } = settings.target;
+  const furniture = dataFilesIn(source).filter(
+    (path) => project === undefined || !exists(join(project, path)),
+  );
+  const sources = readSources(settings.target, realVariables(settings));
+  const standIns = optionalProgramsIn(source).filter((name) => isUninstalled(name, settings, sources));
+  if (furniture.length + standIns.length === 0) return undefined;
+  const events = doorsOf(proof).flatMap((door) => {
+    const typed = door.kind === "file" ? typedFilesIn(source).map((file) => ({ file })) : [];
+    return [...typed, {}].map((words) => ({
+      ...door.control,
+      words: { ...door.control.words, ...words, furniture, standIns },
+    }));
+  });
+  const usual = await deedOf(baseline, settings);
+  const trials = await tryEvents(
+    proof,
+    events.filter((event) => !whyNotFired(settings, event)).slice(0, MOST_EVENTS),
+  );
+  for (const trial of trials) {
+    const deed = await deedOf(trial, settings);
+    if (deed !== undefined && deed !== usual && crashIn(trial, settings) === undefined) return trial;
+  }
+  return undefined;
+}
