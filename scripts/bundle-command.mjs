@@ -1,33 +1,32 @@
+import { Script } from "node:vm";
 import { $, fs, path } from "zx";
 
-/** What `probe HOOK` loads only when it needs it, by the import that names it. */
-const LAZY_PARTS = {
-  "./audit.js": "src/cli/audit.ts",
-  "./caller.js": "src/cli/caller.ts",
-  "./run.js": "src/cli/run.ts",
-  "./scan.js": "src/cli/scan.ts",
-  "./wrap.js": "src/cli/wrap.ts",
-  "../run/repository.js": "src/run/repository.ts",
-  "../run/sandbox/sandbox.js": "src/run/sandbox/sandbox.ts",
-};
+/** What `probe HOOK` never loads, by the import that names it. */
+const SUBCOMMANDS = ["./audit.js", "./caller.js", "./run.js", "./scan.js", "./wrap.js"];
 
 // The Nix package reads the same list.
 export const moduleFlags = await fs.readJson("scripts/esbuild-flags.json");
 export const run = $({ preferLocal: true, stdio: "inherit" });
 
-/**
- * Bundles the command into `folder` and gives its path. `probe HOOK` is one CommonJS file, which
- * starts about 15 ms sooner than the same code as split ES modules.
- */
+/** Bundles the command into `folder` and gives its path. launcher.cjs says why it has several files. */
 export async function bundleCommand(folder) {
   const main = path.join(folder, "cli/main.cjs");
-  const commonFlags = moduleFlags.filter((flag) => !/^--(splitting|format|banner)/.test(flag));
-  const externals = [...Object.keys(LAZY_PARTS), "ajv"].map((name) => `--external:${name}`);
-  const layout = ["--outbase=src", "--chunk-names=chunks/[name]-[hash]", `--outdir=${folder}`];
   await Promise.all([
-    run`esbuild src/cli/main.ts ${commonFlags} ${externals} --format=cjs --minify --outfile=${main}`,
-    run`esbuild ${Object.values(LAZY_PARTS)} ${moduleFlags} ${layout} --minify`,
+    bundle(path.join(folder, "cli/probe.cjs"), [...SUBCOMMANDS, "ajv"]),
+    bundle(path.join(folder, "cli/commands.cjs"), []),
   ]);
-  await fs.chmod(main, 0o755);
+  await fs.outputFile(main, await fs.readFile("scripts/launcher.cjs"), { mode: 0o755 });
   return main;
+}
+
+async function bundle(file, externals) {
+  const flags = [
+    ...moduleFlags.filter((flag) => !/^--(splitting|format|banner)/.test(flag)),
+    ...externals.map((name) => `--external:${name}`),
+    ...["--format=cjs", "--minify", "--legal-comments=external", "--supported:dynamic-import=false"],
+  ];
+  await run`esbuild src/cli/main.ts ${flags} --outfile=${file}`;
+  const text = `(function (require) {${(await fs.readFile(file, "utf8")).replace(/^#!.*/, "")}\n})`;
+  await fs.writeFile(file, text, "utf8");
+  await fs.writeFile(`${file}.v8`, new Script(text).createCachedData());
 }

@@ -2,7 +2,7 @@ import { CHECKS } from "../checks/index.js";
 import { type Settings, tolerates } from "../checks/proof.js";
 import { doorsOf } from "../checks/shared/doors.js";
 import { holdsBack, whyNotFired } from "../checks/shared/firing.js";
-import { ladderOf } from "../checks/shared/ladder.js";
+import { baselineOf } from "../checks/shared/ladder.js";
 import { isTrigger, type ScenarioEvent, unpadded } from "../model/scenario.js";
 import type { Runner } from "../run/runner.js";
 import type { Trial } from "../run/trial.js";
@@ -51,7 +51,7 @@ export async function gatherEvidence(
 
   const [first, ...others] = settings.events;
   const ordinary = new Engine(settings, runner, source, unpadded(first, "pipe"));
-  await ladderOf(ordinary);
+  await baselineOf(ordinary);
   const [, triggered] = await bothOf(
     settings.width,
     () => ordinary.checked(),

@@ -46,7 +46,9 @@ export async function proveRegistered(all: readonly Registration[], proving: Pro
   if (runnable.length > 0) {
     let done = 0;
     onProgress?.(done, runnable.length);
-    const control = await runControl(flags);
+    const control = runControl(flags);
+    // It is awaited beside the first hook's trials.
+    control.catch(() => {});
     const lanes = lanesOf(runnable, flags);
     const width = Math.ceil(jobs / lanes.length);
     const proofs = new Map<string, Promise<HookReport>>();
@@ -58,6 +60,7 @@ export async function proveRegistered(all: readonly Registration[], proving: Pro
         onProgress?.(++done, runnable.length);
       }
     });
+    await control;
     for (const one of jobs > 1 && lanes.length > 1 ? runnable : []) {
       if (mayHaveBeenSlowed(one, reports.get(one), flags))
         reports.set(one, await proveOne(one, proving, control, 1));
@@ -142,7 +145,7 @@ function likenessOf({ hook, rules, waivers, decided }: Registration): string {
 async function proveOne(
   one: Registration,
   proving: Proving,
-  control: Control,
+  control: Promise<Control>,
   width: number,
 ): Promise<HookReport> {
   const { flags } = proving;
@@ -150,10 +153,7 @@ async function proveOne(
   const leavesThemOut = flags.checks === "drain";
   try {
     const settings = await settingsFor(one, proving, leavesThemOut ? [] : decisions);
-    const report = await proveHook(
-      { ...settings, width: Math.min(width, settings.width) },
-      Promise.resolve(control),
-    );
+    const report = await proveHook({ ...settings, width: Math.min(width, settings.width) }, control);
     if (leavesThemOut && decisions.length > 0)
       report.notes.push("the drain checks do not try its expected decisions");
     const dead = settings.checks === "drain" ? whyDead(settings) : undefined;

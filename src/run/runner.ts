@@ -34,6 +34,7 @@ export class Runner {
   /** What had to be assumed about the events. */
   readonly notes = new Set<string>();
   #holdsOutput = false;
+  #removals: Promise<void>[] = [];
   #spent: Workspace[] = [];
   #sandbox: Promise<Sandbox> | undefined;
   #lending: Promise<Caches | undefined> | undefined;
@@ -71,8 +72,9 @@ export class Runner {
   }
 
   /** Removes the scratch folders. Call it when the last trial has ended. */
-  tidy(): void {
+  async tidy(): Promise<void> {
     this.#removeSpent();
+    await Promise.all(this.#removals);
     this.#caches?.remove();
   }
 
@@ -83,7 +85,7 @@ export class Runner {
   }
 
   #removeSpent(): void {
-    for (const workspace of this.#spent.splice(0)) workspace.remove();
+    for (const workspace of this.#spent.splice(0)) this.#removals.push(workspace.removeMeanwhile());
   }
 
   async #runOnce(scenario: Scenario, env: Environment): Promise<Trial> {

@@ -5,6 +5,7 @@ import {
   lstatSync,
   mkdirSync,
   mkdtempSync,
+  promises,
   readdirSync,
   rmSync,
   symlinkSync,
@@ -88,6 +89,16 @@ export class Workspace {
       .filter(([path]) => !known.some((seeded) => seeded === path || seeded.startsWith(`${path}/`)));
     const filled = made.filter(([path, entry]) => entry.isFile() && sizeOf(path) > 0);
     return { entries: made.length, filledFiles: filled.length };
+  }
+
+  /** The same as `remove`, while other work goes on. */
+  async removeMeanwhile(): Promise<void> {
+    const folders = [this.root, this.#inMemory].flatMap((folder) => folder ?? []);
+    await Promise.all(
+      folders.map((folder) =>
+        promises.rm(folder, { recursive: true, force: true }).catch(() => removeFolder(folder)),
+      ),
+    );
   }
 
   remove(): void {

@@ -1,4 +1,5 @@
 import { chmodSync, cpSync, symlinkSync } from "node:fs";
+import { dirname } from "node:path";
 import { execa, execaSync } from "execa";
 import { describe, expect, test } from "vitest";
 import { shellLine } from "../../src/support/shell-quote.js";
@@ -13,7 +14,7 @@ const shared = folderWith({
   "ends-group.sh": "#!/bin/sh\ncat >/dev/null\nkill 0\n",
 });
 // So that another user can run them, wherever the checkout is.
-cpSync(command, `${shared}/main.cjs`);
+cpSync(dirname(command), shared, { recursive: true });
 chmodSync(shared, 0o755);
 const hasNamespaces = !execaSync("unshare", ["-rm", "true"], { reject: false }).failed;
 const which = (name) => execaSync("sh", ["-c", `command -v ${name}`], { reject: false }).stdout;

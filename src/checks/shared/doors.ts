@@ -22,7 +22,15 @@ const JOBS: readonly Job[] = ["command", "write", "edit", "read"];
 const ASKS_GIT =
   /\b(?:rev-parse|symbolic-ref|show-current|ls-files|check-ignore)\b|\bgit\b.{0,40}\b(?:status|diff|log|add|branch|stash)\b/;
 
-export function doorsOf({ settings, source }: Pick<Proof, "settings" | "source">): Door[] {
+const knownDoors = new WeakMap<Proof, Door[]>();
+
+export function doorsOf(proof: Proof): Door[] {
+  const doors = knownDoors.get(proof) ?? findDoors(proof);
+  knownDoors.set(proof, doors);
+  return doors;
+}
+
+function findDoors({ settings, source }: Proof): Door[] {
   const { catalog } = settings.caller;
   const shape = catalog && entryOf(catalog.events, settings.event);
   if (catalog === undefined || shape === undefined) return [];
@@ -35,12 +43,9 @@ export function doorsOf({ settings, source }: Pick<Proof, "settings" | "source">
   const world: Words = source.some((line) => ASKS_GIT.test(line)) ? { branch: BRANCHES.topic } : {};
   return (tool === undefined ? [undefined] : [...new Set([...main, ...known])]).flatMap((subject): Door[] => {
     const given = tool && subject && (withValueAt({}, tool.name, subject.name) as JsonObject);
+    if (given && !settings.caller.matches(settings.matcher, settings.event, given)) return [];
     const sample = sampleFor(settings, { given });
-    if (
-      sample.kind !== "json" ||
-      (given && !settings.caller.matches(settings.matcher, settings.event, sample.value))
-    )
-      return [];
+    if (sample.kind !== "json") return [];
     const holds = (word: string): boolean => JSON.stringify(sample.value).includes(word.trim());
     const kind =
       shape.role === undefined || (subject !== undefined && !main.includes(subject))

@@ -8,7 +8,7 @@ import type { Proof } from "../proof.js";
 import { crashIn } from "./complaints.js";
 import { doorsOf, typedFilesIn } from "./doors.js";
 import { whyNotFired } from "./firing.js";
-import { isSlow, ladderOf } from "./ladder.js";
+import { baselineOf, isSlow } from "./ladder.js";
 import { isUninstalled } from "./missing-programs.js";
 import { deedOf } from "./reactions.js";
 import { explorationOf, tryEvents } from "./triggers.js";
@@ -21,7 +21,7 @@ const MOST_EVENTS = 4;
 export async function furnishedTrigger(proof: Proof): Promise<Trial | undefined> {
   const { settings, source } = proof;
   const { triggers, tried } = await explorationOf(proof);
-  const [baseline] = await ladderOf(proof);
+  const baseline = await baselineOf(proof);
   if (tried === 0 || triggers.length > 0 || baseline.exitStatus !== 0 || isSlow(baseline)) return undefined;
   const { project } = settings.target;
   const furniture = dataFilesIn(source).filter(

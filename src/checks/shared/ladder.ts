@@ -12,12 +12,22 @@ export type Ladder = readonly [baseline: Trial, ...larger: Trial[]];
 const BASELINE_BYTES = 1000;
 const SLOW_TRIAL_MS = 1500;
 
+function sizesOf({ sizes, checks }: Settings): readonly number[] {
+  return checks === "all" && !sizes.some((bytes) => bytes <= FITS_ANY_PIPE)
+    ? [BASELINE_BYTES, ...sizes]
+    : sizes;
+}
+
+/** The ladder's first trial, for what need not wait for the others. */
+export function baselineOf({ settings, base, run }: Proof): Promise<Trial> {
+  return run(sized(base, sizesOf(settings)[0] ?? 0));
+}
+
 /** Each size. The last trial pauses, so that a hook that races its writer always loses. */
-export async function ladderOf({ settings, base, run }: Proof): Promise<Ladder> {
-  const { sizes, checks } = settings;
-  const needsBaseline = checks === "all" && !sizes.some((bytes) => bytes <= FITS_ANY_PIPE);
-  const [smallest = 0, ...larger] = needsBaseline ? [BASELINE_BYTES, ...sizes] : sizes;
-  const baseline = await run(sized(base, smallest));
+export async function ladderOf(proof: Proof): Promise<Ladder> {
+  const { settings, base, run } = proof;
+  const [smallest = 0, ...larger] = sizesOf(settings);
+  const baseline = await baselineOf(proof);
   const trials: [Trial, ...Trial[]] = [baseline];
   const hasNoStdin = baseline.bytes === 0;
   if (

@@ -10,7 +10,7 @@ import { crashIn } from "./complaints.js";
 import type { Door } from "./doors.js";
 import { doorsOf } from "./doors.js";
 import { whyNotFired } from "./firing.js";
-import { isStalled, ladderOf } from "./ladder.js";
+import { baselineOf, isStalled } from "./ladder.js";
 import { meaningOf, obstacleIn } from "./meaning.js";
 import { reactionIn, tellingOf } from "./reactions.js";
 
@@ -67,7 +67,7 @@ export async function tryEvents(
 async function explore(proof: Proof): Promise<Exploration> {
   const { settings } = proof;
   const found: Exploration = { triggers: [], otherRules: [], quiet: [], tried: 0 };
-  const [baseline] = await ladderOf(proof);
+  const baseline = await baselineOf(proof);
   if (
     !settings.explores ||
     !proof.isOrdinary ||
