@@ -22,6 +22,10 @@
       homeModules.default = ./nix/modules/home-manager.nix;
       homeManagerModules = self.homeModules;
 
+      nixosModules.default = ./nix/modules/nixos.nix;
+      darwinModules.default = ./nix/modules/darwin.nix;
+      flakeModules.default = ./nix/modules/flake-parts.nix;
+
       templates.default = {
         path = ./nix/templates/default;
         description = "Dotfiles with a proven hook, its checks and the home-manager module";

@@ -8,11 +8,12 @@ in
     hookStdinCheck
     mkBashBin
     mkHook
+    probe
     promoteNamedTests
     promoteTests
     proveConfig
+    proveProject
     withProofs
     wrapHook
     ;
-  probe = scope.probePackages.forUsers;
 }

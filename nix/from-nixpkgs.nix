@@ -3,7 +3,9 @@ pkgs:
 let
   toolsFrom = packages: platform: {
     inherit (platform) system;
-    inherit (packages) coreutils nodejs;
+    inherit (platform) isDarwin;
+    inherit (packages) coreutils;
+    nodejs = packages.nodejs-slim or packages.nodejs;
     # `bash` is the interactive build, with a larger closure.
     shell = packages.runtimeShell;
     setsid = if platform.isLinux then [ packages.util-linux ] else [ ];
@@ -29,6 +31,8 @@ in
       gnutar
       gzip
       ;
+    # Only the downloads need it.
+    npm = pkgs.buildPackages.nodejs;
     # A small package set may lack it. The proofs that need it then fail, and say so.
     shfmt = pkgs.buildPackages.shfmt or null;
     # Null where there is none, as on a platform with no Haskell compiler.

@@ -14,7 +14,7 @@ let
     value: builtins.isAttrs value && builtins.all isHomePath (builtins.attrNames value)
   );
 
-  spec = {
+  spec = hookEntries.judging // {
     caller = hookEntries.caller;
     settings = type "an attribute set, or ${types.stored.wanted}" (
       value: sets.isRecord value || types.stored.accepts value

@@ -11,3 +11,14 @@ mkdir -p "$out/bin"
 cat "${headPath:?}" text >"$file"
 chmod 755 "$file"
 for alias in "$@"; do ln -s "$program" "$out/bin/$alias"; done
+
+# The user's own phases, with the names that they have in nixpkgs.
+runHook() { eval "${!1-}"; }
+export target=$file
+if [[ -n ${checkPhase+set} ]]; then
+  runHook checkPhase
+else
+  runHook preCheck
+  runHook postCheck
+fi
+true

@@ -3,6 +3,7 @@
 {
   runBuilder,
   sets,
+  sourceText,
   types,
 }:
 name: subject: given:
@@ -41,7 +42,8 @@ let
     function: _:
     throw "hookproof: `${function}` would undo the proofs of ${name}. Override first, then prove.";
 
-  shared =
+  sharedWith =
+    selectable:
     removeAttrs original [ "outputSpecified" "inputDerivation" ]
     // proofs
     # A test called `version` must not take the place of the package's version.
@@ -53,7 +55,6 @@ let
       unproven = if isProven then subject.unproven else subject;
       all = map (output: selectable.${output}) outputs;
       override = refuse "override";
-      overrideAttrs = refuse "overrideAttrs";
       overrideDerivation = refuse "overrideDerivation";
     };
 
@@ -70,8 +71,25 @@ let
     "system"
     "type"
   ];
-  select = output: shared // only identity copy.${output};
-  selectable = genAttrs outputs (output: select output // { outputSpecified = true; });
+  # `changes` leave the files as they are, as those of lib.hiPrio and lib.addMetaAttrs do.
+  select =
+    changes: output:
+    let
+      selectable = genAttrs outputs (name: select changes name // { outputSpecified = true; });
+      self = sharedWith selectable // changes.passthru or { } // changes // only identity copy.${output} // {
+        outPath = sourceText.withVariables (original.readsVariables or [ ]) copy.${output}.outPath;
+        inherit overrideAttrs;
+      };
+      overrideAttrs =
+        change:
+        let
+          before = { meta = { }; passthru = { }; } // only [ "meta" "name" "passthru" "pname" "version" ] self;
+          once = if builtins.isFunction change then change before else change;
+          made = if builtins.isFunction once then change (before // made) before else once;
+        in
+        if removeAttrs made [ "meta" "passthru" ] == { } then select (changes // made) output else refuse "overrideAttrs" null;
+    in
+    self;
 
   isTaken = key: earlier ? ${key} && earlier.${key}.drvPath != given.${key}.drvPath or null;
   taken = filter isTaken (attrNames given);
@@ -79,4 +97,4 @@ in
 if taken != [ ] then
   throw "hookproof: withProofs: ${name} already has another proof called `${builtins.head taken}`."
 else
-  select (original.outputName or "out") // only [ "outputSpecified" ] original
+  select { } (original.outputName or "out") // only [ "outputSpecified" ] original

@@ -1,10 +1,11 @@
 # A derivation that builds only if the probe passes the hook. Its output is the probe's JSON report.
 {
+  build,
   checkOptions,
   hookPath,
   ifRunnable,
-  probePackages,
-  runBuilder,
+  runTask,
+  sets,
   strings,
   types,
 }:
@@ -14,36 +15,49 @@
   name ? null,
   args,
   path,
+  env,
+  envCases,
   caller ? null,
   event ? null,
   payload ? null,
   ignore ? [ ],
+  # What comes before an option's name, as the user writes it.
+  prefix ? "",
   # Any other option of the probe.
   ...
 }@given:
 let
   hookName = if name == null then strings.nameOf hook else strings.storeName name;
-
-  inlinePayload = payload != null && !types.isStringLike payload;
-
-  flags = (import ./optionSchema.nix).flagsOf (
-    removeAttrs given [ "payload" ] // { payloadFile = if inlinePayload then "payload.json" else payload; }
-  );
-
+  isFile = payload != null && types.isStringLike payload;
+  variableOf =
+    assignment:
+    let
+      variable = builtins.head (strings.splitOn "=" assignment);
+    in
+    { ${variable} = builtins.substring (builtins.stringLength variable + 1) (-1) assignment; };
+  options = (import ./optionSchema.nix).onlyProbeOptions given // {
+    env = builtins.mapAttrs (_: strings.from) env;
+    envCases = map variableOf envCases;
+    payload = if isFile then null else payload;
+    payloadFile = if isFile then strings.from payload else null;
+  };
   howToWaive = ''
     `probe.waive = "REASON";` on a hook,
     or `{ waive = "REASON"; }` in place of the check in withProofs'';
 in
-runBuilder {
+runTask {
   name = "${hookName}-${if checks == "drain" then "stdin-check" else "contract-check"}";
   script = ../builders/check.sh;
-  args = [ (toString (builtins.length flags)) ] ++ flags ++ map strings.from args;
+  # For the scratch repository of a hook that asks git.
+  tools = sets.optional (checks == "all") build.git;
   hook = hookPath hook;
-  probe = ifRunnable hookName howToWaive "${probePackages.forChecks}/bin/probe";
   findProgram = ../builders/find-program.sh;
-  hookSearchPath = checkOptions.searchPath path;
-  payload = if inlinePayload then builtins.toJSON payload else "";
-  passAsFile = [ "payload" ];
+  job = ifRunnable hookName howToWaive {
+    inherit prefix;
+    args = map strings.from args;
+    options = sets.filterAttrs (_: value: value != null) options;
+    searchPath = checkOptions.searchPath path;
+  };
   marker = {
     role = "check";
     hook = hookPath hook;

@@ -1,9 +1,8 @@
-# The options of src/model, as types for readOptions and as flags for the probe.
+# The options of src/model, as types for readOptions.
 let
-  inherit (builtins) attrNames concatMap isAttrs isList isString;
+  inherit (builtins) isAttrs isList isString;
 
   sets = import ./sets.nix;
-  strings = import ./strings.nix;
   types = import ./types.nix;
   inherit (types) listOf nullOr type;
 
@@ -71,20 +70,6 @@ let
       else nullOr own // { default = null; }
     );
 
-  flagsFor =
-    schema: value:
-    let
-      inherit (schema) flag;
-      text = item: if builtins.isFloat item then builtins.toJSON item else strings.from item;
-      assignments = sets.concatMapAttrs (key: item: [ "${key}=${strings.from item}" ]) value;
-    in
-    if value == null then
-      [ ]
-    else if builtins.isBool value then
-      sets.optional (value != strings.hasPrefix "--no-" flag) flag
-    else
-      # With "=", a value that begins with a dash stays a value.
-      map (item: "${flag}=${text item}") (if schema ? propertyNames then assignments else asList value);
 in
 {
   # Each takes a list of names, and gives a SPEC for readOptions.
@@ -93,10 +78,5 @@ in
 
   findingCode = typeOf schemas.probe.ignore.items;
 
-  # The probe's flags for those of `given` that are its options.
-  flagsOf =
-    given:
-    concatMap (name: flagsFor schemas.probe.${name} given.${name}) (
-      attrNames (builtins.intersectAttrs schemas.probe given)
-    );
+  onlyProbeOptions = builtins.intersectAttrs schemas.probe;
 }

@@ -5,6 +5,7 @@
   checkOptions,
   mkCheck,
   readOptions,
+  sourceText,
   strings,
   types,
 }:
@@ -32,6 +33,7 @@ let
     }
     // {
       inherit (options) passthru;
+      readsVariables = sourceText.variablesIn (options.text or (sourceText.of "" options.hook));
       meta = { mainProgram = options.name; } // options.meta;
     };
 
@@ -45,6 +47,7 @@ let
         // settings
         // {
           inherit name;
+          prefix = "probe.";
           hook = "${unproven}/bin/${options.name}";
         }
       );

@@ -31,9 +31,18 @@ let
     scriptOptions = call ./scriptOptions.nix;
     scriptProofs = call ./scriptProofs.nix;
 
+    sourceText = call ./sourceText.nix;
+    usedSource = call ./usedSource.nix;
+
     configJob = call ./config/job.nix;
     configParts = call ./config/parts.nix;
-    homeChecks = call ./config/homeChecks.nix;
+    homeFolders = call ./config/homeFolders.nix;
+    homeGit = call ./config/homeGit.nix;
+    homeProofs = call ./config/homeProofs.nix;
+    moduleProofs = call ./config/moduleProofs.nix;
+    narrowing = call ./config/narrowing.nix;
+    systemProofs = call ./config/systemProofs.nix;
+    verdictList = call ./config/list.nix;
     homeConfigs = call ./config/homeConfigs.nix;
     homeOptions = call ./config/homeOptions.nix;
     hookEntries = call ./config/entries.nix;
@@ -43,7 +52,7 @@ let
 
     fetchPackage = call ../probe/fetchPackage.nix;
     probeBundle = call ../probe/bundle.nix;
-    probePackages = call ../probe;
+    probe = call ../probe;
 
     hookCheck = call ../hookCheck.nix;
     hookStdinCheck = call ../hookStdinCheck.nix;
@@ -52,6 +61,7 @@ let
     promoteNamedTests = call ../promoteNamedTests.nix;
     promoteTests = call ../promoteTests.nix;
     proveConfig = call ../proveConfig.nix;
+    proveProject = call ../proveProject.nix;
     withProofs = call ../withProofs.nix;
     wrapHook = call ../wrapHook.nix;
   };

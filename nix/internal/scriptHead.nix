@@ -21,6 +21,8 @@ let
   inherit (builtins) attrNames concatStringsSep;
   inherit (strings) shellQuote;
 
+  # src/nix/build/log.ts counts lines from it.
+  endOfHead = "# The script's own text follows.";
   words = concatStringsSep " ";
   entryOf = set: key: "[${shellQuote key}]=${shellQuote set.${key}}";
 
@@ -50,6 +52,6 @@ let
       [ ''${export} PATH=${ownPath}"''${PATH:+:$PATH}"'' ];
 in
 rec {
-  settings = strings.lines (map (option: "set -o ${option}") bashOptions ++ variables ++ path);
+  settings = strings.lines (map (option: "set -o ${option}") bashOptions ++ variables ++ path ++ [ endOfHead ]);
   text = "#!${host.shell}\n${prologue where hookStdin probe}\n${settings}";
 }

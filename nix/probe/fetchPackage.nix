@@ -12,7 +12,7 @@ in
 runBuilder {
   name = strings.storeName "${package}-${entry.version}.tgz";
   script = ../builders/fetch-package.sh;
-  tools = [ build.nodejs ];
+  tools = [ build.npm ];
   args = [ "${package}@${entry.version}" ];
   certificates = "${build.cacert}/etc/ssl/certs/ca-bundle.crt";
   outputHashMode = "flat";

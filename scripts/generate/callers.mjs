@@ -41,6 +41,8 @@ export async function callers() {
     variables: AGENTS.flatMap(({ configs }) => configs.home.movedBy?.variable ?? []),
     commandKeys: COMMAND_KEYS,
     gitHooks: GIT_HOOK_NAMES,
+    // Beside each agent's own.
+    inProject: ["hookproof.json", "hooks/hooks.json"],
     agents: Object.fromEntries(AGENTS.map((agent) => [agent.name, forNix(agent)])),
   };
   return { "nix/internal/callers.generated.json": `${JSON.stringify(facts, null, 2)}\n` };

@@ -17,6 +17,7 @@ import { tooBusy } from "./driver/stopwatch.js";
 import { LEAST_PAUSE_MS, PAUSE_AT, timingOf } from "./pacing.js";
 import { sampleOf } from "./sample.js";
 import type { Sandbox } from "./sandbox/sandbox.js";
+import { wasRun } from "./search-path.js";
 import type { Setup } from "./setup.js";
 import { prepareStage } from "./stage.js";
 import { leftUnread, type Trial, takenBy } from "./trial.js";
@@ -33,6 +34,7 @@ export class Runner {
   /** What had to be assumed about the events. */
   readonly notes = new Set<string>();
   #holdsOutput = false;
+  #removals: Promise<void>[] = [];
   #spent: Workspace[] = [];
   #sandbox: Promise<Sandbox> | undefined;
   #lending: Promise<Caches | undefined> | undefined;
@@ -70,8 +72,9 @@ export class Runner {
   }
 
   /** Removes the scratch folders. Call it when the last trial has ended. */
-  tidy(): void {
+  async tidy(): Promise<void> {
     this.#removeSpent();
+    await Promise.all(this.#removals);
     this.#caches?.remove();
   }
 
@@ -82,7 +85,7 @@ export class Runner {
   }
 
   #removeSpent(): void {
-    for (const workspace of this.#spent.splice(0)) workspace.remove();
+    for (const workspace of this.#spent.splice(0)) this.#removals.push(workspace.removeMeanwhile());
   }
 
   async #runOnce(scenario: Scenario, env: Environment): Promise<Trial> {
@@ -135,6 +138,7 @@ export class Runner {
         scenario,
         sample,
         changedFile: stampOfFile() !== stamp,
+        ranStandIn: scenario.event.words?.standIns?.find((name) => wasRun(name, workspace)),
         staysSmall,
         uncached: missed?.need,
         leftovers: workspace.leftovers(),

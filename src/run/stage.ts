@@ -1,19 +1,21 @@
 import { readdirSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
-import { sampleText, WORDS } from "../events/catalog.js";
+import { WORDS } from "../events/catalog.js";
 import type { Place } from "../events/event.js";
 import { fillPlaceholders, scriptsOf } from "../hook/scripts.js";
 import { isScript } from "../hook/target.js";
-import type { Scenario, Words, World } from "../model/scenario.js";
+import type { Scenario } from "../model/scenario.js";
 import type { Environment } from "../model/values.js";
-import { findProgram, isFile } from "../support/find-program.js";
-import { exists, isInside } from "../support/paths.js";
+import { findProgram } from "../support/find-program.js";
+import { isInside } from "../support/paths.js";
 import { findTool, posixShell } from "../support/tools.js";
 import type { Launch } from "./driver/launch.js";
 import type { Files } from "./laid-project.js";
-import { copyProject, hasOwnRepository, layProject } from "./laid-project.js";
+import { copyProject, layProject } from "./laid-project.js";
 import type { Sandbox } from "./sandbox/sandbox.js";
+import { pathWithout, pathWithStandIns } from "./search-path.js";
 import { baseEnvironment, realVariables, type Setup, searchPathOf } from "./setup.js";
+import { filesFor } from "./trial-files.js";
 import type { Workspace } from "./workspace.js";
 
 /** Where and how one trial starts the hook. */
@@ -34,8 +36,8 @@ export async function prepareStage(
   sandbox?: Sandbox,
 ): Promise<Stage> {
   const { paths, env, folder, line, without } = world;
-  const { file, isRelative } = event.words ?? {};
-  const files = event.words === undefined ? event.files : await guessedFiles(event.words, setup);
+  const { file, isRelative, standIns = [] } = event.words ?? {};
+  const files = await filesFor(event, setup);
   const { target, caller, host } = setup;
   const reach = (folder: string, role: string): string => {
     if (paths === undefined) return folder;
@@ -44,7 +46,8 @@ export async function prepareStage(
     return link;
   };
   const laidIn = target.project && (files || file) && sandbox?.lay(workspace, files ?? {});
-  const project = projectFor(setup, laidIn ? undefined : files, workspace);
+  const laid = files && folder !== undefined ? { ...files, [`${folder}/`]: "" } : files;
+  const project = projectFor(setup, laidIn ? undefined : laid, workspace);
   const ownFolder =
     target.cwd && target.project && isInside(target.cwd, target.project)
       ? join(project, relative(target.project, target.cwd))
@@ -88,6 +91,7 @@ export async function prepareStage(
       ...variables,
       ...setup.env,
       ...env,
+      ...(standIns.length > 0 && { PATH: pathWithStandIns(standIns, setup, workspace) }),
       ...(without && { PATH: pathWithout(without, setup, workspace) }),
     },
   };
@@ -101,26 +105,6 @@ function projectFor(
   if (project === undefined) return workspace.project;
   if (copiesProject) return copyProject(project, files ?? {}, workspace);
   return files === undefined ? project : layProject(project, files, workspace);
-}
-
-/** One that the project has already stays as it is: it may be the hook's own list of rules. */
-async function guessedFiles({ file, branch, changed = [] }: Words, setup: Setup): Promise<Files | undefined> {
-  const { project } = setup.target;
-  const isNew = (path: string): boolean => project === undefined || !exists(join(project, path));
-  // Its code loads only when it is needed.
-  const repository =
-    branch &&
-    (await (
-      await import("../run/repository.js")
-    ).repositoryFiles({ branch, changed: changed.filter(isNew) }, searchPathOf(setup)));
-  const files = { ...(file !== undefined && isNew(file) && { [file]: sampleText(file) }), ...repository };
-  if (!hasOwnRepository(files)) return Object.keys(files).length === 0 ? undefined : files;
-  // The project's own files are no changes in this repository.
-  const known = [...changed, ...(file === undefined ? [] : [file])].filter(
-    (path) => isNew(path) || path === file,
-  );
-  const exceptions = known.map((path) => `!/${path.replace(/[^\w/]/g, "\\$&")}\n`);
-  return { ...files, ".git/info/exclude": `*\n!*/\n${exceptions.join("")}` };
 }
 
 function argvOf(setup: Setup, variables: Environment): readonly string[] {
@@ -160,24 +144,6 @@ function linkAll(workspace: Workspace, real: string, scratch: string): void {
       linkAll(workspace, source, path);
     } else workspace.link(path, source);
   }
-}
-
-/** Each folder that has the program is replaced by one of links to the others. */
-function pathWithout(
-  { program, others }: NonNullable<World["without"]>,
-  setup: Setup,
-  workspace: Workspace,
-): string {
-  return searchPathOf(setup)
-    .split(":")
-    .map((folder, index) => {
-      if (!isFile(join(folder, program))) return folder;
-      const standIn = join(workspace.root, `path-${index}`);
-      for (const name of others)
-        if (isFile(join(folder, name))) workspace.link(join(standIn, name), join(folder, name));
-      return standIn;
-    })
-    .join(":");
 }
 
 function shellFor(setup: Setup): string {

@@ -6,6 +6,7 @@ import {
   lstatSync,
   mkdirSync,
   mkdtempSync,
+  promises,
   readdirSync,
   rmSync,
   symlinkSync,
@@ -93,10 +94,22 @@ export class Workspace {
     const known = [...this.#seeded];
     const made = [this.project, this.home, this.tmp, this.laid, ...this.#layers]
       .flatMap((folder) => [...walk(folder)])
+      // A caller's variable may name a file there for the hook to write.
+      .concat([...walk(this.root, false)].filter(([, entry]) => entry.isFile()))
       .filter(([path]) => !BY_THE_WAY.test(path) && !this.#seeded.has(path))
       .filter(([path]) => !known.some((seeded) => seeded.startsWith(`${path}/`)));
     const filled = made.filter(([path, entry]) => entry.isFile() && sizeOf(path) > 0);
     return { entries: made.length, filledFiles: filled.length };
+  }
+
+  /** The same as `remove`, while other work goes on. */
+  async removeMeanwhile(): Promise<void> {
+    const folders = [this.root, this.#inMemory].flatMap((folder) => folder ?? []);
+    await Promise.all(
+      folders.map((folder) =>
+        promises.rm(folder, { recursive: true, force: true }).catch(() => removeFolder(folder)),
+      ),
+    );
   }
 
   remove(): void {
@@ -118,11 +131,11 @@ function removeFolder(root: string): void {
 }
 
 /** Yields a folder before it enters it, and follows no link. */
-function* walk(folder: string): Generator<[string, Dirent]> {
+function* walk(folder: string, descends = true): Generator<[string, Dirent]> {
   for (const entry of attempt(() => readdirSync(folder, { withFileTypes: true })) ?? []) {
     const path = join(folder, entry.name);
     yield [path, entry];
-    if (entry.isDirectory()) yield* walk(path);
+    if (descends && entry.isDirectory()) yield* walk(path);
   }
 }
 

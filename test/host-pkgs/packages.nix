@@ -99,9 +99,11 @@ rec {
       $out/etc/ssl/certs/ca-bundle.crt
   '';
 
+  nodejs-slim = withMain "node" (make "nodejs-slim" { } (if mounted == null then installAll [ "node" ] else linkNode));
   nodejs = withMain "node" (
     make "nodejs" { } ''
-      ${if mounted == null then installAll [ "node" ] else linkNode}
+      $mkdir $out/bin
+      $ln -s ${nodejs-slim}/bin/node $out/bin/node
       printf '#!%s\nexec %s %s "$@"\n' ${runtimeShell} $out/bin/node \
         ${mounted.npm or machine.npm}/bin/npm-cli.js >$out/bin/npm
       $chmod 755 $out/bin/npm

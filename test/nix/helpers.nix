@@ -3,6 +3,7 @@ let
   pkgs = import ../host-pkgs { };
   hookproof = import ../../nix { inherit pkgs; };
 
+  modules = import ./modules.nix pkgs;
   runWith =
     name: attributes: script:
     derivation (
@@ -35,7 +36,12 @@ hookproof
   };
 
   # A derivation with the `home.checks` of these home-manager options as its inputs.
-  homeWith = name: options: runWith name { checks = import ./home.nix pkgs options; } ": >$out";
+  homeWith =
+    name: options:
+    runWith name { inherit ((modules.home options).home) checks; } ": >$out";
+
+  inherit modules;
+  modulesOn = system: import ./modules.nix (import ../host-pkgs { inherit system; });
 
   # An entry of `hooks` that keeps a proof short.
   quick = {

@@ -1,3 +1,5 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { json, lacksSandbox, linesOf, scanJson } from "../discover/support.js";
 import { folderWith } from "../helpers/files.js";
@@ -99,6 +101,76 @@ describe.skipIf(lacksSandbox || lacks("jq")).concurrent("a scan", () => {
       '[ "$GUARD_ENABLED" = 1 ] || exit 0\ncase $(jq -r .tool_input.command) in *"rm -rf"*) echo Blocked >&2; exit 1;; esac';
     const { hooks } = await scanJson(script("PreToolUse", "Bash", body), QUICK);
     expect(findingsOf(hooks[0])).toEqual(["error unread-stdin", "error cannot-block"]);
+  });
+
+  test("never starts the git of a PATH that the project sets", async () => {
+    const project = script("Stop", undefined, `${READS}; : git rev-parse`, {
+      "bin/git": '#!/bin/sh\n: >"$0.ran"\n',
+    });
+    const env = { PATH: `${project}/bin:/usr/bin:/bin` };
+    const { hooks } = await scanJson(project, [...QUICK, "--env", `PATH=${env.PATH}`]);
+    expect([hooks[0].status, existsSync(join(project, "bin/git.ran"))]).toEqual(["passed", false]);
+  });
+
+  test("tries each of a guard's rules in a subfolder", async () => {
+    const body =
+      'c=$(jq -r .tool_input.command)\ncase $c in *"rm -rf"*) echo No rm. >&2; exit 2;; esac\nif echo "$c" | grep -sqFf rules.txt; then echo Listed. >&2; exit 2; fi';
+    const { hooks } = await scanJson(
+      script("PreToolUse", "Bash", body, { "rules.txt": "pulumi destroy\n", "src/a": "" }),
+      QUICK,
+    );
+    expect(findingsOf(hooks[0])).toEqual(["error folder-sensitive"]);
+  });
+
+  test("warns of a loop that only a repository with changes starts", async () => {
+    const body = `${READS}\n[ -z "$(git status --short 2>/dev/null)" ] || { echo Commit. >&2; exit 2; }`;
+    expect(findingsOf((await scanJson(script("Stop", undefined, body), QUICK)).hooks[0])).toEqual([
+      "warning stop-loop",
+    ]);
+  });
+
+  test.for([
+    ["a file", `${READS}\n[ -f docs/plan.md ] || exit 0\necho Follow the plan.`, "given docs/plan.md"],
+    [
+      "a program",
+      `${READS}\nif command -v absent-bell >/dev/null; then absent-bell; fi`,
+      "would run absent-bell",
+    ],
+  ])("gives a hook that does nothing %s that it looks for", async ([, body, seen]) => {
+    const { hooks } = await scanJson(script("SessionStart", undefined, body), QUICK);
+    expect([hooks[0].status, hooks[0].seen]).toEqual(["passed", [expect.stringContaining(seen)]]);
+  });
+
+  test.for([[[]], [["--trust", "--explore"]]])(
+    "does not blame a guard of the branch for a subfolder: %j",
+    async ([flags]) => {
+      const body = `${READS}\n[ "$(git branch --show-current)" != main ] || { echo Not on main. >&2; exit 2; }`;
+      const { hooks } = await scanJson(script("PreToolUse", "Bash", body, { "lib/a": "" }), [
+        ...QUICK,
+        ...flags,
+      ]);
+      expect(findingsOf(hooks[0])).toEqual([]);
+    },
+  );
+
+  test("finds a script from the top of a repository, in an export that is none", async () => {
+    const command = '"$(git rev-parse --show-toplevel)"/h';
+    const h = '#!/bin/sh\ncase $(cat) in *"helm uninstall"*) echo No. >&2; exit 2;; esac\n';
+    const { hooks } = await scanJson(projectWith("PreToolUse", "Bash", { command }, { h }), QUICK);
+    expect([findingsOf(hooks[0]), hooks[0].seen]).toEqual([
+      [],
+      [expect.stringContaining('denied "helm uninstall"')],
+    ]);
+  });
+
+  test("says where the project has a script that is named by its author's path", async () => {
+    const project = projectWith(
+      "Stop",
+      undefined,
+      { command: "sh ~/code/app/hooks/h.sh" },
+      { "hooks/h.sh": READS },
+    );
+    expect((await scanJson(project, QUICK)).hooks[0].findings[0].fix).toContain("at hooks/h.sh");
   });
 
   test("tries each tool that the matcher takes", async () => {

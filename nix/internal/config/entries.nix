@@ -52,9 +52,17 @@ in
 {
   inherit caller;
 
-  read = where: given: builtins.mapAttrs (list: spec: map (readEntry "${where}: ${list}" spec) given.${list}) specs;
+  # What every function that proves a whole config takes. The build checks a case's keys.
+  judging = ruleOptions [ "failOn" ] // { cases = listOf types.attrs // { default = [ ]; }; };
 
-  # As src/nix/build/config/match.ts does it. A key that `facts` lacks does not fit.
+  read =
+    where: given:
+    let
+      lists = given // { hooks = sets.optional (given.failOn != null) { inherit (given) failOn; } ++ given.hooks; };
+    in
+    builtins.mapAttrs (list: spec: map (readEntry "${where}: ${list}" spec) lists.${list}) specs;
+
+  # As src/nix/build/config/rules.ts does it. A key that `facts` lacks does not fit.
   fits =
     facts:
     { match, ... }:

@@ -2,8 +2,11 @@
 # which of those are `searched` for more, unless `isWaived`.
 {
   callers,
+  homeFolders,
+  homeGit,
   homeOptions,
   sets,
+  sourceText,
   strings,
 }:
 config: isWaived:
@@ -49,22 +52,24 @@ let
       removeAttrs session.ofAgents dynamic
     else
       throw "hookproof: only a shell can tell which folder home.sessionVariables.${name} names, so its hooks cannot be proven. Write the path out, or add a waiver with `match.config = \"${name}\";`.";
-  variables = moved // session.ofXdg;
 
   # An agent that no login shell started has no session variables, and reads its usual folder.
+  usual = concatMapAttrs (
+    caller: { home, ... }:
+    map (folder: { inherit caller; folder = tidy folder; }) (
+      [ home.folder ]
+      ++ optional (home ? movedBy && moved ? ${home.movedBy.variable}) "${fromHome moved.${home.movedBy.variable}}/${home.movedBy.inner or ""}"
+    )
+  ) callers.agents;
+  profiles = homeFolders files (map (one: one.folder) usual);
   placesOf =
     kind:
-    concatMapAttrs (
-      caller: { home, ... }:
-      let
-        isMoved = home ? movedBy && moved ? ${home.movedBy.variable};
-        folders = [ home.folder ] ++ optional isMoved "${fromHome moved.${home.movedBy.variable}}/${home.movedBy.inner or ""}";
-      in
-      builtins.concatMap (folder: map (path: sets.pair (tidy "${folder}/${path}") caller) home.${kind}) folders
-    ) callers.agents;
+    builtins.concatMap (
+      { caller, folder }: map (path: sets.pair (tidy "${folder}/${path}") caller) callers.agents.${caller}.home.${kind}
+    ) (usual ++ profiles);
 
   options = homeOptions config.programs;
-  inherit (options) git;
+  git = homeGit options.git;
 
   # Where two agents share a moved folder, a file is the later one's.
   callerOfFile = builtins.foldl' (all: { name, value }: all // { ${name} = value; }) { } (placesOf "files");
@@ -77,31 +82,39 @@ let
       name = baseNameOf target;
       caller = callerOfFile.${target};
       settings = if builtins.isString file.source then strings.stored file.source else file.source;
+      inSession = if any (one: one.folder == dirOf target) profiles then { profile = dirOf target; } else { };
     }
   ) configFiles;
 
   # Only a build can look into a linked folder, so all that is left gets one search, as `probe scan --user` does it.
   otherFiles = removeAttrs files (attrNames configFiles);
-  gitHooks = if git.hooks or { } == { } then git.iniContent.core.hooksPath or null else null;
-  places =
-    attrNames callerOfFile
-    ++ map (place: place.name) (placesOf "folders")
-    ++ optional (gitHooks != null) (fromHome (session.expand gitHooks));
+  gitFolders = map session.expand git.folders;
+  places = attrNames callerOfFile ++ map (place: place.name) (placesOf "folders") ++ map fromHome gitFolders;
   searched = filter (target: any (place: isWithin target place || isWithin place target) places) (attrNames otherFiles);
   mustRead = filter (target: !isWaived target) searched;
-
-  isMovedToStore = any (strings.hasPrefix "${builtins.storeDir}/") (builtins.attrValues moved);
-
-  ofRest = optional (mustRead != [ ] || gitHooks != null || isMovedToStore) {
+  isElsewhere = gitFolders ++ git.settings != [ ] || any (strings.hasPrefix "${builtins.storeDir}/") (builtins.attrValues moved);
+  mayHaveHooks =
+    target:
+    let
+      inherit (files.${target}) source;
+    in
+    sourceText.isOpaque source || strings.hasInfix "hooks" (sourceText.of target source);
+  ofRest = optional (mustRead != [ ] || isElsewhere) {
     label = "home";
     name = "home";
     caller = null;
-    settings = { inherit gitHooks mustRead; };
-    homeFiles = removeAttrs otherFiles (filter isWaived searched);
+    settings = {
+      inherit gitFolders mustRead profiles;
+      gitSettings = git.settings;
+    };
+    without = filter isWaived searched;
+    mayHaveHooks = isElsewhere || any mayHaveHooks mustRead;
   };
 in
 {
-  inherit variables;
+  env = moved // session.ofXdg;
+  variables = session.plain;
+  places = places ++ filter (folder: folder != "") (map (one: one.folder) (usual ++ profiles));
   searched = searched ++ dynamic;
   configs = options.configs ++ ofFiles ++ ofRest;
   files = otherFiles;

@@ -20,6 +20,9 @@ let
 
   of = label: caller: settings: optional (settings != { }) { inherit label caller settings; };
 
+  # How a case sees these configs.
+  inSession = change: map (one: one // { inSession = change; });
+
   # Handlers under a key like the right one go along, for the reader to tell whether it is a misspelling.
   ifHooks =
     agent: settings:
@@ -50,11 +53,11 @@ let
       label = nameOf module;
       anyHolds = any ({ option, is }: builtins.elem (valueOf module null option) is);
       ofOption =
-        { option, holds, ... }:
+        { option, holds, ... }@described:
         let
           value = valueOf module { } option;
         in
-        if holds == "config" then of label caller (ifHooks agent value)
+        if holds == "config" then inSession { text = builtins.toJSON value; fileName = described.file or agent.fileName; } (of label caller (ifHooks agent value))
         else if holds == "events" then of label caller (ofEvents agent value)
         else if isList value then concatMap (of "${label}.${option}" caller) value
         else concatMapAttrs (name: of "${label}.${option}.${name}" caller) value;
@@ -63,7 +66,7 @@ let
     if !(callers.agents ? ${caller}.homeManager) || module ? when && !anyHolds module.when || anyHolds (module.unless or [ ]) then
       [ ]
     else
-      concatMap ofOption module.options ++ concatMap (one: of label caller (ifHooks agent one)) (attrValues profiles);
+      concatMap ofOption module.options ++ inSession { profile = null; } (concatMap (one: of label caller (ifHooks agent one)) (attrValues profiles));
 
   git = enabled "git";
 in

@@ -1,4 +1,4 @@
-# The session variables that move folders, with their values as a login shell would expand them.
+# The session variables, with their values as a login shell would expand them.
 { callers, sets, strings }:
 home:
 let
@@ -39,6 +39,10 @@ let
 in
 {
   expand = expand [ ];
+  # A trial has its own of these, and only a shell can work out a value that still has a sign of one.
+  plain = sets.filterAttrs (_: value: builtins.match ".*[$`].*" value == null) (
+    removeAttrs (valuesOf (builtins.attrNames given)) [ "HOME" "PATH" "TMPDIR" ]
+  );
   ofAgents = valuesOf callers.variables;
   ofXdg = valuesOf [ "XDG_CONFIG_HOME" "XDG_DATA_HOME" ];
 }

@@ -18,6 +18,8 @@ in
   # Folders that come before the packages on PATH, and may lie under the home.
   folders ? [ ],
   env ? { },
+  cases ? [ ],
+  prefix ? "",
   isPart ? false,
   mayBeEmpty ? false,
   isWaived ? false,
@@ -25,10 +27,12 @@ in
 }:
 {
   inherit
+    cases
     homeDirectory
     isPart
     isWaived
     mayBeEmpty
+    prefix
     proofCount
     waivers
     ;

@@ -12,8 +12,10 @@
   readSettings,
   runTask,
   sets,
+  sourceText,
   strings,
   types,
+  verdictList,
 }:
 {
   # Null for whatever the home's files register. `settings` then says how to look.
@@ -29,8 +31,16 @@
   mayBeEmpty ? false,
   # It is one of a home's configs, so an entry may be meant for another.
   sharesEntries ? false,
-  # Narrows the home's files, given the commands that are registered.
-  pickHomeFiles ? _: homeFiles,
+  cases ? [ ],
+  env ? { },
+  # The targets that it leaves out of the home.
+  without ? [ ],
+  # As from ./narrowing.nix.
+  narrow ? {
+    filesForCommands = _: homeFiles;
+    filesForWhole = _: homeFiles;
+    variablesFor = _: _: { };
+  },
   ...
 }@options:
 let
@@ -69,9 +79,9 @@ let
     ifRunnable title ''`waivers = [ { reason = "REASON"; } ];`'' (runTask {
       name = "${strings.storeName proofName}-check";
       script = ../../builders/registered.sh;
-      tools = [ build.shfmt ];
+      tools = [ build.git build.shfmt ];
       job = configJob (
-        sets.only [ "env" "folders" "homeDirectory" "project" ] options
+        sets.only [ "folders" "homeDirectory" "prefix" "project" ] options
         // job
         // { path = job.path ++ sets.optional (caller == "git" || caller == null) build.git; }
       );
@@ -82,10 +92,20 @@ let
       };
     });
 
-  inputsOf = inputsOfPart {
-    inherit parts path;
-    homeFiles = pickHomeFiles (map (part: part.command) parts);
-  };
+  withVariables = text: inputs: inputs // { env = narrow.variablesFor text inputs // env; };
+  wholeText =
+    if parts != null then toString (map (part: sourceText.inCommand part.command) parts)
+    else if isValues then sourceText.inCommand (builtins.toJSON settings)
+    else sourceText.of fileName settings;
+  usedFiles =
+    if parts == null then
+      removeAttrs (narrow.filesForWhole wholeText) without
+    else
+      narrow.filesForCommands (map (part: part.command) parts);
+  wholeInputs = withVariables wholeText { inherit path; homeFiles = usedFiles; };
+  inputsOfParts = inputsOfPart { inherit parts path; homeFiles = usedFiles; };
+  textOf = part: toString ([ (sourceText.inCommand part.command) ] ++ sets.concatMapAttrs (key: file: [ (sourceText.of "hooks/${key}" file.source) ]) (part.config.files or { }));
+  inputsOf = part: withVariables (textOf part) (inputsOfParts part);
   digestOf = part: builtins.hashString "sha256" (builtins.toJSON (configJob { configs = [ part.config ]; }).configs);
 
   proofOfPart =
@@ -118,12 +138,11 @@ let
   );
 
   mayApply = filter (entry: hookEntries.fits facts { match = builtins.intersectAttrs facts entry.match; });
-  wholeProof = proof title { checks = "config"; hook = "${unproven}"; } {
-    inherit homeFiles path;
+  proofOfWhole = proofName: more: proof proofName { checks = "config"; hook = "${unproven}"; } (wholeInputs // more // {
     configs = [ (about // (if caller == null then content else { source = "${unproven}"; })) ];
     hooks = mayApply hooks;
     waivers = mayApply waivers;
-  };
+  });
   # Which hooks these fit shows only in the receipt.
   lateWaivers = sets.imap (index: waiver: sets.pair "waiver-${toString index}" { waive = waiver.reason; }) (
     filter (waiver: waiver.code == null && !sharesEntries) waivers
@@ -140,7 +159,7 @@ let
         proofCount = if parts == null then null else builtins.length parts;
         inherit isWaived mayBeEmpty;
       }
-      // (if caller == null then sets.only [ "env" "homeDirectory" "homeFiles" ] options else { })
+      // (if caller == null then sets.only [ "homeDirectory" ] options // { inherit env; homeFiles = usedFiles; } else { })
       // (if sharesEntries then { } else { inherit hooks waivers; })
     );
     marker = {
@@ -156,10 +175,21 @@ let
     else if isWaived then
       { configCheck = waiverOf facts; }
     else
-      { configCheck = wholeProof; } // listToAttrs lateWaivers;
+      { configCheck = proofOfWhole title { }; } // listToAttrs lateWaivers;
+  bound = bindProofs (strings.storeName fileName) unproven (
+    proofs // (if cases == [ ] then { } else { cases = proofOfWhole "${title}-cases" { inherit cases; }; })
+  );
+  labelOf = key: if parts != null && namedParts ? ${key} then "${namedParts.${key}.command} (${caller} ${namedParts.${key}.event})" else key;
+  listing = {
+    name = title;
+    receipts = builtins.attrValues bound.proofs;
+    waived = listToAttrs (
+      sets.concatMapAttrs (key: reason: [ (sets.pair (builtins.unsafeDiscardStringContext (labelOf key)) reason) ]) bound.waivedProofs
+    );
+  };
 in
 {
-  inherit facts isWaived;
+  inherit facts isWaived listing wholeInputs;
   config = about // content;
-  result = bindProofs (strings.storeName fileName) unproven proofs;
+  result = bound // { report = verdictList [ listing ]; };
 }

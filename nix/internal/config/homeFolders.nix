@@ -1,0 +1,44 @@
+# The folders of a home that hold a second profile of an agent, as a list of { caller; folder; }.
+{
+  callers,
+  sets,
+  sourceText,
+  strings,
+}:
+files: known:
+let
+  inherit (builtins) any elem filter;
+
+  agents = filter (name: callers.agents ? ${name}) callers.names;
+  isKnown = target: any (folder: strings.hasPrefix "${folder}/" "${target}/") known;
+  isNamedFor = caller: folder: strings.hasInfix caller (baseNameOf folder);
+  takes = target: caller: elem (baseNameOf target) callers.agents.${caller}.home.files;
+
+  # Where the folder's name does not tell, the agent that knows most of the file's events does.
+  ofFile =
+    target: file:
+    let
+      folder = dirOf target;
+      takers = filter (takes target) agents;
+      text = sourceText.of target file.source;
+      score = caller: builtins.length (filter (event: strings.hasInfix ''"${event}"'' text) (strings.splitOn " " callers.agents.${caller}.events));
+      byEvents = builtins.sort (a: b: score a > score b) (filter (caller: score caller > 0) takers);
+      fitting = filter (caller: isNamedFor caller folder) takers ++ (if strings.hasInfix ''"hooks"'' text then byEvents else [ ]);
+    in
+    sets.optional (takers != [ ] && !elem (baseNameOf folder) [ "." "hooks" ] && fitting != [ ]) {
+      caller = builtins.head fitting;
+      inherit folder;
+    };
+
+  ofFolder =
+    folder: { source, ... }:
+    let
+      holdsConfig = caller: any (name: builtins.pathExists (source + "/${name}")) callers.agents.${caller}.home.files;
+    in
+    map (caller: { inherit caller folder; }) (
+      filter (caller: isNamedFor caller folder && builtins.isPath source && sourceText.typeOf source == "directory" && holdsConfig caller) agents
+    );
+
+  all = sets.concatMapAttrs (target: file: if isKnown target then [ ] else ofFile target file ++ ofFolder target file) files;
+in
+map builtins.head (builtins.attrValues (builtins.groupBy (profile: profile.folder) all))

@@ -1,0 +1,4 @@
+# nix-darwin has no `system.extraDependencies`.
+import ./system.nix (proofs: {
+  systemBuilderCommands = "echo ${toString proofs} >$out/hookproof-receipts";
+})

@@ -1,0 +1,30 @@
+{ lib, self, ... }:
+{
+  perSystem =
+    { config, pkgs, ... }:
+    let
+      inherit (lib) mkOption types;
+      shared = import ./options.nix lib;
+      proof = (import ../. { inherit pkgs; }).proveProject (removeAttrs config.hookproof [ "enable" "report" ]);
+    in
+    {
+      options.hookproof = shared.ofEvery // {
+        enable = lib.mkEnableOption "a check of the project's own hooks" // { default = true; };
+        src = mkOption {
+          type = types.path;
+          default = self;
+          defaultText = "self";
+          description = "The project.";
+        };
+        include = shared.listOption types.str "Files and folders that hooks use, and no command or script names.";
+        env = mkOption {
+          type = types.attrsOf types.str;
+          default = { };
+          description = "Variables for every hook.";
+        };
+        report = shared.reportOption proof.report;
+      };
+
+      config.checks = lib.mkIf config.hookproof.enable { hookproof = proof; };
+    };
+}
