@@ -33,7 +33,7 @@ const PARTS = `
       file = {
         ".claude/hooks/first".source = script "first" ". ~/.claude/hooks/lib";
         ".claude/hooks/lib".source = builtins.toFile "lib" "cat >/dev/null";
-        ".local/bin/second".source = script "second" "test -f ~/.config/second.conf && cat >/dev/null";
+        ".local/bin/second".source = script "second" "test -f ~/.config/sec*.conf && cat >/dev/null";
         ".config/second.conf".source = builtins.toFile "conf" "";
         "/.config/codex/hooks/third".source = script "third" "cat >/dev/null";
       };
@@ -56,6 +56,11 @@ const PLACES = {
   "true (copilot sessionEnd)": `{ programs.github-copilot-cli.settings.hooks.sessionEnd = [ { bash = "true"; } ]; }`,
   "pre-push (git pre-push)": `{ programs.git.hooks.pre-push = script "deaf" ""; }`,
   "post-rewrite (git post-rewrite)": `{ programs.git.iniContent.core.hooksPath = "~/.githooks"; home.file.".githooks".source = ${at("git")}; }`,
+  "post-rewrite (git post-rewrite) ": `{ programs.git.iniContent.init.templateDir = "~/.template"; home.file.".template/hooks".source = ${at("git")}; }`,
+  "true in-config (git pre-push)": `{ programs.git.iniContent.hook.mine = { command = "true in-config"; event = [ "pre-push" ]; }; }`,
+  "true in-file (claude Stop) ": `{ home.file.".claude-work/settings.json".source = ${at("settings.json")}; }`,
+  "true in-file (claude Stop)  ": `{ home.file."work/settings.json".source = ${at("settings.json")}; }`,
+  "true in-folder (codex Stop) ": `{ home.file.".config/codex-work".source = ${at("codex")}; }`,
   "true in-file (claude Stop)": `{ home.file.".claude/settings.json".source = ${at("settings.json")}; }`,
   "true namesake (codex Stop)": `{ home.file.".codex/hooks.json".source = builtins.toFile "codex-hooks" (builtins.toJSON { hooks = stop "true namesake"; }); }`,
   "true in-folder (codex Stop)": `{ home.file.".codex".source = ${at("codex")}; }`,
@@ -91,7 +96,10 @@ describe.skipIf(lacksNix)("the home-manager module", () => {
 
   test.each(Object.keys(PLACES).map((hook, index) => [hook, index]))("it refuses %s", (hook, index) => {
     expect(built[`place${index}`].built).toBe(false);
-    expect(built[`place${index}`].wholeLog).toContain(`${hook}: error[unread-stdin]`);
+    const refusals = built[`place${index}`].wholeLog
+      .split("\n")
+      .filter((line) => line.includes(": error[unread-stdin]"));
+    expect(refusals).toContainEqual(expect.stringContaining(hook.trim()));
   });
 
   test.each([

@@ -4,7 +4,7 @@ import { describe, expect, test } from "vitest";
 import { evaluate, evaluationError, lacksNix, nixPath, source } from "../helpers/nix.js";
 
 const SHARED = "hookStdin inheritPath meta name passthru probe runtimeEnv runtimeInputs";
-const SCRIPT = `${SHARED} allowedCommands bashOptions excludeShellChecks extraShellCheckFlags text waive`;
+const SCRIPT = `${SHARED} allowedCommands bashOptions checkPhase derivationArgs excludeShellChecks extraShellCheckFlags text waive`;
 const DRAIN = "args env envCases path sizes timeout";
 const CONTRACT = `${DRAIN} caller event expect failOn ignore matcher payload`;
 
@@ -21,7 +21,11 @@ const ARGUMENTS = [
   [hook("probe._ = 0;"), `${CONTRACT} waive`],
   [hook("hookStdin._ = 0;"), "cap failClosed idleSeconds"],
   [hook("waive._ = 0;"), "commandsResolved shellChecked"],
-  ["proveConfig { _ = 0; }", "caller env homeDirectory homeFiles hooks name path project settings waivers"],
+  [
+    "proveConfig { _ = 0; }",
+    "caller cases env failOn homeDirectory homeFiles hooks name path project settings waivers",
+  ],
+  ["proveProject { _ = 0; }", "cases env failOn include name path src"],
   [config("homeFiles.x._ = 0;"), "executable recursive source"],
   [
     config("hooks = [ { _ = 0; } ];"),
@@ -53,9 +57,9 @@ describe.skipIf(lacksNix)("the public Nix surface, and its reference", () => {
       options = (import outputs.homeManagerModules.default { inherit lib pkgs; config = null; }).options.programs.hookproof;
     }`);
     expect([library, flake, options].map((names) => names.join(" "))).toEqual([
-      "hookCheck hookStdinCheck mkBashBin mkHook probe promoteNamedTests promoteTests proveConfig withProofs wrapHook",
-      "apps checks devShells homeManagerModules homeModules lib overlays packages templates",
-      "configs enable homeFiles hooks path waivers",
+      "hookCheck hookStdinCheck mkBashBin mkHook probe promoteNamedTests promoteTests proveConfig proveProject withProofs wrapHook",
+      "apps checks darwinModules devShells flakeModules homeManagerModules homeModules lib nixosModules overlays packages templates",
+      "cases configs enable failOn homeFiles hooks path report waivers warnWithoutSandbox",
     ]);
     expect(undocumented([...library, ...flake], "docs/nix-reference.md")).toEqual([]);
     expect(undocumented(options, "docs/home-manager.md")).toEqual([]);

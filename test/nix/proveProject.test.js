@@ -1,0 +1,96 @@
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, test } from "vitest";
+import { json, lacksSandbox, scanJson } from "../discover/support.js";
+import { folderWith } from "../helpers/files.js";
+import {
+  buildEach,
+  copyOfSource,
+  evaluate,
+  isSecondNix,
+  lacksNix,
+  nixOnFlake,
+  nixPath,
+  readStore,
+  source,
+} from "../helpers/nix.js";
+
+const hooks = (command) => ({ hooks: { Stop: [{ hooks: [{ type: "command", command }] }] } });
+const FILES = {
+  ".claude/settings.json": json(hooks('"$CLAUDE_PROJECT_DIR"/tools/log.sh')),
+  ".codex/hooks.json": json(hooks('/bin/bash "$(git rev-parse --show-toplevel)/tools/log.sh"')),
+  "hookproof.json": json({ version: 1, hooks: [{ sizes: ["1K"] }] }),
+  "tools/log.sh":
+    '#!/usr/bin/env bash\nset -e\ncd "$(dirname "$0")/.."\n. tools/lib\ncat header.txt - >>turns.log\n',
+  "tools/lib": "",
+  "header.txt": "",
+  "src/app.js": "",
+};
+const proofOf = (files) => `proveProject { src = ${nixPath(folderWith({ ...FILES, ...files }))}; }`;
+
+describe.skipIf(lacksNix)("proveProject", () => {
+  test.skipIf(lacksSandbox)("gives the verdicts of a scan", async () => {
+    const { proof } = await buildEach(`{ proof = ${proofOf({})}; }`);
+    expect(proof.built, proof.wholeLog).toBe(true);
+    const verdicts = (report) =>
+      report.hooks.map(({ caller, status, findings }) => [caller, status, findings]);
+    expect(verdicts(JSON.parse(readStore(proof.path)))).toEqual(verdicts(await scanJson(folderWith(FILES))));
+  });
+
+  test("reruns for a file that a hook uses, and for no other", async () => {
+    const edits = [
+      {},
+      { "src/app.js": "1", "src/new/b.js": "", "README.md": "" },
+      { "header.txt": "1" },
+      { "tools/lib": ":" },
+    ];
+    const [before, ...others] = await evaluate(
+      `map (proof: proof.drvPath) [ ${edits.map((files) => `(${proofOf(files)})`).join(" ")} ]`,
+    );
+    expect(others.map((path) => path === before)).toEqual([true, false, false]);
+  });
+
+  test("is the check of the flake-parts module", async () => {
+    const src = nixPath(folderWith(FILES));
+    expect(
+      await evaluate(
+        `(modules.flakeParts ${src} { }).checks.hookproof.drvPath == (proveProject { src = ${src}; }).drvPath`,
+      ),
+    ).toBe(true);
+  });
+});
+
+describe.skipIf(lacksNix)("nix flake check of examples/project", () => {
+  const check = (project) =>
+    nixOnFlake(["flake", "check", `path:${project}/examples/project`], { hookproof: source });
+
+  test("passes", async () => {
+    const { ok, log } = await check(source);
+    expect(ok, log).toBe(true);
+  });
+
+  test.for(
+    [
+      [".claude/settings.json", '"Bash"', '"bash"', 'Did you mean "Bash"?'],
+      [".claude/hooks/no-force-push.sh", "exit 2", "exit 1", "exit 2"],
+      [".claude/hooks/no-force-push.sh", "$(cat)", "$(head -c 5000)", "event=$(cat)"],
+    ].slice(0, isSecondNix ? 1 : undefined),
+  )(
+    "is red where %s has %s changed to %s, with the cure in its last ten lines",
+    async ([name, from, to, cure]) => {
+      const project = copyOfSource();
+      const file = join(project, "examples/project", name);
+      writeFileSync(
+        file,
+        readFileSync(file, "utf8").replace(from, () => to),
+      );
+      const { ok, log } = await check(project);
+      const tail = log
+        .match(/^hooks-check> .*/gm)
+        .slice(-10)
+        .join("\n");
+      expect([ok, tail]).toEqual([false, expect.stringContaining(cure)]);
+      expect(tail).not.toMatch(/docs\/|PATH=|probe /);
+    },
+  );
+});
