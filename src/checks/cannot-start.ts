@@ -10,14 +10,8 @@ import { OUTCOMES, ofFailure, withoutHook } from "./shared/consequences.js";
 import { holdsBack, isPassedOver } from "./shared/firing.js";
 import { caseLaddersOf, ladderOf } from "./shared/ladder.js";
 import { meaningOf } from "./shared/meaning.js";
-import { lastMissedIn, missingProgramsIn } from "./shared/missing-programs.js";
-import {
-  couldNotStart,
-  failsForLack,
-  lacksCommand,
-  missingScriptOf,
-  startFailureOf,
-} from "./shared/start.js";
+import { failsForLack, lastMissedIn, missingProgramsIn } from "./shared/missing-programs.js";
+import { couldNotStart, lacksCommand, missingScriptOf, startFailureOf } from "./shared/start.js";
 import { explorationOf } from "./shared/triggers.js";
 import { callerOf, subjectOf } from "./shared/wording.js";
 

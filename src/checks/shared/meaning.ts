@@ -4,7 +4,8 @@ import { generic } from "../../callers/generic/index.js";
 import type { Setup } from "../../run/setup.js";
 import type { Trial } from "../../run/trial.js";
 import { crashIn } from "./complaints.js";
-import { couldNotStart, failsForLack } from "./start.js";
+import { failsForLack } from "./missing-programs.js";
+import { couldNotStart } from "./start.js";
 
 /** A refusal in JSON that does not parse. */
 const REFUSAL_TEXT = /"(?:permissionDecision|decision|permission|behavior)"\s*:\s*"(?:deny|block)"/i;

@@ -8,7 +8,7 @@ import type { Trial } from "../../run/trial.js";
 import { findProgram, isFile } from "../../support/find-program.js";
 import { nearestName } from "../../support/nearest-name.js";
 import type { Proof } from "../proof.js";
-import { missingScriptOf, startFailureOf } from "./start.js";
+import { lacksCommand, missingScriptOf, startFailureOf } from "./start.js";
 
 /** How shells, programs that start another, Node and Python say that a command is not there. */
 const COMPLAINTS = [
@@ -50,6 +50,11 @@ export function lastMissedIn({ stderr }: Trial): string | undefined {
   const last = stderr.text.trimEnd().slice(-1000).split("\n").at(-1) ?? "";
   const name = COMPLAINTS.map((complaint) => complaint.exec(last)?.[1]).find(Boolean);
   return name !== undefined && !SHELL_WORDS.has(name) && PROGRAM_NAME.test(name) ? name : undefined;
+}
+
+/** It failed for lack of a command, even with a status of its own, as `scanner || exit 2` does. */
+export function failsForLack(trial: Trial): boolean {
+  return lacksCommand(trial) || (Boolean(trial.exitStatus) && lastMissedIn(trial) !== undefined);
 }
 
 /** A command line may throw the complaint away. If nothing was read, its first word tells. */

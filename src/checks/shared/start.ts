@@ -7,7 +7,6 @@ import { realVariables, type Setup, searchPathOf } from "../../run/setup.js";
 import { leftUnread, type Trial } from "../../run/trial.js";
 import { isFile } from "../../support/find-program.js";
 import { isInside } from "../../support/paths.js";
-import { lastMissedIn } from "./missing-programs.js";
 
 /** What shells and `env` say of a file that they cannot execute. */
 const REFUSAL = /not found|no such file|permission denied|bad interpreter|cannot execute/i;
@@ -18,11 +17,6 @@ const CHANGES_FOLDER = /^(?:cd|pushd|-C|--(?:directory|cwd|chdir)(?:=.*)?)$/;
 /** The statuses with which a shell says that it could not run a command. */
 export function lacksCommand({ exitStatus }: Trial): boolean {
   return exitStatus === 126 || exitStatus === 127;
-}
-
-/** The same, or the hook turned that into a status of its own, as `scanner || exit 2` does. */
-export function failsForLack(trial: Trial): boolean {
-  return lacksCommand(trial) || (Boolean(trial.exitStatus) && lastMissedIn(trial) !== undefined);
 }
 
 /** The hook never got as far as its event. */
