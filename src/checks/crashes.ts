@@ -107,7 +107,9 @@ async function unmasked(proof: Proof, baseline: Trial): Promise<Trial | undefine
   const line = bareLineOf(settings.target);
   if (line === undefined || settings.checks === "drain" || baseline.stderr.bytes > 0) return undefined;
   const trial = await proof.repeat(inWorld(baseline.scenario, { line }));
-  return crashIn(trial, settings)?.isCertain ? trial : undefined;
+  const crash = crashIn(trial, settings);
+  // The whole line has parsed, so an error in its syntax now comes of the cut.
+  return crash?.isCertain && !/^(?:\S*\/)?\w*sh: (?:1|-c): /.test(crash.line) ? trial : undefined;
 }
 
 async function failsInSilence(trial: Trial, setup: Setup): Promise<boolean> {

@@ -9,5 +9,7 @@ const SILENCER = /\s+(?:>\s*\/dev\/null\s+2>&1|[2&]>\s*\/dev\/null)\s*$/;
 export function bareLineOf({ launch }: Target): string | undefined {
   if (launch.kind !== "shell") return undefined;
   const line = launch.line.replace(TAIL, "").replace(SILENCER, "");
-  return line === launch.line ? undefined : line;
+  const cut = launch.line.slice(line.length).replace(/"[^"]*"|'[^']*'/g, "");
+  // What closes a quote or a bracket belongs to something inside the line.
+  return line === launch.line || /["'`)}]/.test(cut) ? undefined : line;
 }

@@ -92,6 +92,11 @@ describe.skipIf(lacks("jq")).concurrent("with no test written", () => {
     expect(findingsOf(hooks[0])).toEqual(["error crashes"]);
   });
 
+  test("a fallback inside the command line is no ending of it", async () => {
+    const { hooks } = await probe({ shell: "sh -c 'cat >/dev/null; false || echo fine >/dev/null'" }, SHELL);
+    expect(findingsOf(hooks[0])).toEqual([]);
+  });
+
   test("a guard that never ends on a quote", async () => {
     const body = guard(`while [[ $text == *\\"* ]]; do sleep 1; done; ${NO}`);
     expect(findingsOf(await proven(body, { timeout: 1 }))).toEqual(["error content-sensitive"]);
