@@ -46,6 +46,7 @@ in
   options
   // hookEntries.read "proveConfig" options
   // {
+    agents = hookEntries.agentsOf options;
     homeFiles = builtins.mapAttrs readFile options.homeFiles;
   }
 )).result

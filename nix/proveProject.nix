@@ -27,6 +27,7 @@ let
     tools = [ build.git ];
     job = ifRunnable "the project" "leave the check out on this system" {
       inherit (options) cases failOn;
+      agents = strings.binFolders (hookEntries.agentsOf options);
       src = usedSource options;
       env = builtins.mapAttrs (_: strings.from) options.env;
       searchPath = checkOptions.searchPath (options.path ++ [ build.git ]);

@@ -18,9 +18,11 @@ export type {
   Format,
   HookReport,
   Problem,
+  RealRecord,
   Report,
   Severity,
   TrialRecord,
+  Trigger,
 } from "./model/report.js";
 export type { RunOptions } from "./model/run-options.js";
 export type * from "./model/run-report.js";

@@ -16,6 +16,11 @@
           defaultText = "self";
           description = "The project.";
         };
+        agent = mkOption {
+          type = types.listOf types.package;
+          default = [ ];
+          description = "Real agents, which attempt the cases against a mock model.";
+        };
         include = shared.listOption types.str "Files and folders that hooks use, and no command or script names.";
         env = mkOption {
           type = types.attrsOf types.str;

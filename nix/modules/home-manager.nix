@@ -11,6 +11,7 @@ in
 {
   options.programs.hookproof = shared.ofMachine // {
     homeFiles = shared.listOption lib.types.str "Targets of {option}`home.file` that hooks use, and no command or script names.";
+    real = lib.mkEnableOption "runs of each enabled agent's own `package`, which attempts the cases against a mock model";
     report = shared.reportOption proofs.report;
   };
 

@@ -6,6 +6,7 @@ import type { Environment } from "../model/values.js";
 import type { JsonObject } from "../support/json.js";
 import type { Conduct } from "./conduct.js";
 import type { Configs } from "./configs.js";
+import type { Offline } from "./offline.js";
 import type { Selection } from "./selection.js";
 
 /** All that hookproof knows of a program that runs hooks. No code outside this folder names one. */
@@ -15,6 +16,8 @@ export interface Caller extends Selection, Conduct {
   title: string;
   /** It has been run, and not only read about. */
   isMeasured: boolean;
+  /** Absent where the real program cannot be run without a network. */
+  offline?: Offline;
   /** For no caller in particular: those that a hook may meet. */
   standsFor?: readonly Caller[];
   /** Absent where hooks are not registered in config files. */

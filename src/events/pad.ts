@@ -5,7 +5,7 @@ import { fixedPayload, once, type Payload, payloadOf, repeated } from "./payload
 
 // Many lines, because `grep -q` only leaves early at a line's end. Comments, because the field may
 // be a command. Multi-byte text, because characters are not bytes.
-const FILLER_LINE = "\n# filler for a larger event, naïve café 日本語 ✓ and nothing else";
+export const FILLER_LINE = "\n# filler for a larger event, naïve café 日本語 ✓ and nothing else";
 /** What one such line adds to an event. */
 export const FILLER_LINE_BYTES = Buffer.byteLength(JSON.stringify(FILLER_LINE)) - 2;
 const LINES_PER_CHUNK = 1000;

@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import { listed } from "../support/numbers.js";
 import { type ObjectOf, STRING } from "../support/schema.js";
 import { option } from "./options.js";
@@ -32,4 +33,9 @@ export function flawInAction(action: Action): string | undefined {
   return action.payload !== undefined && action.event === undefined
     ? "a payload goes only with event"
     : undefined;
+}
+
+/** Whether an action's path names a file below the project's folder. */
+export function isInProject(path: string): boolean {
+  return !/^(?:[~/]|\.\.?(?:\/|$))|\/$/.test(join(path));
 }

@@ -2,6 +2,7 @@
 
 import { BOOLEAN, choice, listOf, type ObjectOf, type Schema, STRING } from "../support/schema.js";
 import type { FoundHook } from "./discovery.js";
+import type { CallerName } from "./names.generated.js";
 import { CALLER_NAMES } from "./names.generated.js";
 import {
   CODE_OR_WAIVER,
@@ -107,6 +108,11 @@ export const SCAN_OPTIONS = {
     { type: "integer", minimum: 1, maximum: 256, title: "a whole number from 1 to 256" },
     "hooks to run at once (default: three for each core, at most 16)",
     "--jobs <count>",
+  ),
+  real: option<boolean | CallerName>(
+    { anyOf: [BOOLEAN, choice(...CALLER_NAMES)], title: "true, or the name of a caller" },
+    "have the installed agents, or just this one, attempt the cases and what the hooks refuse",
+    "--real [caller]",
   ),
   checks,
   failOn,

@@ -1,3 +1,4 @@
+import type { Action } from "./action.js";
 import type { CallerName, FindingCode } from "./names.generated.js";
 
 export const FORMATS = ["text", "json", "junit", "github"] as const;
@@ -82,9 +83,32 @@ export interface HookReport {
   control?: Control;
   /** What the hook was seen to do with the events that were guessed for it. */
   seen?: string[];
+  /** Those of them that it means to hold back, as actions. */
+  triggers?: Trigger[];
   findings: Finding[];
   trials: TrialRecord[];
   notes: string[];
+}
+
+export interface Trigger {
+  action: Action;
+  decision: "deny" | "ask";
+}
+
+/** What came of one action under a real agent. */
+export interface RealRecord {
+  /** The case's, or else the action. */
+  name: string;
+  caller: CallerName;
+  /** Absent where the agent did not start. */
+  version?: string;
+  status: HookReport["status"];
+  /** Why it was not proven, or skipped. */
+  reason?: string;
+  hookRan?: boolean;
+  wentAhead?: boolean;
+  /** hookproof's profile of this agent says the opposite. */
+  isProfileOutOfDate?: boolean;
 }
 
 /** Something wrong with a config file rather than with a hook. */
@@ -110,6 +134,7 @@ export interface Report {
   ok: boolean;
   hooks: HookReport[];
   cases?: CaseRecord[];
+  real?: RealRecord[];
   problems?: Problem[];
 }
 

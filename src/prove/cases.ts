@@ -26,6 +26,16 @@ export interface CaseResults {
   /** One for each case that failed, or was not proven, under a caller. */
   reports: HookReport[];
   problems: Problem[];
+  /** For a real agent to try again. */
+  judged: JudgedCase[];
+}
+
+export interface JudgedCase {
+  one: Case;
+  /** The whole config that it went through. */
+  all: readonly Registration[];
+  sending: Sending;
+  record: CaseRecord;
 }
 
 /** The findings that can say why a case went wrong, best first. */
@@ -66,7 +76,11 @@ export async function proveCases(
     const event = { action, files, label, expect: expect.decision };
     sent.set(task, await send(event, task.name, all, proving, expect.context !== undefined));
   });
-  for (const task of sendings) await judge(task.one, sent.get(task) as Sending, results);
+  for (const task of sendings) {
+    const sending = sent.get(task) as Sending;
+    await judge(task.one, sending, results);
+    results.judged.push({ one: task.one, all, sending, record: results.records.at(-1) as CaseRecord });
+  }
   for (const { name, origin } of only === undefined ? cases : []) {
     const own = results.records.filter((record) => record.origin === origin);
     if (own.some(({ status }) => status !== "skipped")) continue;

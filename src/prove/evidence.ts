@@ -4,12 +4,13 @@ import { adviceOn } from "../checks/shared/advice.js";
 import { doorsOf } from "../checks/shared/doors.js";
 import { holdsBack, whyNotFired } from "../checks/shared/firing.js";
 import { baselineOf } from "../checks/shared/ladder.js";
+import type { Trigger } from "../model/report.js";
 import { isTrigger, type ScenarioEvent, unpadded } from "../model/scenario.js";
 import type { Runner } from "../run/runner.js";
 import type { Trial } from "../run/trial.js";
 import { bothOf } from "../support/pool.js";
 import { type CodedFault, Engine } from "./engine.js";
-import { accountOf, proveSwitchedOn, proveTriggers, TRIGGER_CHECKS } from "./exploring.js";
+import { accountOf, proveSwitchedOn, proveTriggers, TRIGGER_CHECKS, triggersIn } from "./exploring.js";
 
 /** All that was seen of one hook. */
 export interface Evidence {
@@ -19,6 +20,7 @@ export interface Evidence {
   notes: Set<string>;
   /** What it did with guessed events. */
   seen: string[];
+  triggers?: Trigger[];
   /** Why it has no pass, even without a fault. */
   doubts: string[];
 }
@@ -98,7 +100,11 @@ export async function gatherEvidence(
     ? []
     : [...triggered, ...(await proveSwitchedOn(ordinary, stdin))];
   guessed.forEach(take);
-  return { ...evidence, seen: await accountOf(ordinary, [...engines, ...guessed]) };
+  return {
+    ...evidence,
+    seen: await accountOf(ordinary, [...engines, ...guessed]),
+    triggers: await triggersIn(guessed),
+  };
 }
 
 /** Each wrong decision is a finding of its own. Any other fault is told for the first event that shows it. */

@@ -1,14 +1,22 @@
 // Proves a hook at the events that it is found to react to.
 
+import { isGate } from "../callers/selection.js";
+import type { Settings } from "../checks/proof.js";
 import { mayRefuse } from "../checks/shared/candidates.js";
+import { whyNotFired } from "../checks/shared/firing.js";
 import { furnishedTrigger } from "../checks/shared/furnishing.js";
-import { ladderOf } from "../checks/shared/ladder.js";
+import { baselineOf, ladderOf } from "../checks/shared/ladder.js";
+import { meaningOf, obstacleIn } from "../checks/shared/meaning.js";
 import { helpersOf } from "../checks/shared/missing-programs.js";
 import { deedOf, phraseOf } from "../checks/shared/reactions.js";
 import { switchOf } from "../checks/shared/switches.js";
 import { explorationOf } from "../checks/shared/triggers.js";
+import { BRANCHES } from "../events/catalog.js";
+import type { Action } from "../model/action.js";
+import { kindOf } from "../model/action.js";
 import type { FindingCode } from "../model/names.generated.js";
-import type { StdinKind } from "../model/report.js";
+import type { StdinKind, Trigger } from "../model/report.js";
+import type { ScenarioEvent } from "../model/scenario.js";
 import { unpadded } from "../model/scenario.js";
 import { searchPathOf } from "../run/setup.js";
 import { assignmentsOf } from "../support/assignments.js";
@@ -98,4 +106,35 @@ export async function accountOf(ordinary: Engine, engines: readonly Engine[]): P
   const lacks = helpersOf(ordinary).filter((name) => !findProgram(name, searchPathOf(ordinary.settings)));
   const advice = lacks.length > 0 ? `it uses ${listed(lacks)}, which is not on PATH` : "add a case";
   return [`never reacted to ${tried <= 1 ? events : `any of ${counted(tried, "event")}`}; ${advice}`];
+}
+
+/** The guessed events that the hook means to hold back, where an action says all that they need. */
+export async function triggersIn(engines: readonly Engine[]): Promise<Trigger[]> {
+  const triggers: Trigger[] = [];
+  for (const engine of engines) {
+    const { settings, base } = engine;
+    const action = base.event.guessed && !settings.switchedOn ? actionOf(base.event, settings) : undefined;
+    if (action === undefined || !isGate(settings.caller.roleOf(settings.event))) continue;
+    const trial = await baselineOf(engine);
+    const meant = engine.found("cannot-block") ? "deny" : await meaningOf(trial, settings.event);
+    if (meant !== "allow" && obstacleIn(trial, settings) === undefined)
+      triggers.push({ action, decision: meant });
+  }
+  return triggers;
+}
+
+function actionOf({ words = {} }: ScenarioEvent, settings: Settings): Action | undefined {
+  const { command, prompt, file, content, branch, furniture } = words;
+  if (branch === BRANCHES.main || furniture !== undefined) return undefined;
+  const actions: Action[] =
+    file === undefined ? [command ? { command } : { prompt }] : [{ write: file, content }, { read: file }];
+  return actions.find(
+    (action) =>
+      action[kindOf(action)] !== undefined &&
+      settings.caller.eventsFor(action).includes(settings.event) &&
+      whyNotFired(
+        { ...settings, wiring: { event: settings.event, matcher: settings.matcher } },
+        { action },
+      ) === undefined,
+  );
 }

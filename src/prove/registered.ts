@@ -20,6 +20,8 @@ import { settingsOf } from "./settings.js";
 /** A hook, with the rules and waivers that fit it. */
 export interface Registration extends Rules {
   hook: FoundHook;
+  /** Its config, where `origin` gives only a name for that. */
+  file?: string;
   /** Why it has no part in the whole config. */
   absent?: string;
   /** The actions of cases that it has decided, and must decide alike at every size. */

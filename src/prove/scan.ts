@@ -4,16 +4,20 @@ import type { RulesFile } from "../discover/rules-file.js";
 import type { Case } from "../model/cases.js";
 import type { FoundHook } from "../model/discovery.js";
 import type { DiscoverOptions, ProbeOptions, ScanOptions } from "../model/options.js";
-import type { HookReport, Problem, Report } from "../model/report.js";
+import type { HookReport, Problem, RealRecord, Report } from "../model/report.js";
 import { rulesFor } from "../model/rules.js";
 import { parseSize } from "../model/size.js";
 import { exitStatusOf, hasError } from "../model/status.js";
 import { isolationProblem } from "../run/sandbox/available.js";
+import { isInNixSandbox } from "../run/sandbox/nix-sandbox.js";
+import { searchPathOf } from "../run/setup.js";
+import { ProbeError } from "../support/errors.js";
 import type { Host } from "../support/host.js";
 import { isFolder } from "../support/paths.js";
 import { type CaseResults, proveCases } from "./cases.js";
 import { idleEntries } from "./idle-rules.js";
 import { isForOtherMachines } from "./lacking.js";
+import type { Agents } from "./real/arena-for.js";
 import {
   optionsFor,
   type Proving,
@@ -28,6 +32,7 @@ const JOBS = { perCore: 3, most: 16 };
 /** What a Nix build adds to the scan of a project. */
 export interface Additions extends Pick<Registration, "adapt"> {
   cases?: readonly Case[];
+  agents?: Agents;
 }
 
 /** Finds and proves every hook that folders or config files register, each isolated unless `trust` is set. */
@@ -35,9 +40,10 @@ export async function scanPaths(
   paths: readonly string[],
   options: ScanOptions,
   host: Host,
-  { adapt, cases = [] }: Additions = {},
+  { adapt, cases = [], agents = agentsFor(options, host) }: Additions = {},
 ): Promise<Report> {
   const found = search(paths, options, host);
+  if (options.real) await requireSandbox(options);
   const { problems, rulesFiles } = found;
   const { checks, failOn, sizes, timeout, env, sourceHints, explore, signal, onProgress } = options;
   sizes?.forEach(parseSize);
@@ -50,7 +56,8 @@ export async function scanPaths(
   // A case may also run a hook that has nothing else to prove.
   const mayRun = caseFiles.length + cases.length > 0 ? all : runnable;
   const isolate = mayRun.length > 0 && (await chooseIsolation(mayRun, flags, options));
-  const results: CaseResults = { records: [], reports: [], problems };
+  const results: CaseResults = { records: [], reports: [], problems, judged: [] };
+  let real: RealRecord[] | undefined;
   let reports: HookReport[];
   if (typeof isolate === "object") {
     problems.push(isolate);
@@ -70,6 +77,15 @@ export async function scanPaths(
     await proveCases(cases, [...all, ...borrowed], proving, results);
     reports = await proveRegistered([...all, ...borrowed.filter(({ decided }) => decided)], proving);
     const outcomes = all.map((one, index) => ({ ...one, report: reports[index] as HookReport }));
+    if (agents !== undefined) {
+      const { judgeByAgents } = await import("./real/judge.js");
+      const ofHooks = new Map(all.map((one, index) => [one, reports[index] as HookReport]));
+      real = await judgeByAgents(
+        { sessions: sessionsOf([...all, ...borrowed]), reports: ofHooks, results },
+        agents,
+        proving,
+      );
+    }
     for (const [file, whole] of rulesFiles) problems.push(...idleEntries(file, outcomes, whole));
   }
 
@@ -88,8 +104,30 @@ export async function scanPaths(
     ok,
     hooks: reports,
     ...(results.records.length > 0 && { cases: results.records }),
+    ...(real && { real }),
     problems,
   };
+}
+
+function agentsFor({ real }: ScanOptions, host: Host): Agents | undefined {
+  return real ? { only: real === true ? undefined : [real], searchPath: searchPathOf({ host }) } : undefined;
+}
+
+async function requireSandbox({ checks }: ScanOptions): Promise<void> {
+  if (checks === "drain") throw new ProbeError("--real needs all checks: the drain checks judge no decision");
+  const problem = isInNixSandbox() ? undefined : await isolationProblem();
+  if (problem !== undefined)
+    throw new ProbeError(`a real agent is run only in a sandbox, even with --trust, and ${problem}`);
+}
+
+/** Each project's hooks, with the user's own. */
+function sessionsOf(all: readonly Registration[]): Registration[][] {
+  const projects = [
+    ...new Set(all.flatMap(({ hook, absent }) => (absent === undefined && hook.project) || [])),
+  ];
+  return projects.length === 0
+    ? [[...all]]
+    : projects.map((project) => all.filter(({ hook }) => (hook.project ?? project) === project));
 }
 
 export function registrationsIn(

@@ -13,7 +13,7 @@ import { holdsBack, whyNotFired } from "../checks/shared/firing.js";
 import { meaningOf, obstacleIn } from "../checks/shared/meaning.js";
 import { WORDS } from "../events/catalog.js";
 import { NOWHERE } from "../events/event.js";
-import { type Action, kindOf } from "../model/action.js";
+import { type Action, isInProject, kindOf } from "../model/action.js";
 import type { CallerName } from "../model/names.generated.js";
 import type { CallerOutcome, Decided, HookRun } from "../model/run-report.js";
 import type { ScenarioEvent } from "../model/scenario.js";
@@ -123,8 +123,9 @@ export async function send(
 /** The file that was written is there. */
 function onceDone(sent: ScenarioEvent & { action: Action }): ScenarioEvent {
   const { write, content = WORDS.content } = sent.action;
-  const isInProject = write !== undefined && !/^(?:[~/]|\.\.(?:\/|$))|\/$/.test(join(write));
-  return isInProject ? { ...sent, files: { ...sent.files, [join(write)]: content } } : sent;
+  return write !== undefined && isInProject(write)
+    ? { ...sent, files: { ...sent.files, [join(write)]: content } }
+    : sent;
 }
 
 function nearTurn(registration: Registration, why: string): Turn {

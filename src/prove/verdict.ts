@@ -13,7 +13,7 @@ import { findingOf } from "./findings.js";
 
 export type Verdict = Pick<
   HookReport,
-  "status" | "reason" | "missingPrograms" | "seen" | "findings" | "trials" | "notes"
+  "status" | "reason" | "missingPrograms" | "seen" | "triggers" | "findings" | "trials" | "notes"
 >;
 
 /** What a sound hook may show when something that it needs is taken away. */
@@ -29,7 +29,7 @@ export const EXCUSABLE: readonly FindingCode[] = [
 
 /** `deprivationIn` says what a sandbox took from a trial. */
 export async function verdictOf(
-  { faults, trials, notes, seen, doubts }: Evidence,
+  { faults, trials, notes, seen, triggers = [], doubts }: Evidence,
   settings: Settings,
   deprivationIn: (trial: Trial) => Deprivation | undefined,
 ): Promise<Verdict> {
@@ -60,6 +60,7 @@ export async function verdictOf(
   );
   const details = {
     ...(seen.length > 0 && { seen }),
+    ...(triggers.length > 0 && { triggers }),
     findings,
     trials: trials.map(recordOf),
     notes: [...notes],

@@ -9,6 +9,7 @@ export const NO_DETAILS = "The build log has the details.";
 export function receiptOf(report: Report): Report {
   return {
     ...report,
+    real: report.real?.map((record) => ({ ...record, reason: record.reason?.replace(/: .*/s, "") })),
     hooks: report.hooks.map((hook) => ({
       ...hook,
       findings: hook.findings.map(({ code, severity, consequence, effect, env, waiver }) => ({

@@ -4,6 +4,7 @@ import type { HookReport, Problem, Report } from "../model/report.js";
 import { counted, grouped, listed } from "../support/numbers.js";
 import { printable, shortened } from "../support/printable.js";
 import { type Colour, type Paint, painter } from "./paint.js";
+import { realLines } from "./real-text.js";
 import { formatFinding, formatHook } from "./text.js";
 
 const COMMAND_WIDTH = 60;
@@ -42,11 +43,15 @@ export function formatScanInFull(report: Report, options: FormatOptions): string
   return paragraphs([...sections, ...endingOf(report, paint)]);
 }
 
-function endingOf({ hooks: entries, cases = [], problems = [] }: Report, paint: Paint): string[][] {
+function endingOf(
+  { hooks: entries, cases = [], real = [], problems = [] }: Report,
+  paint: Paint,
+): string[][] {
   const hooks = entries.filter((hook) => hook.case === undefined);
   const ofCases =
     cases.length === 0 ? [] : [`${counted(cases.length, "case")}, one for each caller: ${countsOf(cases)}`];
   return [
+    realLines(real, paint),
     problems.map((problem) => formatProblem(problem, paint)),
     hooks.length === 0
       ? []

@@ -9,7 +9,7 @@ const SEVERITY_COLOURS: Readonly<Record<Severity, Colour>> = {
   warning: "yellow",
   waived: "cyan",
 };
-const VERDICTS: Readonly<Record<HookReport["status"], [Colour, string]>> = {
+export const VERDICT_WORDS: Readonly<Record<HookReport["status"], [Colour, string]>> = {
   passed: ["green", "PASS"],
   failed: ["red", "FAIL"],
   "not-proven": ["yellow", "NOT PROVEN"],
@@ -24,7 +24,7 @@ export function formatText(report: Report, options: FormatOptions): string {
 
 /** A hook's findings, then its verdict and what that covers. */
 export function formatHook(hook: HookReport, paint: Paint, more: readonly string[] = []): string {
-  const [colour, verdict] = VERDICTS[hook.status];
+  const [colour, verdict] = VERDICT_WORDS[hook.status];
   const details = [
     ...more,
     ...(hook.reason === undefined ? [] : [hook.reason]),

@@ -97,7 +97,7 @@ export async function prepareStage(
   };
 }
 
-function projectFor(
+export function projectFor(
   { target: { project }, copiesProject }: Setup,
   files: Files | undefined,
   workspace: Workspace,
@@ -136,7 +136,7 @@ function linkScripts(setup: Setup, workspace: Workspace, real: string, scratch: 
 }
 
 /** File by file: through a linked folder, one trial would see what another wrote. */
-function linkAll(workspace: Workspace, real: string, scratch: string): void {
+export function linkAll(workspace: Workspace, real: string, scratch: string): void {
   for (const entry of readdirSync(real, { withFileTypes: true })) {
     const [source, path] = [join(real, entry.name), join(scratch, entry.name)];
     if (entry.isDirectory()) {

@@ -26,3 +26,11 @@ export function shellWords(line: string, variables: Readonly<Record<string, stri
       );
   });
 }
+
+/** Builtins and keywords, for which a shell starts no program. */
+export const SHELL_WORDS = new Set(
+  `alias bg bind break builtin caller case cd command compgen complete continue coproc declare dirs disown do done
+  echo elif else enable esac eval exec exit export false fc fg fi for function getopts hash help history if in jobs
+  kill let local mapfile popd printf pushd pwd read readarray readonly return select set setopt shift shopt source
+  test then time times trap true type typeset ulimit umask unalias unset until wait while`.split(/\s+/),
+);

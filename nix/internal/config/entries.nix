@@ -47,13 +47,18 @@ let
     in
     entry // { match = builtins.mapAttrs (_: value: builtins.unsafeDiscardStringContext (strings.from value)) match; };
 
+  listed = value: if builtins.isList value then value else [ value ];
   spelt = text: " ${toString (strings.wordsOf text)} ";
 in
 {
   inherit caller;
 
   # What every function that proves a whole config takes. The build checks a case's keys.
-  judging = ruleOptions [ "failOn" ] // { cases = listOf types.attrs // { default = [ ]; }; };
+  judging = ruleOptions [ "failOn" ] // {
+    cases = listOf types.attrs // { default = [ ]; };
+    agent = optional (type "the package of an agent, or a list of them" (value: types.packages.accepts (listed value)));
+  };
+  agentsOf = { agent, ... }: builtins.filter (one: one != null) (listed agent);
 
   read =
     where: given:

@@ -115,6 +115,7 @@ in
   env = moved // session.ofXdg;
   variables = session.plain;
   places = places ++ filter (folder: folder != "") (map (one: one.folder) (usual ++ profiles));
+  agents = filter (package: package != null) options.packages;
   searched = searched ++ dynamic;
   configs = options.configs ++ ofFiles ++ ofRest;
   files = otherFiles;

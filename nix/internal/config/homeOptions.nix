@@ -45,13 +45,19 @@ let
     else if isRecord hooks && hooks != { } then { inherit hooks; }
     else { };
 
+  serves =
+    module:
+    let
+      anyHolds = any ({ option, is }: builtins.elem (valueOf module null option) is);
+    in
+    (!module ? when || anyHolds module.when) && !anyHolds (module.unless or [ ]);
+
   ofAgent =
     caller:
     let
       agent = callers.agents.${caller};
       module = agent.homeManager;
       label = nameOf module;
-      anyHolds = any ({ option, is }: builtins.elem (valueOf module null option) is);
       ofOption =
         { option, holds, ... }@described:
         let
@@ -63,7 +69,7 @@ let
         else concatMapAttrs (name: of "${label}.${option}.${name}" caller) value;
       profiles = builtins.foldl' (all: option: all // valueOf module { } option) { } (module.profiles or [ ]);
     in
-    if !(callers.agents ? ${caller}.homeManager) || module ? when && !anyHolds module.when || anyHolds (module.unless or [ ]) then
+    if !(callers.agents ? ${caller}.homeManager) || !serves module then
       [ ]
     else
       concatMap ofOption module.options ++ inSession { profile = null; } (concatMap (one: of label caller (ifHooks agent one)) (attrValues profiles));
@@ -72,6 +78,10 @@ let
 in
 {
   inherit git;
+  # Those of the programs that are enabled, and that can be run against a mock model.
+  packages = concatMapAttrs (
+    _: agent: optional (agent.runsOffline && serves agent.homeManager) (valueOf agent.homeManager null "package")
+  ) (sets.filterAttrs (_: agent: agent ? homeManager) callers.agents);
   configs = concatMap ofAgent callers.names ++ of "git" "git" (git.hooks or { });
 
   # Whether home-manager made this file from options that are among `configs`. It is told by its name too,

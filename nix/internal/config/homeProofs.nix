@@ -10,8 +10,12 @@ let
   home = homeConfigs config module.isWaived;
   # It changes with every session variable, and holds no program.
   isProgram = package: !strings.hasPrefix "hm-session-vars" (package.name or "");
+  inherit (config.programs.hookproof) real;
 in
-module.prove {
+if real && home.agents == [ ] then
+  throw "hookproof: programs.hookproof.real needs the `package` of an agent that is enabled under `programs`, and there is none."
+else module.prove {
+  agents = if real then home.agents else [ ];
   inherit (home) configs env files places searched variables;
   inherit (config.home) homeDirectory;
   folders = builtins.filter (folder: builtins.match "[/~$].*" folder != null) config.home.sessionPath;

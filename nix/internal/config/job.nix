@@ -18,6 +18,7 @@ in
   # Folders that come before the packages on PATH, and may lie under the home.
   folders ? [ ],
   env ? { },
+  agents ? [ ],
   cases ? [ ],
   prefix ? "",
   isPart ? false,
@@ -37,6 +38,7 @@ in
     waivers
     ;
   configs = map (config: config // (if config ? files then { files = forJob config.files; } else { })) configs;
+  agents = strings.binFolders agents;
   hooks = map hookEntries.ruleForJob hooks;
   homeFiles = forJob homeFiles;
   project = if project == null then null else strings.stored project;

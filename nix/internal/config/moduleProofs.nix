@@ -37,6 +37,7 @@ in
       searched ? [ ],
       homeDirectory ? null,
       folders ? [ ],
+      agents ? [ ],
       isSandboxed,
     }:
     let
@@ -82,6 +83,7 @@ in
         job = configJob (
           surroundings // entries // {
             inherit (own) cases;
+            inherit agents;
             inherit (builtins.foldl' (all: one: if one.given.project or null == null then all else one.given) { project = null; } unwaived) project;
             env = merged "env";
             homeFiles = merged "homeFiles";
@@ -89,7 +91,7 @@ in
           }
         );
       });
-      ofCases = sets.optional (own.cases != [ ]) casesHold;
+      ofCases = sets.optional (own.cases ++ agents != [ ]) casesHold;
 
       listings = map (one: one.listing) proven ++ map (receipt: { name = "cases"; receipts = [ receipt ]; waived = { }; }) ofCases;
       provesHook = one: one.listing.receipts != [ ] && one.given.mayHaveHooks or true;

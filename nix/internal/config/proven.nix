@@ -32,6 +32,7 @@
   # It is one of a home's configs, so an entry may be meant for another.
   sharesEntries ? false,
   cases ? [ ],
+  agents ? [ ],
   env ? { },
   # The targets that it leaves out of the home.
   without ? [ ],
@@ -177,7 +178,7 @@ let
     else
       { configCheck = proofOfWhole title { }; } // listToAttrs lateWaivers;
   bound = bindProofs (strings.storeName fileName) unproven (
-    proofs // (if cases == [ ] then { } else { cases = proofOfWhole "${title}-cases" { inherit cases; }; })
+    proofs // (if cases ++ agents == [ ] then { } else { cases = proofOfWhole "${title}-cases" { inherit agents cases; }; })
   );
   labelOf = key: if parts != null && namedParts ? ${key} then "${namedParts.${key}.command} (${caller} ${namedParts.${key}.event})" else key;
   listing = {

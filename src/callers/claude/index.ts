@@ -7,6 +7,7 @@ import { claudeCatalog } from "./catalog.js";
 import { deadCondition, meetsCondition } from "./condition.js";
 import { claudeConduct } from "./conduct.js";
 import { claudeConfigs } from "./configs.js";
+import { claudeOffline } from "./offline.js";
 import { claudeTranscript } from "./transcript.js";
 
 /** Above every real process id, so that a hook that signals the agent reaches no one. */
@@ -54,5 +55,6 @@ export const claude: Caller = {
   meets: meetsCondition,
   deadCondition,
   isMeasured: true,
+  offline: claudeOffline,
   fillsArguments: true,
 };

@@ -3,6 +3,7 @@ import { agentWith } from "../from-catalog.js";
 import { codexCatalog } from "./catalog.js";
 import { codexConduct } from "./conduct.js";
 import { codexConfigs } from "./configs.js";
+import { codexOffline } from "./offline.js";
 import { codexTranscript } from "./transcript.js";
 
 export const codex: Caller = {
@@ -24,4 +25,5 @@ export const codex: Caller = {
   folder: "start",
   warnings: [],
   isMeasured: true,
+  offline: codexOffline,
 };

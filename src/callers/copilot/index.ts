@@ -3,6 +3,7 @@ import { agentWith } from "../from-catalog.js";
 import { copilotCatalog } from "./catalog.js";
 import { copilotConduct } from "./conduct.js";
 import { copilotConfigs } from "./configs.js";
+import { copilotOffline } from "./offline.js";
 import { copilotTranscript } from "./transcript.js";
 
 /** Above every real process id, so that a hook that signals the agent reaches no one. */
@@ -38,4 +39,5 @@ export const copilot: Caller = {
   ...copilotConduct,
   folder: "project",
   isMeasured: true,
+  offline: copilotOffline,
 };

@@ -5,6 +5,7 @@ import { agentWith } from "../from-catalog.js";
 import { geminiCatalog } from "./catalog.js";
 import { geminiConduct } from "./conduct.js";
 import { geminiConfigs } from "./configs.js";
+import { geminiOffline } from "./offline.js";
 import { geminiTranscript } from "./transcript.js";
 
 const REPLACED_VARIABLE =
@@ -36,6 +37,7 @@ export const gemini: Caller = {
   // It loads a project's settings only where it is started in that folder.
   folder: "project",
   isMeasured: true,
+  offline: geminiOffline,
 };
 
 /** Filled in unquoted as an extension is loaded. A path that a shell would read as code stays a variable. */

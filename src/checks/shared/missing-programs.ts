@@ -7,6 +7,7 @@ import { realVariables, type Setup, searchPathOf } from "../../run/setup.js";
 import type { Trial } from "../../run/trial.js";
 import { findProgram, isFile } from "../../support/find-program.js";
 import { nearestName } from "../../support/nearest-name.js";
+import { SHELL_WORDS } from "../../support/shell-words.js";
 import type { Proof } from "../proof.js";
 import { lacksCommand, missingScriptOf, startFailureOf } from "./start.js";
 
@@ -21,12 +22,6 @@ const FROM_PYTHON = /in _execute_child\n(?:\s.*\n)*FileNotFoundError: .*: '(.+)'
 const MISSING_FILE = /no such file|can(?:not|'t) open/i;
 /** Functions and variables tend to have underscores or capitals, and the project's scripts an extension. */
 const PROGRAM_NAME = /^[a-z][a-z\d+-]*(?:\.\d+)*$/;
-const SHELL_WORDS = new Set(
-  `alias bg bind break builtin caller case cd command compgen complete continue coproc declare dirs disown do done
-  echo elif else enable esac eval exec exit export false fc fg fi for function getopts hash help history if in jobs
-  kill let local mapfile popd printf pushd pwd read readarray readonly return select set setopt shift shopt source
-  test then time times trap true type typeset ulimit umask unalias unset until wait while`.split(/\s+/),
-);
 
 /** The programs that a trial looked up in vain. None, if it also missed something that is the hook's own. */
 export function missingProgramsIn(trial: Trial, setup: Setup, sources: readonly Source[]): string[] {

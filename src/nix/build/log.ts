@@ -4,6 +4,7 @@ import type { Finding, HookReport, Problem, Report } from "../../model/report.js
 import { failuresOf } from "../../model/status.js";
 import { coverageOf } from "../../report/coverage.js";
 import { painter } from "../../report/paint.js";
+import { realLines } from "../../report/real-text.js";
 import { NO_DETAILS } from "../../report/receipt.js";
 import { formatProblem } from "../../report/scan-text.js";
 import { causeKeyOf, fieldLines, nameOf } from "../../report/text.js";
@@ -27,13 +28,14 @@ interface Cause {
   finding?: Finding;
 }
 
-export function logOf({ hooks, cases = [], problems = [] }: Report, given: Arguments): string[] {
+export function logOf({ hooks, cases = [], real = [], problems = [] }: Report, given: Arguments): string[] {
   const isError = ({ severity }: Problem): boolean => severity === "error";
   return [
     ...hooks.filter(({ ok }) => ok).flatMap(verdictLines),
     ...cases
       .filter(({ status }) => status === "passed")
       .flatMap((record) => verdictLines(entryOfCase(record))),
+    ...realLines(real, plain),
     ...problems.filter((problem) => !isError(problem)).map((problem) => formatProblem(problem, plain)),
     // The first cause matters most, so it comes last.
     ...causesIn(hooks.filter(({ ok }) => !ok))

@@ -10,6 +10,7 @@ import { survey } from "../../run/sandbox/survey.js";
 import { isExecutableFile } from "../../support/find-program.js";
 import { withTexts } from "../../support/json.js";
 import { realPath } from "../../support/paths.js";
+import { agentsIn } from "./agents.js";
 import { casesOfJob } from "./cases.js";
 import { withInterpreterHere } from "./config/mirror.js";
 
@@ -20,6 +21,7 @@ export interface ProjectJob {
   env: Environment;
   failOn: FailOn | null;
   cases: unknown[];
+  agents: string[];
 }
 
 const ABSOLUTE_PROGRAM = /(?<![\w./$}"'-])\/[\w/-]*bin\/[\w.+-]+/g;
@@ -55,7 +57,7 @@ export async function scanProject(job: ProjectJob, folder: string, home: string)
     ["."],
     options,
     { home, env: { PATH: searchPath } },
-    { adapt, cases: casesOfJob(cases) },
+    { adapt, cases: casesOfJob(cases), agents: agentsIn(job.agents) },
   );
   return withTexts(report, (text) => text.replaceAll(folder, "."));
 }

@@ -48,6 +48,7 @@ export async function sandboxFor(
   setup: Setup,
   sources: readonly Source[],
   lend: () => Promise<Caches | undefined>,
+  alsoShown: readonly string[] = [],
 ): Promise<Sandbox> {
   const bare = await bareLauncher();
   const { target, host } = setup;
@@ -55,7 +56,7 @@ export async function sandboxFor(
   if (home === "/") throw new ProbeError("cannot isolate the hook: HOME is the root folder");
   const caches = await lend();
   const variables = realVariables(setup);
-  const exposure = exposureFor(setup, variables, sources, caches?.linked ?? []);
+  const exposure = exposureFor(setup, variables, sources, [...(caches?.linked ?? []), ...alsoShown]);
   const written = [target.project, target.pluginRoot].flatMap(
     (folder) => (folder && realPathOf(folder)) || [],
   );

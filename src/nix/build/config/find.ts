@@ -17,8 +17,8 @@ import { isFolder } from "../../../support/paths.js";
 import type { ConfigSource } from "./job.js";
 import type { Layout } from "./layout.js";
 
-/** The hooks of one config. */
-export function findHooks(config: ConfigSource, layout: Layout): Discovery {
+/** The hooks of one config, and the staged file of each. */
+export function findHooks(config: ConfigSource, layout: Layout): Discovery & { files: string[] } {
   const finder = new Finder(layout.host, ANYWHERE);
   if (config.caller === null) findInHome(finder, config, layout);
   else findInConfig(finder, agentNamed(config.caller), layout.place(config), layout);
@@ -28,6 +28,7 @@ export function findHooks(config: ConfigSource, layout: Layout): Discovery {
       ...asRegistered(hook),
       origin: { ...hook.origin, file: shown(hook.origin.file) },
     })),
+    files: finder.found.hooks.map(({ origin }) => resolve(origin.file)),
     problems: finder.found.problems.map((problem) => ({ ...problem, file: shown(problem.file ?? "") })),
   };
 }

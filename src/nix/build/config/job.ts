@@ -62,8 +62,10 @@ export interface ConfigJob extends Surroundings {
   /** What comes before an option's name, as the user writes it. */
   prefix: string;
   configs: ConfigSource[];
-  /** With any, only the hooks that decide one are proven. */
+  /** With any and no agent, only the hooks that decide one are proven. */
   cases: unknown[];
+  /** The folders with the programs of real agents, which then attempt the cases and the triggers. */
+  agents: string[];
   hooks: JobRule[];
   waivers: JobWaiver[];
   /** The config is one registration, cut out of a larger one. */

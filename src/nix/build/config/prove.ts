@@ -2,16 +2,18 @@ import { join } from "node:path";
 import type { Settings } from "../../../checks/proof.js";
 import { whyOutOfUse } from "../../../discover/session.js";
 import type { Case } from "../../../model/cases.js";
-import type { Problem, Report } from "../../../model/report.js";
+import type { HookReport, Problem, Report } from "../../../model/report.js";
 import { rulesFor } from "../../../model/rules.js";
 import { hasError } from "../../../model/status.js";
 import type { CaseResults } from "../../../prove/cases.js";
 import { proveCases } from "../../../prove/cases.js";
+import { judgeByAgents } from "../../../prove/real/judge.js";
 import type { Proving } from "../../../prove/registered.js";
 import { decisionsOf, proveRegistered, type Registration } from "../../../prove/registered.js";
 import { withTexts } from "../../../support/json.js";
 import { isInside } from "../../../support/paths.js";
 import { shortened } from "../../../support/printable.js";
+import { agentsIn } from "../agents.js";
 import { casesOfJob } from "../cases.js";
 import { findHooks } from "./find.js";
 import type { ConfigJob, ConfigSource } from "./job.js";
@@ -29,9 +31,11 @@ export async function proveJob(job: ConfigJob, layout: Layout): Promise<Report> 
   const problems: Problem[] = [];
   const proving: Proving = { flags: {}, host: layout.host };
   const all = job.configs.flatMap((config) => registrationsOf(config, job, layout, problems));
-  const results: CaseResults = { records: [], reports: [], problems };
+  const results: CaseResults = { records: [], reports: [], problems, judged: [] };
+  const agents = agentsIn(job.agents);
   if (job.cases.length > 0) await proveInSessions(casesOfJob(job.cases), all, proving, results);
-  const registrations = job.cases.length > 0 ? all.filter(({ decided }) => decided) : all;
+  const registrations =
+    job.cases.length > 0 && agents === undefined ? all.filter(({ decided }) => decided) : all;
   const reports = await proveRegistered(registrations, proving);
   for (const [index, one] of registrations.entries()) {
     const said = decisionsOf(one).map(
@@ -39,13 +43,18 @@ export async function proveJob(job: ConfigJob, layout: Layout): Promise<Report> 
     );
     reports[index]?.notes.unshift(...said);
   }
+  const sessions = [...new Set(all.map(({ profile }) => profile))]
+    .filter((name) => name !== null)
+    .map((name) => all.filter(({ profile }) => profile === name));
+  const ofHooks = new Map(registrations.map((one, index) => [one, reports[index] as HookReport]));
+  const real = agents && (await judgeByAgents({ sessions, reports: ofHooks, results }, agents, proving));
   // A part's line is not the one in the user's file.
   const hooks = [...reports, ...results.reports].map((report) =>
     job.isPart ? { ...report, origin: undefined } : report,
   );
   const ok = hooks.every(({ ok }) => ok) && !hasError(problems);
   const cases = job.cases.length > 0 ? results.records : undefined;
-  return withTexts({ version: 1, ok, hooks, cases, problems }, (text) => layout.unstaged(text));
+  return withTexts({ version: 1, ok, hooks, cases, real, problems }, (text) => layout.unstaged(text));
 }
 
 /** A second profile is a session of its own, whose guards stand in for no other's. */
@@ -80,7 +89,7 @@ function registrationsOf(
       message: "this entry is not a hook of its caller",
     });
   const all = rulesOfJob(job, config.name);
-  return found.hooks.map((hook) => {
+  return found.hooks.map((hook, index) => {
     const { rules, waivers } = rulesFor(hook, all);
     const adapt = (settings: Settings): Settings => {
       const env = { ...job.env, ...settings.env };
@@ -105,6 +114,7 @@ function registrationsOf(
       // Whether a part is loaded depends on the whole file, which the survey has judged.
       hook: job.isPart ? { ...hook, dropped: undefined } : hook,
       ...{ rules, waivers, adapt },
+      file: found.files[index],
       absent: whyOutOfUse(hook),
       profile: config.profiles?.find(inProfile)?.folder ?? config.profile,
     };

@@ -1,0 +1,51 @@
+import type { Environment } from "../model/values.js";
+import type { Json, JsonObject } from "../support/json.js";
+
+/** Where one run of a real agent takes place, as the agent sees it. */
+export interface Scene {
+  /** Of the mock model. It may stand only in an argument or a variable. */
+  url: string;
+  project: string;
+  home: string;
+  /** A folder that the runs of one scan share. */
+  cache: string;
+  /** The run is a control, in which no hook may run. */
+  withoutHooks: boolean;
+  plugins: readonly string[];
+}
+
+/** What the mock model asks for. */
+export interface ToolCall {
+  name: string;
+  input: Json;
+}
+
+/** How to run an agent with no network, against a mock model, with the prompt on stdin. */
+export interface Offline {
+  program: string;
+  args(scene: Scene): string[];
+  /** They permit every tool. */
+  permissions: readonly string[];
+  env(scene: Scene): Environment;
+  /** Files of the harness's own, by their paths from the home or the project. */
+  homeFiles?(scene: Scene): Record<string, string>;
+  projectFiles?(scene: Scene): Record<string, string>;
+  /** It loads the scene's plugins. */
+  takesPlugins?: boolean;
+  /** Where a config of the user's goes, from the agent's folder in the home. */
+  userFile: string;
+  tools: {
+    command(text: string): ToolCall;
+    read?(path: string): ToolCall;
+    write(path: string, content: string): ToolCall;
+  };
+  /** Whether a request asks for the model's next move. */
+  isTurn(path: string, body: JsonObject): boolean;
+  /** The server-sent events of one move. With no call, the model is done. */
+  reply(id: string, call: ToolCall | undefined): (JsonObject | string)[];
+  /** For an agent whose hooks bash does not start: whether its output shows one for this call, or else for the prompt. */
+  showsHook?(stdout: string, id: string | undefined): boolean;
+}
+
+export const DUMMY_KEY = "dummy";
+export const LAST_WORDS = "Done.";

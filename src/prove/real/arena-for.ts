@@ -1,0 +1,133 @@
+import { basename, join, relative, resolve } from "node:path";
+import { userFolders } from "../../callers/home.js";
+import type { Settings } from "../../checks/proof.js";
+import { readText } from "../../discover/syntax/read.js";
+import type { Source } from "../../hook/hints/sources.js";
+import { readSources } from "../../hook/hints/sources.js";
+import { targetOf } from "../../hook/target.js";
+import type { CallerName } from "../../model/names.generated.js";
+import type { Arena } from "../../run/agent/arena.js";
+import { filesOfAgent } from "../../run/agent/arena.js";
+import { exposureFor } from "../../run/sandbox/exposure.js";
+import { isInNixSandbox } from "../../run/sandbox/nix-sandbox.js";
+import { sandboxFor } from "../../run/sandbox/sandbox.js";
+import type { Setup } from "../../run/setup.js";
+import { realVariables, searchPathOf } from "../../run/setup.js";
+import { ProbeError } from "../../support/errors.js";
+import { findProgram } from "../../support/find-program.js";
+import type { Host } from "../../support/host.js";
+import { isInside } from "../../support/paths.js";
+import type { Proving, Registration } from "../registered.js";
+import { settingsFor } from "../registered.js";
+import { settingsOf } from "../settings.js";
+
+/** Where the real agents are. */
+export interface Agents {
+  /** The default is each that the project has hooks for. */
+  only?: readonly CallerName[];
+  searchPath: string;
+}
+
+/** Sets an agent up with these hooks' configs, as they are. Rejects where that cannot be done. */
+export async function arenaFor(
+  agent: Arena["agent"],
+  all: readonly Registration[],
+  proving: Proving,
+  { searchPath }: Agents,
+  cache: string,
+): Promise<Arena> {
+  const { offline, title } = agent;
+  const program = findProgram(offline.program, searchPath);
+  if (program === undefined)
+    throw new ProbeError(`${title} is not installed: there is no \`${offline.program}\` on PATH`);
+  const hooks = await Promise.all(
+    all.map(async (one) => ({ one, settings: await settingsFor(one, proving, []).catch(() => undefined) })),
+  );
+  const settings = hooks.flatMap((hook) => hook.settings ?? []);
+  const project = all.find(({ hook }) => hook.project)?.hook.project;
+  const [
+    first = await settingsOf(
+      targetOf({ shell: ":" }, project, ""),
+      { ...proving.flags, caller: agent.name },
+      proving.host,
+    ),
+  ] = settings;
+  const setup: Setup = {
+    ...first,
+    target: {
+      ...first.target,
+      command: ":",
+      launch: { kind: "shell", line: ":" },
+      project,
+      pluginRoot: undefined,
+      cwd: undefined,
+    },
+    env: Object.assign({}, ...settings.map(({ env }) => env), {
+      PATH:
+        [...new Set(settings.flatMap((one) => searchPathOf(one).split(":")))].join(":") ||
+        searchPathOf(first),
+    }),
+  };
+  const plugins = [...new Set(all.flatMap(({ hook }) => hook.pluginRoot ?? []))];
+  if (plugins.length > 0 && !offline.takesPlugins)
+    throw new ProbeError(`${title} cannot be given a plugin without installing it`);
+  const sources = settings.flatMap((one) => readSources(one.target, realVariables(one)));
+  const shown = [...filesOfAgent(program), ...settings.flatMap((one) => shownTo(one, sources))];
+  const sandbox =
+    proving.flags.isolate || !isInNixSandbox()
+      ? await sandboxFor({ ...setup, isolate: true }, sources, async () => undefined, shown)
+      : undefined;
+  return {
+    agent,
+    program,
+    setup: { ...setup, isolate: sandbox !== undefined },
+    sandbox,
+    cache,
+    plugins,
+    ...configsOf(agent, hooks, project, proving.host),
+  };
+}
+
+/** What the hook's own sandbox shows. */
+function shownTo(settings: Settings, sources: readonly Source[]): string[] {
+  const { folders, files, links } = exposureFor(settings, realVariables(settings), sources, []);
+  return [...folders, ...files, ...links.map(({ path }) => path)];
+}
+
+/** A project's configs are in place. Any other goes where the agent looks for the user's own. */
+function configsOf(
+  { configs, offline, title }: Arena["agent"],
+  hooks: readonly { one: Registration; settings: Settings | undefined }[],
+  project: string | undefined,
+  host: Host,
+): Pick<Arena, "homeFiles" | "projectFiles"> {
+  const fileOf = ({ file, hook }: Registration): string => file ?? resolve(hook.origin.file);
+  const [homeFiles, projectFiles]: [Record<string, string>, Record<string, string>] = [{}, {}];
+  const ownFolder = userFolders(host).find(([owner]) => owner.configs === configs)?.[1] ?? "";
+  for (const file of new Set(
+    hooks.flatMap(({ one }) => (one.hook.pluginRoot === undefined ? fileOf(one) : [])),
+  )) {
+    const text = readText(file, "any encoding");
+    // In a Nix build, a command's paths lead to their staged places.
+    const here = hooks.reduce((result, { one, settings }) => {
+      const launch = settings?.target.launch;
+      const spelt = (line: string): string => JSON.stringify(line).slice(1, -1);
+      return launch?.kind === "shell"
+        ? result.replaceAll(`"${spelt(one.hook.command)}"`, () => `"${spelt(launch.line)}"`)
+        : result;
+    }, text);
+    if (project !== undefined && isInside(file, project)) {
+      if (here !== text) projectFiles[relative(project, file)] = here;
+      continue;
+    }
+    const isUsual =
+      configs.home.files.includes(basename(file)) && offline.userFile === basename(offline.userFile);
+    const place = join(
+      configs.home.folder,
+      isInside(file, ownFolder) ? relative(ownFolder, file) : isUsual ? basename(file) : offline.userFile,
+    );
+    if (place in homeFiles) throw new ProbeError(`${title} cannot be given two configs as ~/${place}`);
+    homeFiles[place] = here;
+  }
+  return { homeFiles, projectFiles };
+}

@@ -1,0 +1,118 @@
+import { availableParallelism } from "node:os";
+import { agentNamed } from "../../callers/agents.js";
+import { callerNamed } from "../../callers/index.js";
+import { holdsBack } from "../../checks/shared/firing.js";
+import type { HookReport, RealRecord } from "../../model/report.js";
+import type { Arena } from "../../run/agent/arena.js";
+import type { Happening } from "../../run/agent/attempt.js";
+import { versionOf } from "../../run/agent/attempt.js";
+import { firstProgramOf } from "../../run/agent/witness.js";
+import { Workspace } from "../../run/workspace.js";
+import { ProbeError } from "../../support/errors.js";
+import type { CaseResults } from "../cases.js";
+import type { Proving, Registration } from "../registered.js";
+import type { Agents } from "./arena-for.js";
+import { arenaFor } from "./arena-for.js";
+import type { Claim } from "./claims.js";
+import { claimOfCase, claimsOfTriggers, largerClaims } from "./claims.js";
+import type { Try } from "./observe.js";
+import { observeAll } from "./observe.js";
+import { missOfReal, recordOfReal } from "./real-verdict.js";
+
+// Has the real agents attempt the cases and the triggers. Where one differs from its profile, it wins.
+
+export interface RealInput {
+  /** Each holds the hooks that one session loads, of any callers. */
+  sessions: readonly (readonly Registration[])[];
+  reports: ReadonlyMap<Registration, HookReport>;
+  /** Its records and reports are changed to what really happened. */
+  results: CaseResults;
+}
+
+export async function judgeByAgents(
+  { sessions, reports, results }: RealInput,
+  agents: Agents,
+  proving: Proving,
+): Promise<RealRecord[]> {
+  const isWanted = ({ caller, sending }: Claim): boolean =>
+    (agents.only?.includes(caller) ?? true) && sending.outcome.skipped === undefined;
+  const ofCases = results.judged.map(claimOfCase).filter(isWanted);
+  const claims = [
+    ...ofCases,
+    ...(await largerClaims(ofCases, proving)),
+    ...(await claimsOfTriggers(sessions, reports, proving)).filter(isWanted),
+  ];
+  const records = new Map<Claim, RealRecord>();
+  const groups = new Map<string, Claim[]>();
+  for (const claim of claims) {
+    const { name, caller, all } = claim;
+    const reason = whyNotTried(claim);
+    const key = JSON.stringify([
+      caller,
+      all.filter(({ hook }) => hook.caller === caller).map(({ hook }) => hook.origin),
+    ]);
+    if (reason === undefined) groups.set(key, [...(groups.get(key) ?? []), claim]);
+    else records.set(claim, { name, caller, status: "skipped", reason });
+  }
+  for (const group of groups.values()) {
+    const { version, outcomes } = await attemptGroup(group, agents, proving);
+    for (const [index, claim] of group.entries())
+      records.set(claim, recordOfReal(claim, outcomes[index] ?? "", version, { reports, results }));
+  }
+  if (groups.size === 0)
+    results.problems.push({
+      severity: "error",
+      message: "no real agent was run, as there is no case or trigger for one to attempt; add a case",
+    });
+  return claims.flatMap((claim) => records.get(claim) ?? []);
+}
+
+function whyNotTried({ caller, action: { event, payload } }: Claim): string | undefined {
+  const agent = callerNamed(caller);
+  if (agent.offline === undefined) return `${agent.title} cannot be run against a mock model`;
+  return event === undefined || (agent.roleOf(event) === "start" && payload === undefined)
+    ? undefined
+    : `a mock model cannot bring that event about`;
+}
+
+async function attemptGroup(
+  group: readonly Claim[],
+  agents: Agents,
+  proving: Proving,
+): Promise<{ version?: string; outcomes: (Happening | string)[] }> {
+  const [{ caller, all }] = group as [Claim];
+  const own = all.filter(({ hook, absent }) => hook.caller === caller && absent === undefined);
+  const shared = new Workspace();
+  let version: string | undefined;
+  try {
+    const arena = await arenaFor(agentNamed(caller) as Arena["agent"], own, proving, agents, shared.root);
+    version = await versionOf(arena);
+    const tries = group.map((claim) => tryOf(claim, own));
+    const outcomes = await observeAll(arena, tries, availableParallelism());
+    return { version, outcomes: tries.map((one) => outcomes.get(one) ?? "") };
+  } catch (error) {
+    if (!(error instanceof ProbeError) || proving.flags.signal?.aborted) throw error;
+    return { version, outcomes: group.map(() => error.message) };
+  } finally {
+    shared.remove();
+  }
+}
+
+function tryOf(claim: Claim, own: readonly Registration[]): Try {
+  const { action, files, sending, judged } = claim;
+  const rewritten = judged?.one.expect.input?.command ?? sending.outcome.input?.command;
+  const near = sending.turns.filter(({ settings }) => settings !== undefined);
+  const needed = own.flatMap(({ hook }) => [hook.origin.file, hook.command]).join(" ");
+  return {
+    ...{ action, files },
+    hooks: near.map(({ settings, run }) =>
+      settings?.target.launch.kind === "shell" ? settings.target.launch.line : run.command,
+    ),
+    rewritten: typeof rewritten === "string" ? rewritten : undefined,
+    addsLine: action.command !== undefined && firstProgramOf(action.command) === undefined,
+    keepsFile: action.write !== undefined && needed.includes(action.write),
+    isAsExpected: (happening) =>
+      happening.wentAhead !== holdsBack(sending.outcome.decision) &&
+      missOfReal(claim, happening) === undefined,
+  };
+}

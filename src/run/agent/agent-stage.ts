@@ -1,0 +1,105 @@
+import { join, resolve } from "node:path";
+import type { Scene } from "../../callers/offline.js";
+import { BRANCHES } from "../../events/catalog.js";
+import { isInProject } from "../../model/action.js";
+import { findProgram } from "../../support/find-program.js";
+import { exists } from "../../support/paths.js";
+import { posixShell } from "../../support/tools.js";
+import type { Files } from "../laid-project.js";
+import type { Setup } from "../setup.js";
+import { baseEnvironment, searchPathOf } from "../setup.js";
+import { linkAll, projectFor } from "../stage.js";
+import { filesFor } from "../trial-files.js";
+import type { Workspace } from "../workspace.js";
+import type { Arena, Step } from "./arena.js";
+import type { Session } from "./session.js";
+import { MODEL_URL } from "./session.js";
+import { layShellWitness, layStandIns } from "./witness.js";
+
+// The folders, files and variables of one run of a real agent.
+
+/** A file that the agent reads ends in it, so that the model's request shows the read. */
+export const READ_MARK = "hookproof-was-read";
+
+export type AgentStage = Pick<Session, "launcher" | "folder" | "argv" | "cwd" | "env" | "removals"> & {
+  /** Where the agent finds an action's file. */
+  inside(path: string): string;
+  /** Where a change to it shows, out here. */
+  outside(path: string): string;
+};
+
+export async function stageFor(
+  { agent: { offline }, program, setup, sandbox, cache, homeFiles, projectFiles, plugins }: Arena,
+  steps: readonly Pick<Step, "action" | "rewritten" | "keepsFile">[],
+  given: Files,
+  withoutHooks: boolean,
+  workspace: Workspace,
+): Promise<AgentStage> {
+  const { target, host } = setup;
+  const home = sandbox === undefined ? workspace.home : host.home;
+  const scene: Scene = { url: MODEL_URL, project: "", home, cache, withoutHooks, plugins };
+  const written = steps.flatMap(({ action: { write }, keepsFile }) =>
+    write === undefined || keepsFile ? [] : write,
+  );
+  const touched: [string, Buffer | string][] = [
+    ...written.map((path): [string, string] => [path, ""]),
+    ...steps.flatMap(({ action: { read } }): [string, string][] =>
+      read === undefined ? [] : [[read, `${given[read] ?? ""}\n${READ_MARK}\n`]],
+    ),
+  ];
+  // Agents look for a project's config at the top of a repository.
+  const needsRepository = target.project === undefined || !exists(join(target.project, ".git"));
+  const files = {
+    ...(await filesFor({ words: needsRepository ? { branch: BRANCHES.topic } : undefined }, setup)),
+    ...{ ...projectFiles, ...given, ...offline.projectFiles?.(scene) },
+    ...Object.fromEntries(
+      touched.filter(([path]) => isInProject(path)).map(([path, text]) => [join(path), text]),
+    ),
+  };
+  const laidIn = target.project === undefined ? undefined : sandbox?.lay(workspace, files);
+  scene.project = laidIn === undefined ? laidApart(files, setup, workspace) : (target.project as string);
+
+  const inHome = touched
+    .filter(([path]) => path.startsWith("~/") && isInProject(path.slice(2)))
+    .map(([path, text]) => [path.slice(2), text]);
+  for (const [path, text] of Object.entries<Buffer | string>({
+    ...homeFiles,
+    ...Object.fromEntries(inHome),
+    ...offline.homeFiles?.(scene),
+  }))
+    workspace.seed(join(workspace.home, path), text);
+  if (setup.furnishesHome) linkAll(workspace, host.home, workspace.home);
+
+  const commands = steps.flatMap(({ action, rewritten }) =>
+    [action.command, rewritten].flatMap((command) => command ?? []),
+  );
+  const searchPath = searchPathOf(setup);
+  const under = (project: string, ownHome: string) => (path: string) =>
+    path.startsWith("~/") ? join(ownHome, path.slice(2)) : resolve(project, path);
+  const inside = under(scene.project, home);
+  const launcher = sandbox?.launcher(workspace, scene.project);
+  return {
+    launcher: launcher === undefined ? [] : [...launcher, "--bind", cache, cache],
+    folder: workspace.root,
+    argv: [program, ...offline.args(scene), ...offline.permissions],
+    cwd: scene.project,
+    env: {
+      ...baseEnvironment(setup),
+      ...setup.env,
+      ...{ HOME: home, TMPDIR: workspace.tmp, BASH_ENV: layShellWitness(workspace) },
+      SHELL: findProgram("bash", searchPath) ?? posixShell(),
+      PATH: `${layStandIns(commands, searchPath, workspace)}:${searchPath}`,
+      ...offline.env(scene),
+    },
+    // Most agents write over no file that they have not read.
+    removals: written.filter((path) => isInProject(path.replace(/^~\//, ""))).map(inside),
+    inside,
+    outside: under(laidIn ?? scene.project, workspace.home),
+  };
+}
+
+function laidApart(files: Files, setup: Setup, workspace: Workspace): string {
+  if (setup.target.project === undefined)
+    for (const [path, text] of Object.entries(files)) workspace.seed(join(workspace.project, path), text);
+  return projectFor(setup, files, workspace);
+}

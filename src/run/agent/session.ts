@@ -1,0 +1,112 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { execa } from "execa";
+import type { Offline, ToolCall } from "../../callers/offline.js";
+import type { Environment } from "../../model/values.js";
+import { messageOf, ProbeError } from "../../support/errors.js";
+import { signalGroup } from "../../support/signal-group.js";
+import type { ModelRequest } from "./mock-model.js";
+import { startMockModel } from "./mock-model.js";
+
+// One run of a real agent against the mock model. The only code that starts an agent.
+
+/** It stands for the model's address, which is known only inside the sandbox. */
+export const MODEL_URL = "http://mock-model.invalid";
+
+export interface Session {
+  offline: Pick<Offline, "isTurn" | "reply">;
+  /** A command that runs another with loopback alone. Empty where this process has no more than that. */
+  launcher: readonly string[];
+  /** A private folder that the sandbox shows at the same path. */
+  folder: string;
+  argv: readonly string[];
+  cwd: string;
+  /** All of the agent's variables. */
+  env: Environment;
+  /** Files to remove, in the sandbox, before the agent starts. */
+  removals?: readonly string[];
+  prompt: string;
+  calls: readonly ToolCall[];
+  /** The run is ended at the model's request of this number. */
+  mostTurns: number;
+  timeoutMs: number;
+  onTurn?(request: ModelRequest): void;
+  signal?: AbortSignal;
+}
+
+export interface SessionEnd {
+  requests: ModelRequest[];
+  turns: number;
+  timedOut: boolean;
+  exitCode: number | undefined;
+  stdout: string;
+  stderr: string;
+}
+
+/** Runs in the sandbox. It leads a port on loopback to the model's socket, and starts the agent. */
+const RELAY = `
+const { readFileSync, rmSync } = require("node:fs");
+const net = require("node:net");
+const { socket, argv, cwd, env, removals } = JSON.parse(readFileSync(process.argv[1], "utf8"));
+const refuse = (cause) => process.exit(console.error(cause) ?? 127);
+if (Object.values(require("node:os").networkInterfaces()).flat().some(({ internal }) => !internal))
+  refuse("an agent is run only where there is no network");
+for (const file of removals) rmSync(file, { force: true });
+const server = net.createServer((client) => require("node:stream").pipeline(client, net.connect(socket), client, () => {}));
+server.listen(0, "127.0.0.1", () => {
+  const url = "http://127.0.0.1:" + server.address().port;
+  const [[program, ...args], variables] = JSON.parse(JSON.stringify([argv, env]).replaceAll("${MODEL_URL}", url));
+  require("node:child_process")
+    .spawn(program, args, { cwd, env: variables, stdio: "inherit" })
+    .on("error", ({ message }) => refuse(message))
+    .on("exit", (status) => process.exit(status ?? 1));
+});`;
+
+/** Long enough for what the agent has already printed to arrive. */
+const LAST_OUTPUT_MS = 50;
+
+export async function runSession(session: Session): Promise<SessionEnd> {
+  const { offline, launcher, folder, argv, cwd, env, removals = [], calls, signal } = session;
+  signal?.throwIfAborted();
+  const [socket, plan] = [join(folder, "model"), join(folder, "plan.json")];
+  writeFileSync(plan, JSON.stringify({ socket, argv, cwd, env, removals }));
+  const requests: ModelRequest[] = [];
+  let [turns, timedOut] = [0, false];
+  const end = (): void => signalGroup(child.pid, "SIGKILL");
+  const model = await startMockModel(socket, offline, calls, (request) => {
+    requests.push(request);
+    if (!request.isTurn || turns >= session.mostTurns) return;
+    session.onTurn?.(request);
+    if (++turns === session.mostTurns) setTimeout(end, LAST_OUTPUT_MS).unref();
+  }).catch((error: unknown) => {
+    throw new ProbeError(`cannot start the mock model (a shorter TMPDIR may help): ${messageOf(error)}`);
+  });
+  const [program = "", ...args] = [...launcher, process.execPath, "-e", RELAY, plan];
+  const child = execa(program, args, {
+    input: session.prompt,
+    env: {},
+    extendEnv: false,
+    cwd: "/",
+    detached: true,
+    reject: false,
+  });
+  const timer = setTimeout(() => {
+    timedOut = true;
+    end();
+  }, session.timeoutMs);
+  // A process that has left the agent's group may still hold its output.
+  child.once("exit", () => {
+    end();
+    setTimeout(() => [child.stdout.destroy(), child.stderr.destroy()], 10 * LAST_OUTPUT_MS).unref();
+  });
+  signal?.addEventListener("abort", end);
+  try {
+    const { exitCode, stdout, stderr } = await child;
+    signal?.throwIfAborted();
+    return { requests, turns, timedOut, exitCode, stdout, stderr };
+  } finally {
+    clearTimeout(timer);
+    signal?.removeEventListener("abort", end);
+    model.close().closeAllConnections();
+  }
+}
