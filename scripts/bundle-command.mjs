@@ -2,7 +2,9 @@ import { Script } from "node:vm";
 import { $, fs, path } from "zx";
 
 /** What `probe HOOK` never loads, by the import that names it. */
-const SUBCOMMANDS = ["./audit.js", "./caller.js", "./run.js", "./scan.js", "./wrap.js"];
+const SUBCOMMANDS = ["audit", "caller", "explain", "init", "run", "scan", "wrap"].map(
+  (name) => `./${name}.js`,
+);
 
 // The Nix package reads the same list.
 export const moduleFlags = await fs.readJson("scripts/esbuild-flags.json");
@@ -14,6 +16,7 @@ export async function bundleCommand(folder) {
   await Promise.all([
     bundle(path.join(folder, "cli/probe.cjs"), [...SUBCOMMANDS, "ajv"]),
     bundle(path.join(folder, "cli/commands.cjs"), []),
+    fs.copy("docs/findings", path.join(folder, "pages")),
   ]);
   await fs.outputFile(main, await fs.readFile("scripts/launcher.cjs"), { mode: 0o755 });
   return main;

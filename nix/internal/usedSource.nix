@@ -38,7 +38,7 @@ let
     files:
     let
       # hookproof.json names the files of cases, which need not be there, and other data names no file for a hook.
-      text = textOf (sets.filterAttrs (file: _: sourceText.isScript file || isConfig file && baseNameOf file != "hookproof.json") files);
+      text = textOf (sets.filterAttrs (file: _: sourceText.isScript file || isConfig file && !strings.hasPrefix "hookproof" (baseNameOf file)) files);
       words = sets.genAttrs (strings.wordsOf text) (_: null);
       isNamed = file: builtins.all (word: words ? ${word}) (strings.wordsOf (baseNameOf file));
       folders = attrNames (builtins.groupBy dirOf (filter sourceText.isScript (attrNames files)));

@@ -17,6 +17,7 @@ runBuilder {
   args = [ "hookproof" ];
   head = "#!${host.shell}\n";
   body = strings.lines [
+    "export HOOKPROOF_PAGES=${../../docs/findings}"
     "export HOOKPROOF_TOOLS_PATH=${strings.searchPath tools}"
     ''exec ${strings.binOutput host.nodejs}/bin/node ${probeBundle}/dist/cli/main.js "$@"''
   ];

@@ -43,7 +43,14 @@ export async function callers() {
     commandKeys: COMMAND_KEYS,
     gitHooks: GIT_HOOK_NAMES,
     // Beside each agent's own.
-    inProject: ["hookproof.json", "hooks/hooks.json"],
+    inProject: [
+      "hookproof.json",
+      "hookproof-baseline.json",
+      "hooks/hooks.json",
+      ".githooks",
+      ".husky",
+      ".lefthook",
+    ].concat(["yml", "yaml", "json", "toml"].flatMap((kind) => [`lefthook.${kind}`, `.lefthook.${kind}`])),
     agents: Object.fromEntries(AGENTS.map((agent) => [agent.name, forNix(agent)])),
   };
   return { "nix/internal/callers.generated.json": `${JSON.stringify(facts, null, 2)}\n` };

@@ -52,6 +52,8 @@ export interface Caller extends Selection, Conduct {
   fillsArguments?: boolean;
   /** It passes over a hook whose file has no run bit. */
   needsRunBit?: boolean;
+  /** For this event, a hook has no stdin, and works on what is staged in a repository. */
+  worksOnStage?(event: string): boolean;
   /** Files that a scratch project needs, by relative path. A final slash makes a folder. */
   projectFiles?: Readonly<Record<string, string>>;
   /** Where a project's hook starts: wherever the agent has gone, where it was started, or always in the project's own. */

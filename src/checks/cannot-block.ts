@@ -75,6 +75,7 @@ export const cannotBlock: Check<Unheard> = {
     if (isSwallowed) return "End the command with the hook itself, with no `|| true` or pipe after it.";
     if (handling.isAsync) return "Take the async setting out of the hook's registration.";
     const spelling = caller.spellingsOf(event)[meant];
+    if (spelling?.startsWith("exit")) return `On ${event}, refuse with ${spelling}.`;
     if (spelling !== undefined)
       return `On ${event}, ${meant === "deny" && spelling.startsWith("{") ? "give the reason on stderr and exit 2, or exit 0 and print" : "say it like"} this:\n  ${spelling}`;
     return meant === "ask"

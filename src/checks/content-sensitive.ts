@@ -7,11 +7,12 @@ import { counted, listed } from "../support/numbers.js";
 import { inParallel } from "../support/pool.js";
 import type { Check } from "./check.js";
 import type { Proof } from "./proof.js";
-import { OUTCOMES } from "./shared/consequences.js";
+import { OUTCOMES, ofLoss } from "./shared/consequences.js";
 import { whyNotFired } from "./shared/firing.js";
 import { ladderOf } from "./shared/ladder.js";
 import { helpersOf } from "./shared/missing-programs.js";
 import { deedOf, phraseOf, tellingOf } from "./shared/reactions.js";
+import { lostToStagedName } from "./shared/staged-names.js";
 import { tryEvent, tryEvents } from "./shared/triggers.js";
 
 interface Change {
@@ -75,6 +76,7 @@ export const contentSensitive: Check<Lost> = {
 
   async find(proof) {
     const { settings, base } = proof;
+    if (proof.isOrdinary && settings.caller.worksOnStage?.(settings.event)) return lostToStagedName(proof);
     const { guessed, decided } = base.event;
     const told = tellingOf(base.event, base.event.words?.content !== undefined);
     if (told === undefined || !(guessed || (decided && settings.explores))) return [];
@@ -121,18 +123,26 @@ export const contentSensitive: Check<Lost> = {
     );
     return [];
   },
-  message: ({ trial, control, what }) =>
-    `The hook ${control.changedFile ? "does its work for" : "holds back"} ${phraseOf(control.scenario.event)}, but with ${what} it does not${trial.timedOut ? " end" : ""}: ${phraseOf(trial.scenario.event)}.`,
+  message: ({ trial, control, what }, { caller }) =>
+    caller.sendsLines
+      ? `With ${what}, the hook misses that file and exits ${trial.exitStatus}.`
+      : `The hook ${control.changedFile ? "does its work for" : "holds back"} ${phraseOf(control.scenario.event)}, but with ${what} it does not${trial.timedOut ? " end" : ""}: ${phraseOf(trial.scenario.event)}.`,
 
-  consequence: ({ control }) => (control.changedFile ? "no-effect" : "guard-open"),
-  effect: ({ consequence }) => `Agents send such text in ordinary work, and then ${OUTCOMES[consequence]}.`,
-
-  fix: () => ({
-    shell:
-      "Read and write JSON with jq, quote every variable, and match the whole text:\n  command=$(jq -r .tool_input.command)\n  jq -n --arg reason \"$command\" '{reason: $reason}'",
-    other:
-      "Read and write JSON with a library, pass names as arguments and not through a shell, and let patterns see every line.",
-  }),
+  consequence(fault, settings) {
+    if (settings.caller.sendsLines) return ofLoss(fault, settings);
+    return fault.control.changedFile ? "no-effect" : "guard-open";
+  },
+  effect: ({ consequence }, { caller }) =>
+    `${caller.sendsLines ? "People commit such files" : "Agents send such text"} in ordinary work, and then ${OUTCOMES[consequence]}.`,
+  fix: (_, { caller }) =>
+    caller.sendsLines
+      ? "Have git end each name with a NUL, and split only there:\n  git diff --cached --name-only -z | xargs -0 -r PROGRAM"
+      : {
+          shell:
+            "Read and write JSON with jq, quote every variable, and match the whole text:\n  command=$(jq -r .tool_input.command)\n  jq -n --arg reason \"$command\" '{reason: $reason}'",
+          other:
+            "Read and write JSON with a library, pass names as arguments and not through a shell, and let patterns see every line.",
+        },
 };
 
 /** The programs that a script leans on to read its event, and whose lack takes the refusal with it. */

@@ -19,6 +19,9 @@ interface Crashed {
   crash?: Crash;
 }
 
+/** dash gives a line's number without the word. */
+const RUN_BY_SH = /^[^:]+: \d+: /;
+
 export const crashes: Check<Crashed> = {
   drain: true,
   after: ["cannot-start"],
@@ -98,7 +101,7 @@ export const crashes: Check<Crashed> = {
           other: "Exit 0 where there is nothing to say.",
         }
       : crash.isOfCode
-        ? "Correct that error. A command in a config runs under sh, unless it starts bash itself."
+        ? `Correct that error.${RUN_BY_SH.test(crash.line) ? " It ran under sh, which lacks bash's syntax: write plain sh, or start a script with bash." : ""}`
         : `Correct that error.${adviceOn("look", settings)}`,
 };
 

@@ -32,6 +32,11 @@ export const hang: Check<Hung> = {
       if (trial === undefined) continue;
       const finished = trials[trials.indexOf(trial) - 1];
       if (finished !== undefined && isPatient(settings)) faults.push({ trial, finished, isWarning: true });
+      // A commit may well wait for a test run, and git sets no limit.
+      else if (!settings.timeoutChosen && settings.caller.worksOnStage?.(settings.event))
+        proof.doubt(
+          `it was still running after ${settings.timeoutMs / 1000} s; if it is only slow, raise ${adviceOn("timeout", settings)}`,
+        );
       // Only a timeout that the user or the config chose says how slow is too slow.
       else if (
         !settings.timeoutChosen &&

@@ -1,12 +1,12 @@
 import { delivered, FITS_ANY_PIPE, inWorld, isDelayed, sized } from "../model/scenario.js";
 import { leftUnread, type Trial, takenBy } from "../run/trial.js";
 import { grouped } from "../support/numbers.js";
-import { visibleShellQuote } from "../support/shell-quote.js";
 import type { Check, Fault } from "./check.js";
 import type { Proof } from "./proof.js";
 import { OUTCOMES, withoutHook } from "./shared/consequences.js";
 import { behindVariables, beyondCaps } from "./shared/guesses.js";
 import { caseLaddersOf, isSlow, type Ladder, ladderOf } from "./shared/ladder.js";
+import { lineToReproduce } from "./shared/reproduce.js";
 import { couldNotStart } from "./shared/start.js";
 import { callersWith, readItAll, subjectOf } from "./shared/wording.js";
 
@@ -14,8 +14,6 @@ interface Unread {
   /** It left while the rest was on its way, and would not have at another pace. */
   raced: boolean;
 }
-
-const EMPTY_EVENT_BYTES = '{"p":""}'.length;
 
 export const unreadStdin: Check<Unread> = {
   drain: true,
@@ -87,22 +85,7 @@ export const unreadStdin: Check<Unread> = {
 
   fix: (_, settings) => readItAll(settings),
 
-  /** By the writer's status, or by a count. */
-  reproduce({ trial: { bytes, writerStatus, scenario }, raced }, { target: { launch }, caller, env }) {
-    const argv =
-      launch.kind === "exec" ? launch.argv : [caller.shell === "sh" ? "sh" : "bash", "-c", launch.line];
-    const variables = Object.entries({ ...env, ...scenario.world.env });
-    const command = [
-      ...variables.map(([name, value]) => `${name}=${visibleShellQuote(value)}`),
-      ...argv.map(visibleShellQuote),
-    ].join(" ");
-    const zeros = `%0${bytes - EMPTY_EVENT_BYTES}d`;
-    const writer = raced ? `printf '{"p":"${zeros}' 0; sleep 1; printf '"}'` : `printf '{"p":"${zeros}"}' 0`;
-    const firstRun = scenario.world.secondRun ? `echo '{}' | ${command}; ` : "";
-    return writerStatus === 0
-      ? `${firstRun}(${writer}) | { ${command}; echo "unread: $(wc -c)" >&2; }`
-      : `${firstRun}{ (${writer}); echo "writer exited $?" >&2; } | ${command}`;
-  },
+  reproduce: ({ trial, raced }, settings) => lineToReproduce(trial, raced, settings),
 };
 
 /** The other ways through a hook that drains on its usual one, as far as they leave bytes. */

@@ -9,7 +9,7 @@ import { SUBCOMMANDS } from "./subcommands.js";
 
 /** What other tools call their commands. */
 const LIKELY_COMMANDS = `add build check clean config configure create debug demo diagnose docs doctor examine
-  exec explain fix generate help hook hooks info init inspect install lint list login ls new probe prove remove
+  exec fix generate help hook hooks info inspect install lint list login ls new probe prove remove
   report reset setup show start status stop test uninstall update upgrade usage validate verify version watch`;
 /** Where sbin is only a link to bin, no folder gives these away. */
 const POWER_COMMANDS = ["halt", "poweroff", "reboot", "shutdown", "telinit"];

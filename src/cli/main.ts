@@ -24,7 +24,7 @@ async function main(args: string[]): Promise<void> {
     })
     .addHelpText("after", "\nExit status: 0 no error found, 1 an error found, 2 no verdict.");
   if (subcommand === undefined) {
-    const summaries = [...SUBCOMMANDS].map(([name, { summary }]) => `  probe ${name.padEnd(8)}${summary}`);
+    const summaries = [...SUBCOMMANDS].map(([name, { summary }]) => `  probe ${name.padEnd(9)}${summary}`);
     command.version(manifest.version).addHelpText("after", `\nOther commands:\n${summaries.join("\n")}`);
   }
   const { define } = await (subcommand?.load() ?? probeCommand);

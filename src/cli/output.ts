@@ -1,9 +1,15 @@
 import { EXIT } from "../model/status.js";
+import { fitted } from "../report/wrap-lines.js";
 import { messageOf } from "../support/errors.js";
 import { printable } from "../support/printable.js";
 
 export function wantsColour(): boolean {
   return process.stdout.isTTY === true && !process.env.NO_COLOR && process.env.TERM !== "dumb";
+}
+
+/** Prints a report for people, fitted to their terminal. */
+export function show(text: string): void {
+  process.stdout.write(fitted(text, process.stdout.columns));
 }
 
 export function complain(error: unknown): void {

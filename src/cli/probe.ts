@@ -11,7 +11,7 @@ import { thisHost } from "../support/host.js";
 import { addFlags, formatFlag, givenOptions } from "./flags.js";
 import { refuseGuess } from "./guesses.js";
 import { interruptible } from "./interruptible.js";
-import { wantsColour } from "./output.js";
+import { show, wantsColour } from "./output.js";
 import { receiptWriter } from "./receipt-file.js";
 
 interface Flags {
@@ -47,7 +47,9 @@ async function run(words: string[], { shell, format, receipt }: Flags, command: 
   );
   writeReceipt?.(formatReport(receiptOf(report), "json"));
   process.exitCode = exitStatusOf(report);
-  process.stdout.write(formatReport(report, format, { colour: wantsColour() }));
+  const text = formatReport(report, format, { colour: wantsColour() });
+  if (format === "text") show(text);
+  else process.stdout.write(text);
 }
 
 /** commander drops the `--`, but the hook's words are the last ones. An option may have taken it as its value. */

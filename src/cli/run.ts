@@ -19,10 +19,10 @@ export function define(command: Command): void {
     .option("--no-config", "use no hookproof.json")
     .addOption(formatFlag(["text", "json"]))
     .showHelpAfterError("Put a command or a prompt in quotes; see probe run --help.")
-    .action(show);
+    .action(print);
 }
 
-async function show(path: string, { format }: { format: "text" | "json" }, command: Command): Promise<void> {
+async function print(path: string, { format }: { format: "text" | "json" }, command: Command): Promise<void> {
   const options = givenOptions(command, RUN_OPTIONS);
   const report = await interruptible((signal) => run(path, { ...options, signal }));
   process.exitCode = hasError(report.problems) ? EXIT.noVerdict : EXIT.ok;

@@ -1,20 +1,30 @@
 import { createInterface } from "node:readline";
 import type { Command } from "commander";
-import { discover, scan } from "../library.js";
+import { discover } from "../library.js";
+import { BASELINE_NAME } from "../model/baseline.js";
 import type { FoundHook } from "../model/discovery.js";
 import { DISCOVER_OPTIONS, SCAN_OPTIONS, type ScanOptions } from "../model/options.js";
+import type { HookReport, Report } from "../model/report.js";
 import { FORMATS, type Format } from "../model/report.js";
 import { EXIT, exitStatusOf, hasError } from "../model/status.js";
+import { scanPaths } from "../prove/scan.js";
 import { formatReport } from "../report/formats.js";
 import { painter } from "../report/paint.js";
 import { formatFound, formatList } from "../report/scan-list.js";
 import { formatScan } from "../report/scan-text.js";
 import { ProbeError } from "../support/errors.js";
+import { thisHost } from "../support/host.js";
 import { counted } from "../support/numbers.js";
 import { printable } from "../support/printable.js";
 import { addFlags, formatFlag, givenOptions } from "./flags.js";
 import { interruptible } from "./interruptible.js";
-import { wantsColour } from "./output.js";
+import { show, wantsColour } from "./output.js";
+
+interface Flags {
+  list?: boolean;
+  verbose?: boolean;
+  format: Format;
+}
 
 const CLEAR_LINE = "\r\u001b[K";
 
@@ -25,16 +35,17 @@ export function define(command: Command): void {
       "Finds the hooks that configs register, and proves each, isolated, as its caller would run it.",
     )
     .argument("[PATH...]", "folders or config files (default: the current folder)")
-    .option("--list", "show the hooks, and run none");
+    .option("--list", "show the hooks, and run none")
+    .option("--verbose", "show every hook and every finding in full");
   addFlags(command, DISCOVER_OPTIONS).option("--no-config", "use no hookproof.json");
   addFlags(command, SCAN_OPTIONS)
     .addOption(formatFlag(FORMATS))
-    .action((paths: string[], flags: { list?: boolean; format: Format }) =>
-      (flags.list ? list : run)(paths, givenOptions(command, SCAN_OPTIONS), flags.format),
+    .action((paths: string[], flags: Flags) =>
+      (flags.list ? list : run)(paths, givenOptions(command, SCAN_OPTIONS), flags),
     );
 }
 
-async function list(paths: string[], options: ScanOptions, format: Format): Promise<void> {
+async function list(paths: string[], options: ScanOptions, { format }: Flags): Promise<void> {
   if (format !== "text" && format !== "json")
     throw new ProbeError(`--list prints text or json, not ${format}`);
   const found = await discover(paths, options);
@@ -42,22 +53,51 @@ async function list(paths: string[], options: ScanOptions, format: Format): Prom
   process.stdout.write(formatList(found, format, { colour: wantsColour() }));
 }
 
-async function run(paths: string[], given: ScanOptions, format: Format): Promise<void> {
-  const showsProgress = process.stderr.isTTY && process.env.TERM !== "dumb";
-  const options: ScanOptions = {
-    ...given,
-    onProgress: (done, total) =>
-      showsProgress && process.stderr.write(`${CLEAR_LINE}Proving hooks: ${done} of ${total}`),
+async function run(paths: string[], given: ScanOptions, { format, verbose }: Flags): Promise<void> {
+  const print = (report: Report): void => {
+    const options = { colour: wantsColour() };
+    if (format === "text")
+      show(verbose ? formatReport(report, format, options) : formatScan(report, options));
+    else process.stdout.write(formatReport(report, format));
   };
-  const report = await interruptible((signal) =>
-    scan(paths, { ...options, signal, confirm: (hooks, problem) => confirm(hooks, problem, signal) }).finally(
-      () => showsProgress && process.stderr.write(CLEAR_LINE),
-    ),
-  );
+  const report = await scanOnTerminal(paths, given, print);
   process.exitCode = exitStatusOf(report);
-  process.stdout.write(
-    format === "text" ? formatScan(report, { colour: wantsColour() }) : formatReport(report, format),
-  );
+  print(report);
+  if (given.writeBaseline)
+    process.stderr.write(`Wrote ${BASELINE_NAME}. Commit it: from now on, only new findings fail.\n`);
+}
+
+/** Shows its progress, and asks before it runs hooks with no sandbox. If it is interrupted, `printPart` gets what it has. */
+export function scanOnTerminal(
+  paths: string[],
+  given: ScanOptions,
+  printPart?: (report: Report) => void,
+): Promise<Report> {
+  const showsProgress = process.stderr.isTTY && process.env.TERM !== "dumb";
+  const hooks: HookReport[] = [];
+  let all = 0;
+  const onProgress = (done: number, total: number): void => {
+    all = total;
+    if (showsProgress) process.stderr.write(`${CLEAR_LINE}Proving hooks: ${done} of ${total}`);
+  };
+  return interruptible(async (signal) => {
+    const options: ScanOptions = {
+      ...given,
+      onProgress,
+      signal,
+      confirm: (found, problem) => confirm(found, problem, signal),
+    };
+    try {
+      return await scanPaths(paths, options, thisHost(), { onReport: (hook) => hooks.push(hook) }).finally(
+        () => showsProgress && process.stderr.write(CLEAR_LINE),
+      );
+    } catch (error) {
+      const message = `the scan was interrupted after ${hooks.length} of ${counted(all, "hook")}`;
+      if (signal.aborted && hooks.length > 0)
+        printPart?.({ version: 1, ok: false, hooks, problems: [{ severity: "error", message }] });
+      throw error;
+    }
+  });
 }
 
 /** Lists the commands, and asks only where a person can answer. */

@@ -9,6 +9,11 @@ interface Subcommand {
 export const SUBCOMMANDS: ReadonlyMap<string, Subcommand> = new Map<string, Subcommand>([
   ["audit", { summary: "show which proofs are Nix build inputs", load: () => import("./audit.js") }],
   ["caller", { summary: "examine a program that runs hooks", load: () => import("./caller.js") }],
+  ["explain", { summary: "print the page of a finding", load: () => import("./explain.js") }],
+  [
+    "init",
+    { summary: "write a hookproof.json that pins what the hooks refuse", load: () => import("./init.js") },
+  ],
   [
     "run",
     { summary: "send one action through the configs, and show what happens", load: () => import("./run.js") },

@@ -1,13 +1,16 @@
-import { join, resolve } from "node:path";
+import { dirname, join, relative, resolve } from "node:path";
 import type { Discovery, FoundHook } from "../model/discovery.js";
 import type { CallerName } from "../model/names.generated.js";
 import type { DiscoverOptions } from "../model/options.js";
 import { check } from "../model/validate.js";
 import { ProbeError } from "../support/errors.js";
 import { type Host, requireHome } from "../support/host.js";
-import { exists, isInside } from "../support/paths.js";
+import { listed } from "../support/numbers.js";
+import { exists, isInside, realPath, shown } from "../support/paths.js";
+import { shellQuote } from "../support/shell-quote.js";
 import { boundsOf, classify, isShared, type Named } from "./find/classify.js";
 import { ANYWHERE, Finder } from "./find/finder.js";
+import { lookAlikesUnder } from "./find/look-alikes.js";
 import { findInNamed } from "./find/named.js";
 import { borrowedBeside } from "./layouts/project.js";
 import { RULES_FILE_NAME, type RulesFile, readRulesFile } from "./rules-file.js";
@@ -23,6 +26,8 @@ export interface Search extends Discovery {
   rulesOf: Map<FoundHook, RulesFile>;
   /** Each hookproof.json, and whether all the hooks that it is for were looked at. */
   rulesFiles: Map<RulesFile, boolean>;
+  /** The same for each folder in which one was looked for, with the hooks that it is for. */
+  settingsFolders: Map<string, { hooks: FoundHook[]; isWhole: boolean }>;
 }
 
 export function search(paths: readonly string[], options: DiscoverOptions, host: Host): Search {
@@ -55,12 +60,16 @@ export function search(paths: readonly string[], options: DiscoverOptions, host:
     setUp: new Map(),
     rulesOf: new Map(),
     rulesFiles: new Map(),
+    settingsFolders: new Map(),
   };
   for (const place of places) {
     const file = configFileOf(place, options.config, host);
     if (file !== undefined && !configs.has(file)) {
       const isOwn = options.config !== undefined || place.kind === "home" || place.kind === "user";
-      configs.set(file, readRulesFile(isOwn ? unbounded : finder, file));
+      configs.set(
+        file,
+        readRulesFile(isOwn || trust ? unbounded : unbounded.within([realPath(dirname(file))]), file),
+      );
     }
     const config = configs.get(file ?? "");
     const excluded = config?.exclude.filter((path) => !isInside(place.path, path)) ?? [];
@@ -83,15 +92,57 @@ export function search(paths: readonly string[], options: DiscoverOptions, host:
     }
     if (config?.cases.length)
       result.setUp.set(config, [...(result.setUp.get(config) ?? []), ...agentsSetUpAt(finder, place)]);
-    const isWhole = caller === undefined && (place.kind === "folder" || place.kind === "home");
+    const isBelow =
+      options.config === undefined &&
+      place.kind === "folder" &&
+      file !== undefined &&
+      dirname(file) !== place.root;
+    const isWhole = caller === undefined && !isBelow && (place.kind === "folder" || place.kind === "home");
+    if (file !== undefined) {
+      const { hooks: earlier = [], isWhole: wasWhole = false } =
+        result.settingsFolders.get(dirname(file)) ?? {};
+      result.settingsFolders.set(dirname(file), {
+        hooks: [...earlier, ...own, ...borrowed],
+        isWhole: isWhole || wasWhole,
+      });
+    }
     if (config !== undefined)
       result.rulesFiles.set(config, isWhole || result.rulesFiles.get(config) === true);
   }
   if (result.hooks.length === 0 && !problems.some(({ severity }) => severity === "error")) {
-    const hint = user ? "" : "; --user adds the configs in your home";
-    problems.push({ severity: "error", message: `no hook was found in ${wanted.join(", ")}${hint}` });
+    const message = `no hook was found in ${wanted.join(", ")}${whereElse(places, user === true, host)}`;
+    problems.push({ severity: "error", message });
   }
   return result;
+}
+
+function whereElse(places: readonly Named[], user: boolean, host: Host): string {
+  const folders = places.filter(({ kind, path }) => kind === "folder" && !isShared(path, host));
+  const files = folders.flatMap(({ path }) => lookAlikesUnder(path)).map(shown);
+  if (files.length > 0)
+    return `. No caller looks in ${listed(files, "or")}, which may hold some. To scan one: probe scan ${shellQuote(files[0] ?? "")}`;
+  const top = folders.map(({ path }) => repositoryAbove(path, host)).find((folder) => folder !== undefined);
+  if (top !== undefined)
+    return `; to scan its whole repository: probe scan ${shellQuote(relative(".", top))}`;
+  return user ? "" : "; --user adds the configs in your home";
+}
+
+/** The top of the repository that a folder lies in, unless that is the folder itself or holds the home. */
+function repositoryAbove(folder: string, host: Host): string | undefined {
+  const parent = dirname(folder);
+  if (exists(join(folder, ".git")) || parent === folder || isShared(parent, host)) return undefined;
+  return exists(join(parent, ".git")) ? parent : repositoryAbove(parent, host);
+}
+
+/** The nearest one at or above a folder, as far up as its repository or the current folder. */
+function nearestRulesFile(folder: string, host: Host): string {
+  const here = process.cwd();
+  const top =
+    repositoryAbove(folder, host) ??
+    (isInside(folder, here) && !isShared(here, host) && !exists(join(folder, ".git")) ? here : folder);
+  const search = (from: string): string | undefined =>
+    exists(join(from, RULES_FILE_NAME)) ? from : from === top ? undefined : search(dirname(from));
+  return join(search(folder) ?? folder, RULES_FILE_NAME);
 }
 
 /** A project's file never speaks for the user's own hooks. */
@@ -106,6 +157,6 @@ function configFileOf(
     return resolve(chosen);
   }
   if (kind !== "home" && kind !== "user")
-    return kind !== "folder" && isShared(root, host) ? undefined : join(root, RULES_FILE_NAME);
+    return kind !== "folder" && isShared(root, host) ? undefined : nearestRulesFile(root, host);
   return resolve(host.env.XDG_CONFIG_HOME || join(host.home, ".config"), "hookproof", RULES_FILE_NAME);
 }

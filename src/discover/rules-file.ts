@@ -4,11 +4,13 @@ import type { FoundHook } from "../model/discovery.js";
 import type { Rule, Rules, RuleWaiver } from "../model/rules.js";
 import type { FileMatch, RULES_FILE } from "../model/rules-file.js";
 import { parseSize } from "../model/size.js";
+import type { InputName } from "../model/validate.js";
 import { violationIn } from "../model/validate.js";
 import { messageOf } from "../support/errors.js";
 import { isInside, shown } from "../support/paths.js";
 import type { ValueOf } from "../support/schema.js";
 import type { Finder } from "./find/finder.js";
+import type { Document } from "./syntax/node.js";
 import { field, fieldsOf, itemsOf, type Node, plainOf } from "./syntax/node.js";
 
 export const RULES_FILE_NAME = "hookproof.json";
@@ -29,11 +31,9 @@ type Flaw = [line: number, message: string];
 export function readRulesFile(finder: Finder, file: string): RulesFile | undefined {
   const document = finder.read(file);
   if (document === undefined) return undefined;
-  const { root, repeats } = document;
-  const flaws = [
-    ...repeats.map(({ path, line }): Flaw => [line, `"${path.at(-1)}" is given twice`]),
-    ...flawsIn(root),
-  ];
+  const { root } = document;
+  const ofSchema = flawsAsFile("rulesFile", document);
+  const flaws = ofSchema.length > 0 ? ofSchema : flawsIn(root);
   for (const [line, message] of flaws) finder.report("error", file, line, message);
   if (flaws.length > 0) return undefined;
 
@@ -73,13 +73,18 @@ function fits(hook: FoundHook, { command = "", file, ...exact }: FileMatch, fold
   );
 }
 
-function flawsIn(root: Node): Flaw[] {
+/** How a file of ours falls short of its version and its schema. */
+export function flawsAsFile(input: InputName, { root, repeats }: Document): Flaw[] {
+  if (repeats.length > 0) return repeats.map(({ path, line }) => [line, `"${path.at(-1)}" is given twice`]);
   const version = field(root, "version");
   if (typeof version?.value === "number" && version.value > 1) {
     return [[version.line, `it is of version ${version.value}, and this hookproof reads version 1`]];
   }
-  const violation = violationIn("rulesFile", plainOf(root));
-  if (violation !== undefined) return [[nodeAt(root, violation.path).line, violation.text]];
+  const violation = violationIn(input, plainOf(root));
+  return violation === undefined ? [] : [[nodeAt(root, violation.path).line, violation.text]];
+}
+
+function flawsIn(root: Node): Flaw[] {
   const sizes = itemsOf(field(root, "hooks")).flatMap((rule) => itemsOf(field(rule, "sizes")));
   const ofCases = itemsOf(field(root, "cases")).flatMap((node, index): Flaw[] => {
     const flaw = flawInCase(plainOf(node) as CaseEntry);

@@ -37,7 +37,13 @@ export const SCRIPT_EXTENSION = /^\.(?:(?:ba|z|k|fi)?sh|[cm]?[jt]s|py|rb|pl|php|
 
 export function isScript(path: string): boolean {
   if (!isFile(path)) return false;
-  return SCRIPT_EXTENSION.test(extname(path)) || isExecutableFile(path) || readShebang(path) !== undefined;
+  // husky's files need neither a #! line nor a run bit.
+  return (
+    SCRIPT_EXTENSION.test(extname(path)) ||
+    /\/\.husky\/[^/]+$/.test(path) ||
+    isExecutableFile(path) ||
+    readShebang(path) !== undefined
+  );
 }
 
 export function targetOf(hook: Hook, project: string | undefined, searchPath: string): Target {

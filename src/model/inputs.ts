@@ -1,4 +1,5 @@
 import { choice, closed, listOf, object, STRING } from "../support/schema.js";
+import { BASELINE_FILE } from "./baseline.js";
 import { AUDIT_OPTIONS, CALLER_OPTIONS, FORMAT_OPTIONS, PROBE_OPTIONS, SCAN_OPTIONS } from "./options.js";
 import { FORMATS } from "./report.js";
 import { RULES_FILE } from "./rules-file.js";
@@ -17,6 +18,7 @@ export const INPUTS = {
   audit: closed(AUDIT_OPTIONS),
   formatting: closed(FORMAT_OPTIONS),
   rulesFile: RULES_FILE,
+  baseline: BASELINE_FILE,
   format: choice(...FORMATS),
   paths: listOf(PATH),
   words: listOf(WORD),

@@ -15,6 +15,7 @@ import {
   SECONDS,
   SIGNAL,
   SIZE,
+  TEXT,
   WORD,
 } from "./values.js";
 
@@ -108,6 +109,16 @@ export const SCAN_OPTIONS = {
     { type: "integer", minimum: 1, maximum: 256, title: "a whole number from 1 to 256" },
     "hooks to run at once (default: three for each core, at most 16)",
     "--jobs <count>",
+  ),
+  only: option(
+    TEXT,
+    "only the hooks whose command, file or event holds this text, and the cases whose name does",
+    "--only <text>",
+  ),
+  writeBaseline: option(
+    BOOLEAN,
+    "record today's findings in hookproof-baseline.json, so that only new ones fail",
+    "--write-baseline",
   ),
   real: option<boolean | CallerName>(
     { anyOf: [BOOLEAN, choice(...CALLER_NAMES)], title: "true, or the name of a caller" },

@@ -81,6 +81,8 @@ export interface HookReport {
   /** The program that ran the script in place of the one on its first line. */
   interpreter?: string;
   control?: Control;
+  /** The time that it adds to a call with a small event. Absent in receipts. */
+  ms?: number;
   /** What the hook was seen to do with the events that were guessed for it. */
   seen?: string[];
   /** Those of them that it means to hold back, as actions. */
@@ -135,6 +137,8 @@ export interface Report {
   hooks: HookReport[];
   cases?: CaseRecord[];
   real?: RealRecord[];
+  /** Each hookproof.json that was used. */
+  configs?: string[];
   problems?: Problem[];
 }
 

@@ -34,6 +34,8 @@ export interface Proving extends Pick<ScanOptions, "jobs" | "onProgress"> {
   /** They win over the rules. */
   flags: ProbeOptions;
   host: Host;
+  /** Gets each report as it is made, for whoever may be interrupted. */
+  onReport?(report: HookReport): void;
 }
 
 /** An agent's default is ten minutes, which is too long to wait for each trial of a hook that hangs. */
@@ -42,7 +44,7 @@ const AMPLE_SECONDS = 10;
 
 /** One report for each, in their order. */
 export async function proveRegistered(all: readonly Registration[], proving: Proving): Promise<HookReport[]> {
-  const { flags, jobs = 1, onProgress } = proving;
+  const { flags, jobs = 1, onProgress, onReport } = proving;
   const reports = new Map(all.map((one) => [one, reportUnlessRun(one, flags)]));
   const runnable = all.filter((one) => reports.get(one) === undefined);
   if (runnable.length > 0) {
@@ -59,6 +61,7 @@ export async function proveRegistered(all: readonly Registration[], proving: Pro
         const key = likenessOf(one);
         if (!proofs.has(key)) proofs.set(key, proveOne(one, proving, control, width));
         reports.set(one, { ...(await (proofs.get(key) as Promise<HookReport>)), origin: one.hook.origin });
+        onReport?.(excused(reports.get(one) as HookReport, one));
         onProgress?.(++done, runnable.length);
       }
     });
@@ -101,6 +104,8 @@ export function reportUnlessRun(one: Registration, flags: ProbeOptions): HookRep
   const waiver = waivers.find(({ code }) => code === "not-run");
   if (waiver !== undefined) return unrun(hook, "skipped", `waived: ${waiver.reason}`);
   const mustDecide = flags.checks !== "drain" && decisionsOf(one).length > 0;
+  if (flags.checks === "drain" && callerNamed(hook.caller).worksOnStage?.(hook.event))
+    return unrun(hook, "skipped", "git gives this hook no stdin");
   if (hook.skipped !== undefined) return unrun(hook, mustDecide ? "not-proven" : "skipped", hook.skipped);
   return hook.refused === undefined ? undefined : unrun(hook, "not-proven", hook.refused);
 }

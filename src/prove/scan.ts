@@ -13,7 +13,8 @@ import { isInNixSandbox } from "../run/sandbox/nix-sandbox.js";
 import { searchPathOf } from "../run/setup.js";
 import { ProbeError } from "../support/errors.js";
 import type { Host } from "../support/host.js";
-import { isFolder } from "../support/paths.js";
+import { isFolder, shown } from "../support/paths.js";
+import { baselinesOf, holdAgainstBaselines } from "./baseline.js";
 import { type CaseResults, proveCases } from "./cases.js";
 import { idleEntries } from "./idle-rules.js";
 import { isForOtherMachines } from "./lacking.js";
@@ -29,8 +30,8 @@ import {
 
 const JOBS = { perCore: 3, most: 16 };
 
-/** What a Nix build adds to the scan of a project. */
-export interface Additions extends Pick<Registration, "adapt"> {
+/** What the command and a Nix build add to a scan. */
+export interface Additions extends Pick<Registration, "adapt">, Pick<Proving, "onReport"> {
   cases?: readonly Case[];
   agents?: Agents;
 }
@@ -40,7 +41,7 @@ export async function scanPaths(
   paths: readonly string[],
   options: ScanOptions,
   host: Host,
-  { adapt, cases = [], agents = agentsFor(options, host) }: Additions = {},
+  { adapt, onReport, cases = [], agents = agentsFor(options, host) }: Additions = {},
 ): Promise<Report> {
   const found = search(paths, options, host);
   if (options.real) await requireSandbox(options);
@@ -49,12 +50,19 @@ export async function scanPaths(
   sizes?.forEach(parseSize);
   const flags: ProbeOptions = { checks, failOn, sizes, timeout, env, sourceHints, explore, signal };
   const jobs = options.jobs ?? Math.min(JOBS.perCore * availableParallelism(), JOBS.most);
-  const { own: all, borrowed } = registrationsIn(found, options, host, adapt);
+  const { own: whole, borrowed } = registrationsIn(found, options, host, adapt);
+  const { only } = options;
+  const all = whole.filter(({ hook }) =>
+    [hook.command, hook.origin.file, hook.event].some((text) => text.includes(only ?? "")),
+  );
+  const baselines = baselinesOf(found, options, host);
 
   const runnable = all.filter((one) => reportUnlessRun(one, flags) === undefined);
   const caseFiles = caseFilesOf(found, paths, options);
+  if (only !== undefined && all.length + caseFiles.length === 0 && !hasError(problems))
+    throw new ProbeError(`no hook and no case holds "${only}"; probe scan --list shows the hooks`);
   // A case may also run a hook that has nothing else to prove.
-  const mayRun = caseFiles.length + cases.length > 0 ? all : runnable;
+  const mayRun = caseFiles.length + cases.length > 0 ? whole : runnable;
   const isolate = mayRun.length > 0 && (await chooseIsolation(mayRun, flags, options));
   const results: CaseResults = { records: [], reports: [], problems, judged: [] };
   let real: RealRecord[] | undefined;
@@ -66,10 +74,10 @@ export async function scanPaths(
         reportUnlessRun(one, flags) ?? unrun(one.hook, "not-proven", "it was not run, for lack of isolation"),
     );
   } else {
-    const proving: Proving = { flags: { ...flags, isolate }, host, jobs, onProgress };
+    const proving: Proving = { flags: { ...flags, isolate }, host, jobs, onProgress, onReport };
     for (const file of caseFiles) {
-      const own = [...all, ...borrowed].filter(({ hook }) => found.rulesOf.get(hook) === file);
-      await proveCases(file.cases, own, proving, results, {
+      const own = [...whole, ...borrowed].filter(({ hook }) => found.rulesOf.get(hook) === file);
+      await proveCases(casesChosen(file, only), own, proving, results, {
         only: options.caller,
         setUp: found.setUp.get(file),
       });
@@ -81,15 +89,23 @@ export async function scanPaths(
       const { judgeByAgents } = await import("./real/judge.js");
       const ofHooks = new Map(all.map((one, index) => [one, reports[index] as HookReport]));
       real = await judgeByAgents(
-        { sessions: sessionsOf([...all, ...borrowed]), reports: ofHooks, results },
+        { sessions: sessionsOf([...whole, ...borrowed]), reports: ofHooks, results },
         agents,
         proving,
       );
     }
-    for (const [file, whole] of rulesFiles) problems.push(...idleEntries(file, outcomes, whole));
+    for (const [file, isWhole] of rulesFiles)
+      problems.push(...idleEntries(file, outcomes, isWhole && only === undefined));
   }
 
+  const proven = [...all, ...borrowed.filter(({ decided }) => decided)];
+  const standings = reports.map((report, index) => ({
+    report,
+    hook: proven[index]?.hook,
+    failOn: (proven[index] && optionsFor(proven[index], flags).failOn) ?? "error",
+  }));
   reports.push(...results.reports);
+  if (typeof isolate !== "object") holdAgainstBaselines(baselines, found, options, standings, results);
   const ran = [...reports, ...results.records].some(
     ({ status }) => status === "passed" || status === "failed",
   );
@@ -105,6 +121,7 @@ export async function scanPaths(
     hooks: reports,
     ...(results.records.length > 0 && { cases: results.records }),
     ...(real && { real }),
+    ...(rulesFiles.size > 0 && { configs: [...rulesFiles.keys()].map(({ file }) => shown(file)) }),
     problems,
   };
 }
@@ -145,15 +162,18 @@ export function registrationsIn(
   return { own: found.hooks.map(register), borrowed: found.borrowed.map(register) };
 }
 
+const casesChosen = ({ cases }: RulesFile, only = ""): Case[] =>
+  cases.filter(({ name }) => name.includes(only));
+
 /** The files whose cases this scan can judge. Each other one gets a warning. */
 function caseFilesOf(
   { rulesFiles, problems }: Search,
   paths: readonly string[],
-  { checks, config, caller }: ScanOptions,
+  { checks, config, caller, only }: ScanOptions,
 ): RulesFile[] {
   const isAskedFor = typeof config === "string" || (caller !== undefined && paths.every(isFolder));
   return [...rulesFiles].flatMap(([file, whole]) => {
-    if (file.cases.length === 0) return [];
+    if (casesChosen(file, only).length === 0) return [];
     if (checks !== "drain" && (whole || isAskedFor)) return file;
     const why =
       checks === "drain"

@@ -194,9 +194,7 @@ async function turnOf(
     const settings: Settings = { ...own, events: [sent] };
     const why = whyNotFired(settings, sent);
     const left = registration.waivers.find(({ code }) => code === "not-run")?.reason;
-    // git's hooks with no stdin are left out of a scan, but can be run.
-    const unproven =
-      why === undefined ? (left ?? refused ?? (settings.caller.sendsLines ? undefined : skipped)) : undefined;
+    const unproven = why === undefined ? (left ?? refused ?? skipped) : undefined;
     return {
       registration,
       settings,

@@ -13,7 +13,7 @@ import { findingOf } from "./findings.js";
 
 export type Verdict = Pick<
   HookReport,
-  "status" | "reason" | "missingPrograms" | "seen" | "triggers" | "findings" | "trials" | "notes"
+  "status" | "reason" | "missingPrograms" | "ms" | "seen" | "triggers" | "findings" | "trials" | "notes"
 >;
 
 /** What a sound hook may show when something that it needs is taken away. */
@@ -58,7 +58,11 @@ export async function verdictOf(
   const findings = await Promise.all(
     faults.filter((_, index) => !excuses[index]).map((fault) => findingOf(fault, settings)),
   );
+  const times = plain
+    .filter(({ scenario, timedOut }) => scenario.delivery.pacing === "ready" && !timedOut)
+    .map(({ ownMs }) => ownMs);
   const details = {
+    ...(times.length > 0 && { ms: Math.round(Math.min(...times)) }),
     ...(seen.length > 0 && { seen }),
     ...(triggers.length > 0 && { triggers }),
     findings,

@@ -12,6 +12,7 @@ export function receiptOf(report: Report): Report {
     real: report.real?.map((record) => ({ ...record, reason: record.reason?.replace(/: .*/s, "") })),
     hooks: report.hooks.map((hook) => ({
       ...hook,
+      ms: undefined,
       findings: hook.findings.map(({ code, severity, consequence, effect, env, waiver }) => ({
         code,
         severity,

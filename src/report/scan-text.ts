@@ -1,36 +1,44 @@
+import { basename } from "node:path";
+import { callerNamed } from "../callers/index.js";
 import { entryOfCase } from "../model/cases.js";
 import type { FormatOptions } from "../model/options.js";
 import type { HookReport, Problem, Report } from "../model/report.js";
 import { counted, grouped, listed } from "../support/numbers.js";
 import { printable, shortened } from "../support/printable.js";
+import type { Cause } from "./causes.js";
+import { causesAmong } from "./causes.js";
 import { type Colour, type Paint, painter } from "./paint.js";
 import { realLines } from "./real-text.js";
-import { formatFinding, formatHook } from "./text.js";
+import { formatFinding, formatHook, nameOf, VERDICT_WORDS } from "./text.js";
 
-const COMMAND_WIDTH = 60;
+const NAME_WIDTH = 44;
 const PLACES_SHOWN = 3;
 
-/** Each finding in full, then a table of the hooks that did not simply pass, then the counts. */
+/** Harm first, each cause once. Then what does no harm, what has no verdict, a line for each pass, and the counts. */
 export function formatScan(report: Report, options: FormatOptions = {}): string {
-  const skippedCases = (report.cases ?? []).filter(({ status }) => status === "skipped");
-  const hooks = [...report.hooks, ...skippedCases.map(entryOfCase)];
   const paint = painter(options.colour);
-  const sections = [
-    ...hooks.flatMap((hook) =>
-      hook.findings
-        .filter(({ severity }) => severity !== "waived")
-        .map((finding) => formatFinding(finding, hook, paint)),
-    ),
-    tableOf(
-      hooks.filter(
-        (hook) => (hook.status !== "passed" && !lacksPrograms(hook)) || hook.findings.length > 0 || hook.seen,
+  const skippedCases = (report.cases ?? []).filter(
+    ({ name, status }) => status === "skipped" && !report.hooks.some((hook) => hook.case === name && hook.ok),
+  );
+  const hooks = [...report.hooks, ...skippedCases.map(entryOfCase)];
+  const causes = causesAmong(hooks);
+  const harmless = causes.filter(({ finding }) => finding.consequence === "none");
+  const having = (status: HookReport["status"]): HookReport[] =>
+    hooks.filter((hook) => hook.status === status);
+  return paragraphs([
+    ...causes.filter((cause) => !harmless.includes(cause)).map((cause) => entryLines(cause, paint)),
+    harmlessLines(harmless, paint),
+    [
+      ...missingProgramsOf(hooks.filter(lacksPrograms), paint),
+      ...byReason(
+        having("not-proven").filter((hook) => !lacksPrograms(hook)),
+        paint,
       ),
-      paint,
-    ),
-    missingProgramsOf(hooks.filter(lacksPrograms), paint),
+      ...byReason(having("skipped"), paint),
+    ],
+    having("passed").map((hook) => passLine(hook, paint)),
     ...endingOf(report, paint),
-  ];
-  return paragraphs(sections);
+  ]);
 }
 
 /** Every hook in full, with its place in the config, then the problems and the counts. */
@@ -43,21 +51,110 @@ export function formatScanInFull(report: Report, options: FormatOptions): string
   return paragraphs([...sections, ...endingOf(report, paint)]);
 }
 
+function entryLines({ finding, hooks }: Cause, paint: Paint): string[] {
+  const [first, ...others] = hooks;
+  const [heading = "", place = "", ...rest] = formatFinding(finding, first, paint);
+  const more =
+    others.length > PLACES_SHOWN
+      ? [`and ${counted(others.length - PLACES_SHOWN, "more hook")}; --verbose shows each`]
+      : [];
+  const places = [
+    ...others.slice(0, PLACES_SHOWN).map((hook) => `${placeOf(hook)}: ${nameOf(hook)}`),
+    ...more,
+  ];
+  return [heading, place, ...places.map((line) => `      ${line}`), ...rest];
+}
+
+function harmlessLines(causes: readonly Cause[], paint: Paint): string[] {
+  const kinds = [...new Set(causes.map(({ finding }) => `${finding.severity}[${finding.code}]`))];
+  const lines = kinds.map((kind) => {
+    const hooks = [
+      ...new Set(
+        causes
+          .filter(({ finding }) => `${finding.severity}[${finding.code}]` === kind)
+          .flatMap((cause) => cause.hooks),
+      ),
+    ];
+    const callers = [...new Set(hooks.flatMap(({ caller }) => (caller ? callerNamed(caller).title : [])))];
+    return `${paint("yellow", kind)} does no harm under ${listed(callers)}, in ${counted(hooks.length, "hook")}: ${some(hooks.map(shortNameOf))}`;
+  });
+  const failing = causes.find(
+    ({ finding, hooks }) => finding.severity === "error" && hooks.some(({ ok }) => !ok),
+  );
+  const gate = failing ? "--fail-on harm lets such errors pass. " : "";
+  const code = (failing ?? causes[0])?.finding.code;
+  return code === undefined
+    ? []
+    : [...lines, `  ${gate}--verbose shows each, and \`probe explain ${code}\` the cause.`];
+}
+
+function byReason(hooks: readonly HookReport[], paint: Paint): string[] {
+  return [...new Set(hooks.map(({ reason }) => reason))].flatMap((reason) => {
+    const own = hooks.filter((hook) => hook.reason === reason);
+    const [colour, verdict] = VERDICT_WORDS[own[0]?.status ?? "skipped"];
+    const names = own.map(
+      (hook) =>
+        `${placeOf(hook)}: ${shortNameOf(hook)} (${[hook.caller, hook.event].filter(Boolean).join(" ")})`,
+    );
+    return [
+      `${paint(colour, verdict)}  ${some(names)}`,
+      `${" ".repeat(verdict.length)}  ${paint("dim", printable(reason ?? ""))}`,
+    ];
+  });
+}
+
+function passLine(hook: HookReport, paint: Paint): string {
+  const [first, ...others] = hook.seen ?? [];
+  const findings = hook.findings.map(({ code, waiver }) =>
+    waiver === undefined ? code : `${code} (waived: ${waiver})`,
+  );
+  const deed = first === undefined ? [] : [first + (others.length > 0 ? ` (+${others.length} more)` : "")];
+  const detail = [...new Set(findings), ...deed].join("; ") || "read its event, and ended";
+  const time = hook.ms === undefined ? "" : `, ${grouped(hook.ms)} ms`;
+  return `${paint(...verdictOf(hook))}  ${shortNameOf(hook)} (${hook.caller} ${printable(hook.event ?? "")}${time}): ${printable(detail)}`;
+}
+
+const placeOf = ({ origin }: HookReport): string => printable(`${origin?.file}:${origin?.line}`);
+
+/** The command on one line. A long one loses the folders of its paths. */
+function shortNameOf({ command }: HookReport): string {
+  const words = command
+    .replace(/"?\$\([^()]*\)"?\//g, "/")
+    .trim()
+    .split(/\s+/);
+  const isLong = command.length > NAME_WIDTH / 2;
+  const names = words.map((word) =>
+    isLong && /^[^<>]*\/[\w.-]+"?$/.test(word) ? basename(word).replace('"', "") : word,
+  );
+  return printable(shortened(names.join(" "), NAME_WIDTH));
+}
+
+function some(names: readonly string[]): string {
+  return listed([
+    ...names.slice(0, PLACES_SHOWN),
+    ...(names.length > PLACES_SHOWN ? [`${grouped(names.length - PLACES_SHOWN)} more`] : []),
+  ]);
+}
+
 function endingOf(
-  { hooks: entries, cases = [], real = [], problems = [] }: Report,
+  { hooks: entries, cases = [], real = [], configs = [], problems = [] }: Report,
   paint: Paint,
 ): string[][] {
   const hooks = entries.filter((hook) => hook.case === undefined);
+  const distinct = new Set(cases.map(({ origin }) => JSON.stringify(origin))).size;
+  const used = configs.length === 0 ? "No hookproof.json was used." : `Used ${printable(listed(configs))}.`;
+  const tries =
+    distinct === cases.length ? "" : `, tried ${counted(cases.length, "time")} under their callers`;
   const ofCases =
-    cases.length === 0 ? [] : [`${counted(cases.length, "case")}, one for each caller: ${countsOf(cases)}`];
+    cases.length === 0 ? "No case was tried." : `${counted(distinct, "case")}${tries}: ${countsOf(cases)}`;
+  const counts = [`${counted(hooks.length, "hook")}: ${countsOf(hooks)}`, `${used} ${ofCases}`];
   return [
     realLines(real, paint),
     problems.map((problem) => formatProblem(problem, paint)),
-    hooks.length === 0
+    hooks.length + cases.length === 0
       ? []
       : [
-          `${counted(hooks.length, "hook")}: ${countsOf(hooks)}`,
-          ...ofCases,
+          ...counts.slice(hooks.length === 0 ? 1 : 0),
           ...coverageOfAll(hooks).map((line) => paint("dim", line)),
         ],
   ];
@@ -75,38 +172,6 @@ export function formatProblem({ severity, message, file, line }: Problem, paint:
   return `${paint(severity === "error" ? "red" : "yellow", severity)}: ${printable(place + message)}`;
 }
 
-function tableOf(hooks: readonly HookReport[], paint: Paint): string[] {
-  const rows = hooks.map((hook) => ({
-    hook,
-    cells: [
-      verdictOf(hook)[1],
-      `${hook.origin?.file}:${hook.origin?.line}`,
-      `${hook.caller} ${hook.event ?? ""}`,
-      shortened(hook.command.replace(/\s+/g, " "), COMMAND_WIDTH),
-    ].map(printable),
-  }));
-  const widths = [0, 1, 2].map((column) =>
-    rows.reduce((widest, { cells }) => Math.max(widest, cells[column]?.length ?? 0), 0),
-  );
-  return rows.flatMap(({ hook, cells }) => {
-    const [verdict = "", ...rest] = cells.map((cell, column) => cell.padEnd(widths[column] ?? 0));
-    const codes = hook.findings.map(({ code, waiver }) =>
-      waiver === undefined ? code : `${code} (waived: ${waiver})`,
-    );
-    const detail = printable(
-      [
-        ...new Set(codes),
-        ...((hook.status === "passed" && hook.seen) || []),
-        ...(hook.reason === undefined ? [] : [hook.reason]),
-      ].join(", "),
-    );
-    return [
-      [paint(verdictOf(hook)[0], verdict), ...rest].join("  "),
-      `${" ".repeat(verdict.length)}  ${paint("dim", detail)}`,
-    ];
-  });
-}
-
 function lacksPrograms({ status, missingPrograms }: HookReport): boolean {
   return status === "not-proven" && missingPrograms !== undefined;
 }
@@ -117,19 +182,15 @@ function missingProgramsOf(hooks: readonly HookReport[], paint: Paint): string[]
   return [...new Set(hooks.flatMap((hook) => hook.missingPrograms ?? []))].flatMap((program) => {
     const needy = hooks.filter((hook) => hook.missingPrograms?.includes(program));
     const places = [...new Set(needy.map(({ origin }) => `${origin?.file}:${origin?.line}`))];
-    const more = places.length > PLACES_SHOWN ? [`${grouped(places.length - PLACES_SHOWN)} more`] : [];
     const need = `${counted(needy.length, "hook")} need${needy.length === 1 ? "s" : ""} ${printable(program)}`;
     return [
       `${paint("yellow", verdict)}  ${need}, which is not on this machine's PATH. Install it and scan again.`,
-      `${" ".repeat(verdict.length)}  ${paint("dim", printable(listed([...places.slice(0, PLACES_SHOWN), ...more])))}`,
+      `${" ".repeat(verdict.length)}  ${paint("dim", printable(some(places)))}`,
     ];
   });
 }
 
-function verdictOf({ status, findings }: HookReport): [Colour, string] {
-  if (status === "failed") return ["red", "FAIL"];
-  if (status === "not-proven") return ["yellow", "NOT PROVEN"];
-  if (status === "skipped") return ["dim", "SKIPPED"];
+function verdictOf({ findings }: HookReport): [Colour, string] {
   if (findings.length === 0) return ["green", "PASS"];
   if (findings.some(({ severity }) => severity === "error")) return ["yellow", "HARMLESS"];
   return findings.some(({ severity }) => severity === "warning") ? ["yellow", "WARN"] : ["cyan", "WAIVED"];

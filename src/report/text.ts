@@ -59,7 +59,7 @@ export function formatFinding(finding: Finding, hook: HookReport, paint: Paint):
     ),
     ...field("reproduce", finding.reproduce),
     ...field("fix", finding.fix),
-    ...field("docs", `docs/findings/${finding.code}.md`),
+    ...field("more", `probe explain ${finding.code}`),
   ];
 }
 
@@ -68,13 +68,6 @@ export function fieldLines(label: string, text: string | undefined, paint: Paint
     (line, index) =>
       `  ${paint("cyan", (index === 0 ? `${label}:` : "").padEnd(LABEL_WIDTH))}${printable(line)}`,
   );
-}
-
-/** The same for findings that one entry can tell, whatever their sizes and events. */
-export function causeKeyOf({ code, severity, consequence, message, fix }: Finding): string {
-  const gist =
-    code === "unread-stdin" ? message.replace(/hook .*/s, "") : message.replace(/[\d,]+ bytes/g, "");
-  return JSON.stringify([code, severity, consequence, gist, code === "unread-stdin" ? "" : fix]);
 }
 
 /** The command on one line, with its caller and event. */

@@ -15,6 +15,8 @@ export interface Repository {
   branch: string;
   /** Committed, then changed and staged, by their paths. */
   changed: readonly string[];
+  /** They are not changed once more after that. */
+  isAllStaged: boolean;
 }
 
 const AUTHOR = { name: "hookproof", email: "hookproof@example.invalid" };
@@ -31,7 +33,7 @@ export function repositoryFiles(repository: Repository, host: Host): Promise<Fil
   return files;
 }
 
-async function make(program: string, { branch, changed }: Repository): Promise<Files> {
+async function make(program: string, { branch, changed, isAllStaged }: Repository): Promise<Files> {
   const workspace = new Workspace();
   const { project: cwd, home } = workspace;
   const date = "2026-01-01T12:00:00Z";
@@ -49,7 +51,7 @@ async function make(program: string, { branch, changed }: Repository): Promise<F
     if (branch !== BRANCHES.main) await git("checkout", "-b", branch);
     write("\n");
     await git("add", "--all");
-    write("");
+    if (!isAllStaged) write("");
     const paths = readdirSync(cwd, { recursive: true, encoding: "utf8" });
     return Object.fromEntries(
       paths.flatMap((path) => (isFile(join(cwd, path)) ? [[path, readFileSync(join(cwd, path))]] : [])),

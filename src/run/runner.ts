@@ -156,7 +156,7 @@ export class Runner {
   }
 }
 
-function withArguments(
+export function withArguments(
   argv: readonly string[],
   target: Target,
   args: readonly string[] = [],

@@ -1,5 +1,7 @@
 import { dirname, join } from "node:path";
-import { BRANCHES, sampleText } from "../events/catalog.js";
+import { BRANCHES, HARMLESS_FILE, sampleText } from "../events/catalog.js";
+import { typedFilesIn } from "../hook/hints/literals.js";
+import { readSources } from "../hook/hints/sources.js";
 import { asksForTop } from "../hook/scripts.js";
 import type { ScenarioEvent, Words } from "../model/scenario.js";
 import { isExecutableFile } from "../support/find-program.js";
@@ -8,9 +10,11 @@ import { readStart } from "../support/read-start.js";
 import type { Files } from "./laid-project.js";
 import { hasOwnRepository } from "./laid-project.js";
 import type { Setup } from "./setup.js";
+import { realVariables } from "./setup.js";
 
 // The files that one trial finds in its project, beyond the project's own.
 
+const HUSKY_HELPER = ".husky/_/husky.sh";
 const COPY_LIMIT = 16_000_000;
 
 export async function filesFor({ words, files }: ScenarioEvent, setup: Setup): Promise<Files | undefined> {
@@ -19,8 +23,26 @@ export async function filesFor({ words, files }: ScenarioEvent, setup: Setup): P
   const lacksRepository =
     target.project !== undefined && asksForTop(target) && !isInRepository(target.project);
   const own = lacksRepository ? { branch: BRANCHES.topic, ...words } : words;
-  const all = { ...(own && (await guessedFiles(own, setup))), ...files };
+  const made = setup.caller.worksOnStage?.(setup.event)
+    ? await stagedFiles(words, setup)
+    : own && (await guessedFiles(own, setup));
+  const all = { ...made, ...files };
   return Object.keys(all).length === 0 ? undefined : all;
+}
+
+/** A repository in which a commit is about to be made. */
+async function stagedFiles(words: Words | undefined, setup: Setup): Promise<Files> {
+  const { target, caller } = setup;
+  const source = readSources(target, realVariables(setup)).flatMap(({ lines }) => lines);
+  const changed = words?.changed ?? [HARMLESS_FILE, ...typedFilesIn(source)];
+  // husky's install makes this file, which a fresh clone lacks.
+  const lacksHelper =
+    source.some((line) => line.includes("_/husky.sh")) && !exists(join(target.base, HUSKY_HELPER));
+  return {
+    ...caller.projectFiles,
+    ...(lacksHelper && { [HUSKY_HELPER]: "" }),
+    ...(await guessedFiles({ branch: BRANCHES.topic, changed }, setup)),
+  };
 }
 
 function isInRepository(folder: string): boolean {
@@ -39,7 +61,14 @@ async function guessedFiles(
     branch &&
     (await (
       await import("../run/repository.js")
-    ).repositoryFiles({ branch, changed: changed.filter(isNew) }, setup.host));
+    ).repositoryFiles(
+      {
+        branch,
+        changed: changed.filter(isNew),
+        isAllStaged: setup.caller.worksOnStage?.(setup.event) === true,
+      },
+      setup.host,
+    ));
   const real = file !== undefined && project !== undefined ? join(project, file) : "";
   // With no sandbox, the hook must work on a copy of it.
   const copy = !setup.isolate && !isExecutableFile(real) ? readStart(real, COPY_LIMIT) : undefined;

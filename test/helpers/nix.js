@@ -22,6 +22,7 @@ export const isSecondNix = process.env.HOOKPROOF_SECOND_NIX === "1";
 const NIX_SOURCES = [
   ...["flake.nix", "flake.lock", "package.json", "package-lock.json", "tsconfig.json"],
   ...[
+    "docs/findings",
     "examples",
     "nix",
     "schemas",

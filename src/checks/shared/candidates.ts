@@ -3,12 +3,11 @@
 import { isGate } from "../../callers/selection.js";
 import { BRANCHES } from "../../events/catalog.js";
 import { listsReadBy } from "../../hook/hints/lists.js";
-import { literalsIn } from "../../hook/hints/literals.js";
+import { literalsIn, typedFilesIn } from "../../hook/hints/literals.js";
 import type { ScenarioEvent, Words } from "../../model/scenario.js";
 import { realVariables } from "../../run/setup.js";
 import type { Proof } from "../proof.js";
 import type { Door } from "./doors.js";
-import { typedFilesIn } from "./doors.js";
 
 /** What guards commonly refuse, in forms that would do no harm if a hook ran them. */
 const STOCK: Readonly<Record<"command" | "file" | "prompt" | "content", readonly string[]>> = {

@@ -1,7 +1,7 @@
 import type { Job } from "../../events/catalog.js";
-import { BRANCHES, entryOf, WORDS } from "../../events/catalog.js";
+import { BRANCHES, entryOf, HARMLESS_FILE, WORDS } from "../../events/catalog.js";
 import { subjectsOf } from "../../events/matching.js";
-import { extensionsIn } from "../../hook/hints/literals.js";
+import { typedFilesIn } from "../../hook/hints/literals.js";
 import type { ScenarioEvent, Words } from "../../model/scenario.js";
 import type { JsonObject } from "../../support/json.js";
 import { withValueAt } from "../../support/json.js";
@@ -17,7 +17,6 @@ export interface Door {
   isWrite: boolean;
 }
 
-const HARMLESS_FILE = "src/notes.txt";
 const JOBS: readonly Job[] = ["command", "write", "edit", "read"];
 const ASKS_GIT =
   /\b(?:rev-parse|symbolic-ref|show-current|ls-files|check-ignore)\b|\bgit\b.{0,40}\b(?:status|diff|log|add|branch|stash)\b/;
@@ -64,12 +63,3 @@ function findDoors({ settings, source }: Proof): Door[] {
     ];
   });
 }
-
-/** A file of each of the first kinds that the source names. */
-export function typedFilesIn(source: readonly string[]): string[] {
-  return extensionsIn(source)
-    .slice(0, MOST_EXTENSIONS)
-    .map((name) => `src/sample.${name}`);
-}
-
-const MOST_EXTENSIONS = 6;

@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { typedFilesIn } from "../../hook/hints/literals.js";
 import { dataFilesIn, optionalProgramsIn } from "../../hook/hints/needs.js";
 import { readSources } from "../../hook/hints/sources.js";
 import { realVariables } from "../../run/setup.js";
@@ -6,7 +7,7 @@ import type { Trial } from "../../run/trial.js";
 import { exists } from "../../support/paths.js";
 import type { Proof } from "../proof.js";
 import { crashIn } from "./complaints.js";
-import { doorsOf, typedFilesIn } from "./doors.js";
+import { doorsOf } from "./doors.js";
 import { whyNotFired } from "./firing.js";
 import { baselineOf, isSlow } from "./ladder.js";
 import { isUninstalled } from "./missing-programs.js";

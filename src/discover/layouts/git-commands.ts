@@ -1,4 +1,4 @@
-import { DIALOGUE_HOOK, takesStdin } from "../../callers/git/hooks.js";
+import { DIALOGUE_HOOK, GIT_HOOKS, isGitHookName } from "../../callers/git/hooks.js";
 import type { Site } from "../../model/discovery.js";
 import { shown } from "../../support/paths.js";
 import type { Finder } from "../find/finder.js";
@@ -46,5 +46,7 @@ export function findInGitSettings(
 
 export function whyUnplayable(event: string): string | undefined {
   if (event === DIALOGUE_HOOK) return "it holds a dialogue with git, which the probe cannot play";
-  return takesStdin(event) ? undefined : "git gives this hook no stdin";
+  return isGitHookName(event) && !Object.hasOwn(GIT_HOOKS, event)
+    ? "the probe has no sample for this hook"
+    : undefined;
 }

@@ -8,7 +8,8 @@ import { exists, isFolder, realPath } from "../../support/paths.js";
 import { ANYWHERE, type Finder, holdsHome } from "../find/finder.js";
 import { field, fieldsOf, itemsOf, textOf } from "../syntax/node.js";
 import { findInHooksFolder, findInRepository } from "./git.js";
-import { userHooksPath } from "./git-config.js";
+import { findInGitSettings } from "./git-commands.js";
+import { hooksPathIn, userSettings } from "./git-config.js";
 import { DEFAULT_HOOKS, findInPlugin } from "./plugin.js";
 import { findInFiles } from "./project.js";
 
@@ -25,7 +26,9 @@ export function findInHome(finder: Finder, trust: boolean): void {
   for (const [agent, folder] of userFolders(host)) findInUserFolder(finder, folder, agent, trust);
   for (const agent of AGENTS) findInManagedFolder(finder, managedFolder(agent), agent);
   const own = finder.within(ANYWHERE);
-  const hooksPath = userHooksPath(host);
+  const settings = userSettings(host);
+  findInGitSettings(own, settings, join(host.home, ".gitconfig"), {});
+  const hooksPath = hooksPathIn(settings, host);
   if (hooksPath !== undefined && isAbsolute(hooksPath)) findInHooksFolder(own, hooksPath, {});
   if (exists(join(host.home, ".git"))) findInRepository(own, host.home, {});
 }

@@ -6,7 +6,8 @@ import { isFolder, realPath } from "../../support/paths.js";
 import type { Finder } from "../find/finder.js";
 import type { Reader } from "./events.js";
 import { findInFile, hooksOfFile } from "./file.js";
-import { findInRepository } from "./git.js";
+import { findInHooksFolder, findInRepository, HUSKY } from "./git.js";
+import { findInLefthook, LEFTHOOK_FILE } from "./lefthook.js";
 import { findInMarkdown } from "./markdown.js";
 import { findInMarketplace, findInPlugin, pluginReadersOf } from "./plugin.js";
 
@@ -27,6 +28,10 @@ export function findInProject(finder: Finder, root: string, names: ReadonlySet<s
   if (PLUGIN_SIGNS.some((name) => names.has(name))) findInPlugin(finder, root, pluginReadersOf(finder, root));
   const isBare = ["HEAD", "objects", "refs"].every((name) => names.has(name));
   if (names.has(".git") || isBare) findInRepository(finder, root, site, !names.has(".git"));
+  // A fresh clone has no core.hooksPath that leads there yet.
+  for (const name of [HUSKY, ".githooks"])
+    if (names.has(name)) findInHooksFolder(finder, join(root, name), site);
+  for (const name of names) if (LEFTHOOK_FILE.test(name)) findInLefthook(finder, join(root, name), site);
 }
 
 /** Adds the hooks of one of a project's config folders, for each agent that reads it. */

@@ -1,24 +1,7 @@
-import {
-  type Alias,
-  isAlias,
-  isMap,
-  isNode,
-  isScalar,
-  isSeq,
-  Lexer,
-  LineCounter,
-  Parser,
-  parseDocument,
-  type Document as Yaml,
-} from "yaml";
 import { isNearMiss } from "../../support/nearest-name.js";
-import { BrokenFile, DEPTH_LIMIT, type Document, HANDLER_KEYS, type Node, TOO_DEEP } from "./node.js";
+import { BrokenFile, type Document, HANDLER_KEYS } from "./node.js";
+import { LENGTH_LIMIT, parseYaml } from "./yaml.js";
 
-/** Aliases can make a few lines stand for billions of values. */
-const VALUE_LIMIT = 20_000;
-const ALIAS_LIMIT = 100;
-/** The parser takes its time over deep nesting and long maps, and real front matter is a few lines. */
-const LENGTH_LIMIT = 100_000;
 const HANDLER = new RegExp(`\\b(?:${HANDLER_KEYS.join("|")})["']?:`);
 
 /** The YAML between the two `---` lines that `text` consists of. */
@@ -26,10 +9,10 @@ export function parseFrontMatter(text: string): Document {
   if (text.length > LENGTH_LIMIT) throw new BrokenFile("its front matter is longer than 100,000 characters");
   const lines = text.trimEnd().split(/\r?\n/).slice(0, -1).with(0, "");
   try {
-    return parseYaml(lines);
+    return parseLines(lines);
   } catch {
     // Agents accept a description such as "Use when: ...", which is not YAML.
-    return parseYaml(onlyHooks(lines));
+    return parseLines(onlyHooks(lines));
   }
 }
 
@@ -65,60 +48,6 @@ function onlyHooks(lines: readonly string[]): string[] {
   });
 }
 
-/** parseDocument recurses, and V8 aborts if it compiles a regular expression with the stack full. */
-function refuseDeepYaml(text: string): void {
-  let line = 1;
-  const parser = new Parser(() => line++);
-  for (const lexeme of new Lexer().lex(text)) {
-    Array.from(parser.next(lexeme));
-    if (parser.stack.length > 2 * DEPTH_LIMIT) throw new BrokenFile(TOO_DEEP, line);
-  }
-}
-
-function parseYaml(lines: readonly string[]): Document {
-  const text = `${lines.join("\n")}\n`;
-  refuseDeepYaml(text);
-  const lineCounter = new LineCounter();
-  const yaml = parseDocument(text, {
-    lineCounter,
-    prettyErrors: false,
-    logLevel: "error",
-  });
-  const [error] = yaml.errors;
-  if (error !== undefined)
-    throw new BrokenFile(
-      `its front matter is not YAML: ${error.message}`,
-      lineCounter.linePos(error.pos[0]).line,
-    );
-  return { root: rootOf(yaml, lineCounter), liberties: new Map(), repeats: [] };
-}
-
-function rootOf(yaml: Yaml, lineCounter: LineCounter): Node {
-  let values = 0;
-  const anchors = new Map<Alias, unknown>();
-  // Each look-up walks the whole document.
-  const resolved = (alias: Alias, line: number): unknown => {
-    if (!anchors.has(alias)) anchors.set(alias, alias.resolve(yaml));
-    if (anchors.size > ALIAS_LIMIT)
-      throw new BrokenFile("its front matter holds more than 100 aliases", line);
-    if (anchors.get(alias) !== undefined) return anchors.get(alias);
-    throw new BrokenFile(`its front matter is not YAML: *${alias.source} names no anchor`, line);
-  };
-  const nodeOf = (given: unknown, place: unknown, depth: number): Node => {
-    const line = lineCounter.linePos((isNode(place) && place.range?.[0]) || 0).line;
-    if (depth > DEPTH_LIMIT) throw new BrokenFile(TOO_DEEP, line);
-    if (++values > VALUE_LIMIT) throw new BrokenFile("its front matter holds more than 20,000 values", line);
-    const source = isAlias(given) ? resolved(given, line) : given;
-    if (isSeq(source)) return { line, value: source.items.map((item) => nodeOf(item, item, depth + 1)) };
-    if (isMap(source)) {
-      const fields = source.items.map(
-        ({ key, value }) => [String(key), nodeOf(value, key, depth + 1)] as const,
-      );
-      return { line, value: new Map(fields) };
-    }
-    const value = isScalar(source) ? source.value : null;
-    const isPlain = value === null || typeof value === "number" || typeof value === "boolean";
-    return { line, value: isPlain ? value : String(value) };
-  };
-  return nodeOf(yaml.contents, yaml.contents, 0);
+function parseLines(lines: readonly string[]): Document {
+  return parseYaml(`${lines.join("\n")}\n`, "its front matter");
 }

@@ -7,6 +7,7 @@ import { lineOfHooks, mentionsHooks, parseFrontMatter } from "./front-matter.js"
 import { parseJson } from "./json.js";
 import { BrokenFile, type Document } from "./node.js";
 import { parseToml } from "./toml.js";
+import { parseYaml } from "./yaml.js";
 
 export const FILE_LIMIT = 2_000_000;
 const BOM = "\ufeff";
@@ -21,7 +22,7 @@ export function readDocument(path: string): Document {
   const syntax = syntaxOf(path);
   if (syntax === "markdown") return readMarkdown(path);
   const text = readText(path);
-  const parse = syntax === "toml" ? parseToml : parseJson;
+  const parse = syntax === "toml" ? parseToml : /\.ya?ml$/i.test(path) ? parseYaml : parseJson;
   if (!text.startsWith(BOM)) return parse(text);
   const document = parse(text.slice(1));
   document.liberties.set("a byte order mark", 1);

@@ -44,7 +44,7 @@ export function extensionsIn(lines: readonly string[]): string[] {
   const text = lines.join("\n");
   return EXTENSIONS.filter((name) =>
     new RegExp(
-      `(?:[*"'\\\\]\\.|\\.\\((?:\\?:)?|\\.\\{|\\w\\||[ (]"?(?=${name}"?[|)]))${name}\\b(?![.(])`,
+      `(?:[*"'\\\\]\\.|/sample\\.|\\.\\((?:\\?:)?|\\.\\{|\\w\\||[ (]"?(?=${name}"?[|)]))${name}\\b(?![.(])`,
     ).test(text),
   );
 }
@@ -66,3 +66,12 @@ function examplesOfText(text: string): string[] {
     .replace(/\.[*+]/g, " ");
   return (attempt(() => examplesOf(source)) ?? []).slice(0, 3).map((example) => example.replace(/ +/g, " "));
 }
+
+/** A file of each of the first kinds that the source names. */
+export function typedFilesIn(source: readonly string[]): string[] {
+  return extensionsIn(source)
+    .slice(0, MOST_EXTENSIONS)
+    .map((name) => `src/sample.${name}`);
+}
+
+const MOST_EXTENSIONS = 6;

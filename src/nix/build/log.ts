@@ -2,12 +2,13 @@ import { basename } from "node:path";
 import { entryOfCase } from "../../model/cases.js";
 import type { Finding, HookReport, Problem, Report } from "../../model/report.js";
 import { failuresOf } from "../../model/status.js";
+import { causeKeyOf } from "../../report/causes.js";
 import { coverageOf } from "../../report/coverage.js";
 import { painter } from "../../report/paint.js";
 import { realLines } from "../../report/real-text.js";
 import { NO_DETAILS } from "../../report/receipt.js";
 import { formatProblem } from "../../report/scan-text.js";
-import { causeKeyOf, fieldLines, nameOf } from "../../report/text.js";
+import { fieldLines, nameOf } from "../../report/text.js";
 import { counted, listed } from "../../support/numbers.js";
 import { printable } from "../../support/printable.js";
 import { readStart } from "../../support/read-start.js";
@@ -22,7 +23,7 @@ const STDERR_LINES = 2;
 /** nix/internal/scriptHead.nix ends a script's head with it. */
 const END_OF_HEAD = "# The script's own text follows.";
 
-interface Cause {
+interface Refusal {
   hooks: [HookReport, ...HookReport[]];
   /** Absent where they are not proven. */
   finding?: Finding;
@@ -64,8 +65,8 @@ export function verdictLines(hook: HookReport): string[] {
   ];
 }
 
-function causesIn(hooks: readonly HookReport[]): Cause[] {
-  const causes = new Map<string, Cause>();
+function causesIn(hooks: readonly HookReport[]): Refusal[] {
+  const causes = new Map<string, Refusal>();
   for (const hook of hooks) {
     const failures = failuresOf(hook).filter(
       ({ consequence }, _, all) => consequence !== "none" || all.every((one) => one.consequence === "none"),
@@ -80,7 +81,7 @@ function causesIn(hooks: readonly HookReport[]): Cause[] {
   return [...causes.values()];
 }
 
-function causeLines({ hooks, finding }: Cause, given: Arguments): string[] {
+function causeLines({ hooks, finding }: Refusal, given: Arguments): string[] {
   const [hook] = hooks;
   const more = hooks.length > NAMES_SHOWN ? [counted(hooks.length - NAMES_SHOWN, "more hook")] : [];
   const names = listed([...hooks.slice(0, NAMES_SHOWN).map(nameOf), ...more]);

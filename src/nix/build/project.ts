@@ -50,7 +50,7 @@ export async function scanProject(job: ProjectJob, folder: string, home: string)
     ...settings,
     front: "nix",
     target: withLaunchTexts(settings.target, startable),
-    copiesProject: survey(folder).isSmall,
+    copiesProject: survey(folder).isSmall && survey(folder).bulk.length === 0,
   });
   const options = { trust: true, env, failOn: failOn ?? undefined, jobs: 1 };
   const report = await scanPaths(

@@ -6,6 +6,7 @@ import type { OverlayLayer } from "../workspace.js";
 import { IN_MEMORY, Workspace } from "../workspace.js";
 import { bareSandbox } from "./system.js";
 
+const NO_NAMESPACES = /uid map|RTM_NEW|(?:create|creating) (?:a )?new namespace/i;
 const ROOM_TO_WRITE = 500_000_000;
 const attempts = new Map<string, Promise<string | undefined>>();
 
@@ -14,7 +15,11 @@ export async function isolationProblem(): Promise<string | undefined> {
   if (process.platform !== "linux") return "isolation needs Linux";
   if (findTool("bwrap") === undefined) return "bubblewrap (bwrap) is not installed";
   const complaint = await complaintOf([]);
-  return complaint === undefined ? undefined : `bubblewrap does not work here: ${complaint}`;
+  if (complaint === undefined) return undefined;
+  const cure = NO_NAMESPACES.test(complaint)
+    ? ". User namespaces seem to be restricted. On Ubuntu, allow them with `sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0`; in a container, start it with them allowed"
+    : "";
+  return `bubblewrap does not work here: ${complaint.replace(/\.$/, "")}${cure}`;
 }
 
 /** Without a layer, what is written there is lost unseen. */

@@ -2,7 +2,7 @@ import { cpSync, existsSync, lstatSync, rmSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import type { Source } from "../../hook/hints/sources.js";
 import { attempt, ProbeError } from "../../support/errors.js";
-import { isInside, realPath, realPathOf } from "../../support/paths.js";
+import { isFolder, isInside, realPath, realPathOf } from "../../support/paths.js";
 import { findTool } from "../../support/tools.js";
 import { type Caches, LENDERS } from "../caches/caches.js";
 import type { Files } from "../laid-project.js";
@@ -81,7 +81,10 @@ export async function sandboxFor(
     const copy = written.some((path) => isInside(path, folder))
       ? copyOf(folder, workspace, index)
       : undefined;
-    return { flags: copy === undefined ? readOnly(folder) : ["--bind", copy, folder], writes: copy };
+    return {
+      flags: copy === undefined ? readOnly(folder) : ["--bind", copy, folder, ...bulkOf(folder)],
+      writes: copy,
+    };
   };
   const mounts = new WeakMap<Workspace, Mount[]>();
   const mountsOf = (workspace: Workspace): Mount[] => {
@@ -106,6 +109,10 @@ export async function sandboxFor(
       rmSync(join(mount.writes, ".git"), { force: true, recursive: true });
       workspace.seed(join(mount.writes, ".git/"), "");
       mount.flags.push("--bind", join(workspace.laid, ".git"), join(project, ".git"));
+      // The hook that is tried may be one of these.
+      const hooks = join(project, ".git/hooks");
+      if (isFolder(hooks) && isInside(realPath(hooks), project))
+        mount.flags.push("--dir", hooks, ...readOnly(realPath(hooks), hooks));
     }
     return mount.writes;
   };
@@ -151,18 +158,29 @@ function crossesLink(folder: string, path: string): boolean {
 
 /** Stands in for an overlay, so that a hook can write in a small project. */
 function copyOf(folder: string, workspace: Workspace, index: number): string | undefined {
-  const { isSmall, channels } = survey(folder);
+  const { isSmall, channels, bulk } = survey(folder);
   if (!isSmall) return undefined;
   const copy = join(workspace.standIns, String(index));
-  const filter = (path: string): boolean => !channels.includes(path);
+  const filter = (path: string): boolean => !channels.includes(path) && !bulk.includes(dirname(path));
   return attempt(() => cpSync(folder, copy, { recursive: true, verbatimSymlinks: true, filter }) ?? copy);
 }
 
-function readOnly(folder: string): string[] {
+/** What is too large to copy is shown read-only in the copy, but for the folder in which tools keep their caches. */
+function bulkOf(folder: string): string[] {
+  return survey(folder).bulk.flatMap((path) => [
+    ...readOnly(path),
+    ...(lstatSync(join(path, ".cache"), { throwIfNoEntry: false })?.isDirectory()
+      ? ["--tmpfs", join(path, ".cache")]
+      : []),
+  ]);
+}
+
+function readOnly(folder: string, shownAt = folder): string[] {
   const { channels, unlisted } = survey(folder);
+  const there = (path: string): string => join(shownAt, relative(folder, path));
   return [
-    ...["--ro-bind", folder, folder],
-    ...channels.filter(existsSync).flatMap((path) => ["--ro-bind", "/dev/null", path]),
-    ...unlisted.filter(existsSync).flatMap((path) => ["--tmpfs", path]),
+    ...["--ro-bind", folder, shownAt],
+    ...channels.filter(existsSync).flatMap((path) => ["--ro-bind", "/dev/null", there(path)]),
+    ...unlisted.filter(existsSync).flatMap((path) => ["--tmpfs", there(path)]),
   ];
 }

@@ -6,10 +6,13 @@ export interface Survey {
   channels: string[];
   /** Folders that could not be listed, and so may hold either. */
   unlisted: string[];
-  /** Quick enough to copy for every trial. */
+  /** The folders of packages and history that make it too large to copy. */
+  bulk: string[];
+  /** Without those, it is quick enough to copy for every trial. */
   isSmall: boolean;
 }
 
+const BULK = ["node_modules", ".git", ".venv", "venv", "vendor", "target"];
 const SMALL = { entries: 3000, bytes: 30_000_000 };
 const surveys = new Map<string, Survey>();
 
@@ -17,22 +20,31 @@ const surveys = new Map<string, Survey>();
 export function survey(root: string): Survey {
   const known = surveys.get(root);
   if (known !== undefined) return known;
-  const found: Survey = { channels: [], unlisted: [], isSmall: true };
-  let [entries, bytes] = [0, 0];
-  const pending = [root];
-  for (let folder = pending.pop(); folder !== undefined; folder = pending.pop()) {
+  const found: Survey = { channels: [], unlisted: [], isSmall: true, bulk: [] };
+  const sizes = { all: { entries: 0, bytes: 0 }, own: { entries: 0, bytes: 0 } };
+  const fits = ({ entries, bytes }: typeof SMALL): boolean =>
+    entries <= SMALL.entries && bytes <= SMALL.bytes;
+  const pending: [folder: string, isBulk: boolean][] = [[root, false]];
+  for (let next = pending.pop(); next !== undefined; next = pending.pop()) {
+    const [folder, isBulk] = next;
     try {
       for (const entry of readdirSync(folder, { withFileTypes: true })) {
         const path = join(folder, entry.name);
-        if (entry.isDirectory()) pending.push(path);
+        const opensBulk = !isBulk && entry.isDirectory() && BULK.includes(entry.name);
+        if (opensBulk) found.bulk.push(path);
+        if (entry.isDirectory()) pending.push([path, isBulk || opensBulk]);
         else if (!entry.isFile() && !entry.isSymbolicLink()) found.channels.push(path);
-        if (found.isSmall) bytes += lstatSync(path, { throwIfNoEntry: false })?.size ?? 0;
-        found.isSmall &&= ++entries <= SMALL.entries && bytes <= SMALL.bytes;
+        for (const size of (isBulk ? [sizes.all] : [sizes.all, sizes.own]).filter(fits)) {
+          size.entries++;
+          size.bytes += lstatSync(path, { throwIfNoEntry: false })?.size ?? 0;
+        }
       }
     } catch {
       found.unlisted.push(folder);
     }
   }
+  found.isSmall = fits(sizes.own);
+  if (fits(sizes.all)) found.bulk = [];
   surveys.set(root, found);
   return found;
 }

@@ -1,12 +1,12 @@
 import { existsSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import { type Agent, agentNamed } from "../../../callers/agents.js";
-import { DIALOGUE_HOOK, GIT_HOOK_NAMES, isGitHookName } from "../../../callers/git/hooks.js";
+import { GIT_HOOK_NAMES, isGitHookName } from "../../../callers/git/hooks.js";
 import { userFolders } from "../../../callers/home.js";
 import { ANYWHERE, Finder } from "../../../discover/find/finder.js";
 import { findInFile } from "../../../discover/layouts/file.js";
 import { findInHooksFolder } from "../../../discover/layouts/git.js";
-import { findInGitSettings, whyUnplayable } from "../../../discover/layouts/git-commands.js";
+import { findInGitSettings } from "../../../discover/layouts/git-commands.js";
 import { findInUserFolder, userSite } from "../../../discover/layouts/home.js";
 import { commandsUnder } from "../../../discover/layouts/misspelt.js";
 import { findInPlugin } from "../../../discover/layouts/plugin.js";
@@ -33,12 +33,9 @@ export function findHooks(config: ConfigSource, layout: Layout): Discovery & { f
   };
 }
 
-/** A git hook that gets no stdin must still start and end. */
+/** A git hook's file goes by its name, as its staged path means nothing to the user. */
 function asRegistered(hook: FoundHook): FoundHook {
-  if (hook.caller !== "git") return hook;
-  const skipped =
-    hook.event !== DIALOGUE_HOOK && hook.skipped === whyUnplayable(hook.event) ? undefined : hook.skipped;
-  return { ...hook, command: hook.line === undefined ? hook.event : hook.command, skipped };
+  return hook.caller === "git" && hook.line === undefined ? { ...hook, command: hook.event } : hook;
 }
 
 function findInConfig(finder: Finder, agent: Agent | undefined, path: string, layout: Layout): void {

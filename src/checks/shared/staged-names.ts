@@ -1,0 +1,52 @@
+import { extname } from "node:path";
+import { HARMLESS_FILE } from "../../events/catalog.js";
+import { typedFilesIn } from "../../hook/hints/literals.js";
+import type { ScenarioEvent } from "../../model/scenario.js";
+import type { Trial } from "../../run/trial.js";
+import type { Proof } from "../proof.js";
+import { baselineOf } from "./ladder.js";
+import { obstacleIn } from "./meaning.js";
+import { tryEvent } from "./triggers.js";
+
+// A hook that works on a commit's files, with names that such hooks tend to split or fail to unquote.
+
+const LISTS_FILES = /--name-(?:only|status)|ls-files|--porcelain/;
+/** A program that misses a file, and not a hook that has a rule against such names. */
+const MISSES_FILE =
+  /no such file|not found|cannot (?:open|access|stat|find)|can't (?:open|read)|did not match|does not exist|no files match|ambiguous argument|ENOENT/i;
+const NAMES = [
+  { what: "a space in a staged file's name", name: "my notes", isWarning: false },
+  { what: "non-ASCII text in a staged file's name", name: "naïve", isWarning: true },
+];
+
+export interface LostFile {
+  trial: Trial;
+  control: Trial;
+  what: string;
+  isWarning: boolean;
+}
+
+export async function lostToStagedName(proof: Proof): Promise<LostFile[]> {
+  const { settings, source } = proof;
+  const baseline = await baselineOf(proof);
+  if (obstacleIn(baseline, settings) !== undefined) return [];
+  const staging = (name: string): ScenarioEvent => ({
+    ...proof.base.event,
+    words: { changed: [HARMLESS_FILE, ...typedFilesIn(source)].map((path) => `src/${name}${extname(path)}`) },
+  });
+  const misses = ({ stdout, stderr }: Trial): boolean => MISSES_FILE.test(stdout.text + stderr.text);
+  const names = source.some((line) => LISTS_FILES.test(line)) && !misses(baseline) ? NAMES : [];
+  for (const { what, name, isWarning } of names) {
+    const trial = await tryEvent(proof, staging(name));
+    // A loop that tests for the file first passes over it in silence, which nothing can show.
+    if (!misses(trial)) continue;
+    const control = await tryEvent(proof, staging("mynotes"));
+    if (!misses(control) && misses(await proof.repeat(trial.scenario)))
+      return [{ trial, control, what, isWarning }];
+  }
+  const deed = baseline.exitStatus === 0 ? "passed" : "refused";
+  proof.saw(
+    `${deed} the sample in a scratch repository${names.length > 0 ? ", with awkward file names too" : ""}`,
+  );
+  return [];
+}

@@ -1,0 +1,68 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import type { Command } from "commander";
+import { RULES_FILE_NAME } from "../discover/rules-file.js";
+import { causeOf } from "../discover/syntax/read.js";
+import { SCAN_OPTIONS } from "../model/options.js";
+import { casesPinning } from "../prove/pinning.js";
+import { painter } from "../report/paint.js";
+import { formatProblem } from "../report/scan-text.js";
+import { ProbeError } from "../support/errors.js";
+import { thisHost } from "../support/host.js";
+import { counted } from "../support/numbers.js";
+import { exists, isFolder } from "../support/paths.js";
+import { printable, printableJson } from "../support/printable.js";
+import { addFlags, givenOptions } from "./flags.js";
+import { interruptible } from "./interruptible.js";
+import { show } from "./output.js";
+import { scanOnTerminal } from "./scan.js";
+
+const { trust, timeout, env, explore } = SCAN_OPTIONS;
+const OPTIONS = { trust, timeout, env, explore };
+const SCHEMA = "./node_modules/hookproof/schemas/config.schema.json";
+
+export function define(command: Command): void {
+  command
+    .usage("[options] [FOLDER]")
+    .description(
+      `Scans a project, and writes a ${RULES_FILE_NAME} whose cases pin what its hooks refuse today.`,
+    )
+    .argument("[FOLDER]", "the project", ".");
+  addFlags(command, OPTIONS).action(init);
+}
+
+async function init(folder: string, _: unknown, command: Command): Promise<void> {
+  if (!isFolder(folder)) throw new ProbeError(`${folder} is not a folder`);
+  const file = join(folder, RULES_FILE_NAME);
+  if (exists(file)) throw new ProbeError(`${file} exists, and is left as it is`);
+  const options = { ...givenOptions(command, OPTIONS), config: false as const };
+  const report = await scanOnTerminal([folder], { ...options, failOn: "harm" });
+  const broken = report.problems?.find(({ severity }) => severity === "error");
+  if (broken !== undefined)
+    throw new ProbeError(
+      `nothing was written: ${formatProblem(broken, painter(false)).replace(/^error: /, "")}`,
+    );
+  const { explore: __, ...ofRun } = options;
+  const cases = await interruptible((signal) =>
+    casesPinning(report, folder, { ...ofRun, signal }, thisHost()),
+  );
+  try {
+    writeFileSync(file, printableJson({ $schema: SCHEMA, version: 1, failOn: "harm", cases }), {
+      flag: "wx",
+    });
+  } catch (error) {
+    throw new ProbeError(`cannot write ${file}: ${causeOf(error)}`);
+  }
+  const failed = report.hooks.filter(({ ok }) => !ok).length;
+  const lines = [
+    `Wrote ${file}, with ${counted(cases.length, "case")}.`,
+    ...cases.map(({ expect, name }) => `  ${expect}: ${name}`),
+    cases.length === 0
+      ? "No hook was seen to refuse anything. Add a case for what must be refused."
+      : "Read them, and keep those that you mean.",
+    failed === 0
+      ? "`probe scan` now proves them."
+      : `${counted(failed, "hook")} did not pass. \`probe scan\` says why, and \`probe scan --write-baseline\` lets that pass for now.`,
+  ];
+  show(`${lines.map(printable).join("\n")}\n`);
+}

@@ -1,0 +1,62 @@
+import { dirname, join, resolve } from "node:path";
+import { isGitHookName, takesStdin } from "../../callers/git/hooks.js";
+import { HARMLESS_FILE } from "../../events/catalog.js";
+import type { Site } from "../../model/discovery.js";
+import { isFolder, shown } from "../../support/paths.js";
+import { shellQuote } from "../../support/shell-quote.js";
+import type { Finder } from "../find/finder.js";
+import type { Node } from "../syntax/node.js";
+import { field, fieldsOf, itemsOf, textOf } from "../syntax/node.js";
+import { whyUnplayable } from "./git-commands.js";
+import { variablesOf } from "./variables.js";
+
+export const LEFTHOOK_FILE = /^\.?lefthook(?:-local)?\.(?:ya?ml|json|toml)$/;
+
+const FILE_LIST = /["']?\{(?:staged_files|push_files|all_files|files)\}["']?/g;
+
+/** Adds each job of a lefthook config, as the command line that lefthook would make of it. */
+export function findInLefthook(finder: Finder, file: string, site: Site): void {
+  const root = finder.wants("git") ? finder.read(file)?.root : undefined;
+  const scripts = textOf(field(root, "source_dir")) ?? ".lefthook";
+  for (const [event, hook] of fieldsOf(root)) {
+    if (!isGitHookName(event) || field(hook, "skip")?.value === true) continue;
+    const jobs: [script: string | undefined, job: Node][] = [
+      ...[...fieldsOf(field(hook, "commands")).values()].map((job): [undefined, Node] => [undefined, job]),
+      ...fieldsOf(field(hook, "scripts")),
+      ...jobsUnder(hook).map((job): [string | undefined, Node] => [textOf(field(job, "script")), job]),
+    ];
+    for (const [script, job] of jobs) {
+      const path = script && shellQuote(join(dirname(file), scripts, event, script));
+      const run = field(job, "run");
+      const command = textOf(run) ?? (path && `${textOf(field(job, "runner")) ?? ""} ${path} "$@"`.trim());
+      if (!command || command.includes("\0")) continue;
+      const folder = resolve(dirname(file), textOf(field(job, "root")) ?? ".");
+      const env = variablesOf(field(job, "env"));
+      finder.add({
+        ...{ command: script ?? command, line: lineOf(command, job, event), caller: "git", event, ...site },
+        origin: { file: shown(file), line: (run ?? job).line },
+        ...(Object.keys(env).length > 0 && { env }),
+        ...(folder !== site.project && finder.holds(folder) && isFolder(folder) && { cwd: folder }),
+        skipped: field(job, "skip")?.value === true ? "it is switched off" : whyUnplayable(event),
+      });
+    }
+  }
+}
+
+function jobsUnder(node: Node | undefined): Node[] {
+  return itemsOf(field(node, "jobs")).flatMap((job) => [job, ...jobsUnder(field(job, "group"))]);
+}
+
+function lineOf(command: string, job: Node, event: string): string {
+  const glob = field(job, "glob");
+  const kind = /\.\{?(\w+)/.exec(textOf(itemsOf(glob)[0] ?? glob) ?? "")?.[1];
+  const line = command
+    .replace(
+      FILE_LIST,
+      `"$(git rev-parse --show-toplevel)/${kind === undefined ? HARMLESS_FILE : `src/sample.${kind}`}"`,
+    )
+    .replace(/\{0\}/g, "$*")
+    .replace(/(?<!\$)\{([1-9])\}/g, "$$$1");
+  // lefthook reads git's list itself, unless the job asks for it.
+  return takesStdin(event) && field(job, "use_stdin")?.value !== true ? `cat >/dev/null\n${line}` : line;
+}

@@ -1,0 +1,26 @@
+import type { ValueOf } from "../support/schema.js";
+import { closed, listOf, STRING } from "../support/schema.js";
+import { option } from "./options.js";
+import { TEXT } from "./values.js";
+
+export const BASELINE_NAME = "hookproof-baseline.json";
+
+const KNOWN_FINDING = closed(
+  {
+    file: option(TEXT, "the config that registers the hook, from this file's folder"),
+    caller: STRING,
+    event: STRING,
+    command: option(STRING, "absent where the file is the hook"),
+    case: option(STRING, "the name of a case, in place of a command"),
+    code: option(TEXT, "a finding's code, or not-proven"),
+    consequence: STRING,
+  },
+  ["file", "code"],
+);
+export type KnownFinding = ValueOf<typeof KNOWN_FINDING>;
+
+/** The findings that a project has accepted for now. */
+export const BASELINE_FILE = closed({ version: { const: 1 }, findings: listOf(KNOWN_FINDING) }, [
+  "version",
+  "findings",
+]);
