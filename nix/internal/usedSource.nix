@@ -30,7 +30,7 @@ let
   isConfig =
     file:
     any (place: strings.hasInfix "/${place}/" "/${file}/") places
-    || all.${file} == "symlink" && any (place: isUnder place (baseNameOf file)) places
+    || all.${file} == "symlink" && (any (place: strings.hasInfix "/${builtins.head (strings.splitOn "/" place)}/" "/${file}/") places || match "(.*/)?(skills|commands|agents)(/.*)?" file != null)
     || match "(.*/)?(skills|commands|agents)/.*\\.md" file != null && texts.${file} != "";
 
   # Adds the files that these name, and all beside a script, which may load its neighbours.
@@ -38,9 +38,16 @@ let
     files:
     let
       # hookproof.json names the files of cases, which need not be there, and other data names no file for a hook.
-      text = textOf (sets.filterAttrs (file: _: sourceText.isScript file || isConfig file && !strings.hasPrefix "hookproof" (baseNameOf file)) files);
-      words = sets.genAttrs (strings.wordsOf text) (_: null);
-      isNamed = file: builtins.all (word: words ? ${word}) (strings.wordsOf (baseNameOf file));
+      isCode = file: match ".*\\.(md|ya?ml|json|toml)" file == null || isConfig file || strings.hasInfix ''"command"'' texts.${file};
+      inherit (sourceText.index (textOf (sets.filterAttrs (file: _: isCode file && !strings.hasPrefix "hookproof" (baseNameOf file)) files))) has;
+      # Code may leave out a module's extension, or read all of a folder. A guard's patterns often name the usual ones.
+      stemOf = file: builtins.head (strings.splitOn "[.]" (baseNameOf file) ++ [ file ]);
+      parentOf = file: baseNameOf (dirOf file);
+      isNamed =
+        file:
+        has (baseNameOf file)
+        || sourceText.isScript file && (has (stemOf file) && has (parentOf file) || has "${parentOf file}.${stemOf file}")
+        || match "[.]|app|bin|build|dist|lib|packages|src|tests?" (parentOf file) == null && has (parentOf file);
       folders = attrNames (builtins.groupBy dirOf (filter sourceText.isScript (attrNames files)));
       isBeside = file: folder: if folder == "." then dirOf file == "." && sourceText.isScript file else isUnder file folder;
       more = files // where (file: isNamed file || any (isBeside file) folders);
@@ -54,7 +61,7 @@ let
   readsItsInput = [ "bash" "coreutils" "git" "grep" "jq" "node" "perl" "python" "python3" "rg" "yq" ];
   programs = map (package: package.meta.mainProgram or package.pname or "") path;
   runners = filter (name: name != "" && !elem name readsItsInput) programs ++ (if elem "node" programs then [ "npm" "npx" ] else [ ]);
-  isWhole = any (name: strings.hasInfix "${name} " (textOf used)) runners || elem "symlink" (builtins.attrValues used);
+  isWhole = any (name: strings.hasInfix "${name} " (textOf used)) runners || elem "symlink" (builtins.attrValues used) || (sourceText.index (textOf used)).isPartial;
 
   folders = sets.genAttrs (builtins.concatMap above (attrNames used)) (_: null);
   above = file: if dirOf file == "." then [ ] else [ (dirOf file) ] ++ above (dirOf file);

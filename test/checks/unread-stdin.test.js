@@ -72,5 +72,5 @@ test.each([
   ["head -c 900 >/dev/null", "1K", /unread: +100$/],
 ])("the line that reproduces `%s` does", async (body, size, said) => {
   const [finding] = (await drain(shHook(body), { sizes: [size] })).findings;
-  expect((await execa("sh", ["-c", finding.reproduce])).stderr).toMatch(said);
+  expect((await execa("sh", ["-c", finding.reproduce], { reject: false })).stderr).toMatch(said);
 });

@@ -14,7 +14,9 @@ import {
   readStore,
 } from "../helpers/nix.js";
 
-const skills = nixPath(folderWith({ "tidy/SKILL.md": "---\nname: tidy\n---\n" }));
+const skills = nixPath(
+  folderWith({ "tidy/SKILL.md": "---\nname: tidy\n---\n", "tidy/scripts/compiled": "\0" }),
+);
 const PARTS = `
   guard = mkHook {
     name = "guard";
@@ -65,11 +67,20 @@ describe.skipIf(lacksNix)("a home with the module", () => {
     const checksOf = (given) => `(map (check: check.drvPath) (generation { ${given} }).checks)`;
     const [before, other, read] = await evaluate(
       within(
-        `[ ${["", 'variables.THEME = "dark"; files = vimrc;', 'variables.FORBIDDEN = "-f";'].map(checksOf).join(" ")} ]`,
+        `[ ${["", 'variables.THEME = "dark"; variables.ABSENT = /absent; files = vimrc;', 'variables.FORBIDDEN = "-f";'].map(checksOf).join(" ")} ]`,
       ),
     );
     expect(other).toEqual(before);
     expect(read).not.toEqual(before);
+  });
+
+  test("gives a hook whose source cannot be read every variable but those of a terminal", async () => {
+    const job = await evaluate(
+      within(
+        `(builtins.head (generation { variables.EDITOR = "vim"; settings.hooks = onEvent "Stop" [ "\${executable "opaque" ""}" ]; }).checks).proofs.Stop-1.job`,
+      ),
+    );
+    expect(JSON.parse(job).env).toEqual({ FORBIDDEN: "--force" });
   });
 
   test("warns where it proves no hook, and on macOS without a sandbox", async () => {
@@ -91,7 +102,7 @@ describe.skipIf(lacksNix)("a home with the module", () => {
       within(`{
         held = generation { own.cases = [ force ]; };
         switchedOff = generation { own.cases = [ force ]; settings.disableAllHooks = true; };
-        bareProfile = generation { own.cases = [ force ]; files.".claude-work/settings.json".source = builtins.toFile "s.json" (builtins.toJSON { hooks = onEvent "Stop" [ "cat" ]; }); };
+        bareProfile = generation { own.cases = [ force ]; files.".claude-work/settings.json".source = builtins.toFile "s.json" "{}"; };
         bad = generation { own.cases = [ (force // { expect = "block"; }) ]; };
         report = (modules.home (options { own.cases = [ force ]; })).report;
       }`),

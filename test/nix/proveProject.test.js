@@ -1,4 +1,4 @@
-import { readFileSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { json, lacksSandbox, scanJson } from "../discover/support.js";
@@ -11,6 +11,7 @@ import {
   lacksNix,
   nixOnFlake,
   nixPath,
+  onDisk,
   readStore,
   source,
 } from "../helpers/nix.js";
@@ -21,8 +22,8 @@ const FILES = {
   ".codex/hooks.json": json(hooks('/bin/bash "$(git rev-parse --show-toplevel)/tools/log.sh"')),
   "hookproof.json": json({ version: 1, hooks: [{ sizes: ["1K"] }] }),
   "tools/log.sh":
-    '#!/usr/bin/env bash\nset -e\ncd "$(dirname "$0")/.."\n. tools/lib\ncat header.txt - >>turns.log\n',
-  "tools/lib": "",
+    '#!/usr/bin/env bash\nset -e\ncd "$(dirname "$0")/.."\n. tools/lib.sh\ncat header.txt - >>turns.log\n',
+  "tools/lib.sh": "",
   "header.txt": "",
   "src/app.js": "",
 };
@@ -42,12 +43,22 @@ describe.skipIf(lacksNix)("proveProject", () => {
       {},
       { "src/app.js": "1", "src/new/b.js": "", "README.md": "" },
       { "header.txt": "1" },
-      { "tools/lib": ":" },
+      { "tools/lib.sh": ":" },
     ];
     const [before, ...others] = await evaluate(
       `map (proof: proof.drvPath) [ ${edits.map((files) => `(${proofOf(files)})`).join(" ")} ]`,
     );
     expect(others.map((path) => path === before)).toEqual([true, false, false]);
+  });
+
+  test("is given what code loads by its stem, and everything where a hook cannot be read", async () => {
+    const given = async (files) => {
+      const job = await evaluate(`(${proofOf(files)}).job`);
+      return readdirSync(onDisk(JSON.parse(job).src), { recursive: true });
+    };
+    const loads = { "tools/lib.sh": "node -e 'require(\"../rules/shell\")'", "rules/shell.js": "" };
+    expect(await given(loads)).toContain("rules/shell.js");
+    expect(await given({ "tools/compiled": "\0" })).toContain("src/app.js");
   });
 
   test("is the check of the flake-parts module", async () => {

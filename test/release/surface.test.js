@@ -10,8 +10,10 @@ import { shHook } from "../helpers/files.js";
 // Programs are written against all of this. Add to these lists; never take away.
 const FLAGS = {
   "": "--shell --checks --size --caller --event --matcher --payload --expect --fail-on --ignore --env --env-case --timeout --cwd --real-home --real-env --isolate --find-interpreter --no-source-hints --explore --format --receipt",
-  scan: "--list --user --caller --trust --config --no-config --jobs --checks --fail-on --size --env --timeout --no-source-hints --explore --format",
+  scan: "--list --verbose --user --caller --trust --config --no-config --jobs --only --write-baseline --real --checks --fail-on --size --env --timeout --no-source-hints --explore --format",
   run: "--command --read --write --content --prompt --commit-message --event --payload --only --user --caller --trust --config --env --timeout --no-config --format",
+  init: "--trust --timeout --env --explore",
+  explain: "",
   wrap: "--output --force --relative --cap --idle-seconds --no-idle --fail-closed",
   audit:
     "--require --recursive --file --expr --nix --format --arg --argstr --impure --include --inputs-from --no-write-lock-file --offline --option --override-input --refresh --show-trace --store",
@@ -21,6 +23,8 @@ const PAGES = {
   "": "probe",
   scan: "scan",
   run: "cases",
+  init: "scan",
+  explain: "reports",
   wrap: "wrap",
   audit: "audit",
   caller: "caller-command",
@@ -63,8 +67,8 @@ test("the report's properties", () => {
   const { properties, definitions } = readJson("schemas/report.schema.json");
   const namesOf = (schema) => Object.keys(schema.properties).join(" ");
   expect([{ properties }, definitions.hook, definitions.finding, definitions.trial].map(namesOf)).toEqual([
-    "version ok hooks cases problems",
-    "command case ok status reason missingPrograms checks caller event matcher origin isolated interpreter control seen findings trials notes",
+    "version ok hooks cases real configs problems",
+    "command case ok status reason missingPrograms checks caller event matcher origin isolated interpreter control seen findings trials notes triggers ms",
     "code severity message consequence effect fix reproduce fromBytes env stderr waiver",
     "bytes writerStatus unreadBytes exitStatus stdin pacing env guessed secondRun",
   ]);

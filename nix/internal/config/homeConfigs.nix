@@ -108,7 +108,10 @@ let
       gitSettings = git.settings;
     };
     without = filter isWaived searched;
-    mayHaveHooks = isElsewhere || any mayHaveHooks mustRead;
+    mayHaveHooks =
+      git.settings != [ ]
+      || any (strings.hasPrefix "${builtins.storeDir}/") (gitFolders ++ builtins.attrValues moved)
+      || any (target: mayHaveHooks target || any (folder: isWithin target (fromHome folder) || isWithin (fromHome folder) target) gitFolders) mustRead;
   };
 in
 {

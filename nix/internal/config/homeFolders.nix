@@ -10,6 +10,9 @@ let
   inherit (builtins) any elem filter;
 
   agents = filter (name: callers.agents ? ${name}) callers.names;
+  # A plugin's folder, and a project's, whose hooks run nowhere else.
+  notProfiles = [ "." "hooks" ] ++ map (caller: callers.agents.${caller}.home.folder) agents;
+  names = builtins.concatMap (caller: callers.agents.${caller}.home.files) agents;
   isKnown = target: any (folder: strings.hasPrefix "${folder}/" "${target}/") known;
   isNamedFor = caller: folder: strings.hasInfix caller (baseNameOf folder);
   takes = target: caller: elem (baseNameOf target) callers.agents.${caller}.home.files;
@@ -21,11 +24,11 @@ let
       folder = dirOf target;
       takers = filter (takes target) agents;
       text = sourceText.of target file.source;
-      score = caller: builtins.length (filter (event: strings.hasInfix ''"${event}"'' text) (strings.splitOn " " callers.agents.${caller}.events));
+      score = caller: builtins.length (filter (event: strings.hasInfix event text) (strings.splitOn " " callers.agents.${caller}.events));
       byEvents = builtins.sort (a: b: score a > score b) (filter (caller: score caller > 0) takers);
-      fitting = filter (caller: isNamedFor caller folder) takers ++ (if strings.hasInfix ''"hooks"'' text then byEvents else [ ]);
+      fitting = filter (caller: isNamedFor caller folder) takers ++ (if strings.hasInfix "hooks" text then byEvents else [ ]);
     in
-    sets.optional (takers != [ ] && !elem (baseNameOf folder) [ "." "hooks" ] && fitting != [ ]) {
+    sets.optional (takers != [ ] && !elem (baseNameOf folder) notProfiles && fitting != [ ]) {
       caller = builtins.head fitting;
       inherit folder;
     };
@@ -33,10 +36,12 @@ let
   ofFolder =
     folder: { source, ... }:
     let
-      holdsConfig = caller: any (name: builtins.pathExists (source + "/${name}")) callers.agents.${caller}.home.files;
+      path = if builtins.isPath source then source else builtins.unsafeDiscardStringContext "${source}";
+      isFolder = (builtins.isPath source || builtins.isString source && !sourceText.isOpaque source) && sourceText.typeOf path != "regular";
+      inside = name: if builtins.isPath source then source + "/${name}" else "${source}/${name}";
     in
-    map (caller: { inherit caller folder; }) (
-      filter (caller: isNamedFor caller folder && builtins.isPath source && sourceText.typeOf source == "directory" && holdsConfig caller) agents
+    builtins.concatMap (name: ofFile "${folder}/${name}" { source = inside name; }) (
+      filter (name: isFolder && builtins.pathExists (path + "/${name}")) names
     );
 
   all = sets.concatMapAttrs (target: file: if isKnown target then [ ] else ofFile target file ++ ofFolder target file) files;

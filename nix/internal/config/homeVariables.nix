@@ -40,9 +40,13 @@ in
 {
   expand = expand [ ];
   # A trial has its own of these, and only a shell can work out a value that still has a sign of one.
-  plain = sets.filterAttrs (_: value: builtins.match ".*[$`].*" value == null) (
-    removeAttrs (valuesOf (builtins.attrNames given)) [ "HOME" "PATH" "TMPDIR" ]
-  );
+  plain = builtins.mapAttrs (
+    name: value:
+    let
+      text = expand [ name ] (toString value);
+    in
+    if builtins.match ".*[$`].*" text == null then text else null
+  ) (removeAttrs given [ "HOME" "PATH" "TMPDIR" ]);
   ofAgents = valuesOf callers.variables;
   ofXdg = valuesOf [ "XDG_CONFIG_HOME" "XDG_DATA_HOME" ];
 }

@@ -94,7 +94,7 @@ in
       ofCases = sets.optional (own.cases ++ agents != [ ]) casesHold;
 
       listings = map (one: one.listing) proven ++ map (receipt: { name = "cases"; receipts = [ receipt ]; waived = { }; }) ofCases;
-      provesHook = one: one.listing.receipts != [ ] && one.given.mayHaveHooks or true;
+      provesHook = one: one.listing.receipts != [ ] && one.mayHaveHooks && one.given.mayHaveHooks or true;
     in
     if unlisted != [ ] then
       throw "hookproof: programs.hookproof.homeFiles: home.file has nothing at `${builtins.head unlisted}`."

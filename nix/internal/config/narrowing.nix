@@ -18,45 +18,58 @@ let
   texts = builtins.mapAttrs (target: file: sourceText.of target file.source) files;
   textOf = some: toString (attrValues (builtins.intersectAttrs some texts));
   isUnder = target: folder: strings.hasPrefix "${folder}/" "${target}/";
-  tailOf = target: if dirOf target == "." then target else "${baseNameOf (dirOf target)}/${baseNameOf target}";
+  where = test: sets.filterAttrs (target: _: test target) files;
 
   # Adds what these files, and `text`, name.
   withNamed =
     text: some:
     let
-      whole = "${text} ${textOf some}";
+      inherit (sourceText.index "${text} ${textOf some}") has;
+      isNamed = target: has (baseNameOf target) && (dirOf target == "." || has (baseNameOf (dirOf target)));
     in
-    some // sets.filterAttrs (target: _: any (isUnder target) listed || strings.hasInfix (tailOf target) whole) files;
-in
-{
-  # What the commands name, and what lies beside that.
-  filesForCommands =
-    commands:
+    some // where (target: any (isUnder target) listed || isNamed target);
+
+  withNeighbours =
+    some:
     let
-      words = sets.genAttrs (builtins.concatMap strings.wordsOf commands) (_: null);
-      isNamed = target: builtins.all (word: words ? ${word}) (strings.wordsOf (baseNameOf target));
-      folders = attrNames (builtins.groupBy dirOf (filter isNamed (attrNames files)));
+      folders = attrNames (builtins.groupBy dirOf (attrNames some));
       isBeside =
         target: folder: strings.hasPrefix "${folder}/" target && (strings.hasInfix "/" folder || sourceText.isScript target);
     in
-    withNamed "" (sets.filterAttrs (target: _: isNamed target || any (isBeside target) folders) files);
+    some // where (target: any (isBeside target) folders);
 
-  # Where only a build can tell the commands, any script may be one of them.
+  namedBy =
+    text:
+    let
+      inherit (sourceText.index text) has;
+    in
+    where (target: has (baseNameOf target));
+
+  # They set up a terminal or a desktop, which no hook has.
+  isForPeople = name: builtins.match "EDITOR|VISUAL|BROWSER|TERMINAL|TERM.*|.*PAGER|LESS.*|MAN.*|LS_COLORS|LOCALE_ARCHIVE.*|NIXOS_OZONE_WL|(BAT|FZF|GTK2?|MOZ|NH|QT|STARSHIP|XCURSOR)_.*" name != null;
+in
+{
+  # What the commands name, and what lies beside that.
+  filesForCommands = commands: withNamed "" (withNeighbours (namedBy (toString commands)));
+
+  # Where only a build can tell the commands, they are among what the config and the agents' folders name.
   filesForWhole =
     text:
     let
-      isPlaced = target: any (place: isUnder target place || isUnder place target) places;
-      mayRun = target: file: sourceText.isScript target || file.executable == true || strings.hasInfix "/bin/" "/${target}/";
+      placed = where (target: any (place: isUnder target place || isUnder place target) places);
+      isHidden = any (file: sourceText.isOpaque file.source) (attrValues placed);
+      mayRun = target: sourceText.isScript target || files.${target}.executable == true || strings.hasInfix "/bin/" "/${target}/";
+      named = withNamed text (placed // namedBy text // (if isHidden then where mayRun else { }));
     in
-    withNamed text (withNamed text (sets.filterAttrs (target: file: isPlaced target || mayRun target file) files));
+    withNamed "" (withNeighbours (removeAttrs named (attrNames placed)) // placed);
 
   variablesFor =
     text: { homeFiles, path, ... }:
     let
       own = "${text} ${textOf homeFiles}";
-      scripts = filter (package: package ? text || package ? readsVariables) path;
-      called = filter (package: strings.hasInfix (package.meta.mainProgram or package.name) own) scripts;
-      whole = toString ([ own ] ++ map (sourceText.of "") called);
+      inOwn = sourceText.index own;
+      called = filter (package: (package ? text || package ? readsVariables) && inOwn.has (package.meta.mainProgram or package.name)) path;
+      whole = if called == [ ] then inOwn else sourceText.index (toString ([ own ] ++ map (sourceText.of "") called));
     in
-    sets.filterAttrs (name: _: strings.hasInfix name whole) variables;
+    sets.filterAttrs (name: value: (whole.has name || whole.isPartial && !isForPeople name) && value != null) variables;
 }

@@ -99,7 +99,9 @@ let
     else if isValues then sourceText.inCommand (builtins.toJSON settings)
     else sourceText.of fileName settings;
   usedFiles =
-    if parts == null then
+    if parts == null && !isValues && sourceText.isOpaque settings then
+      homeFiles
+    else if parts == null then
       removeAttrs (narrow.filesForWhole wholeText) without
     else
       narrow.filesForCommands (map (part: part.command) parts);
@@ -192,5 +194,6 @@ in
 {
   inherit facts isWaived listing wholeInputs;
   config = about // content;
+  mayHaveHooks = parts != null || caller == "git" || isValues || sourceText.isOpaque settings || strings.hasInfix "hooks" wholeText || strings.hasInfix "command" wholeText;
   result = bound // { report = verdictList [ listing ]; };
 }

@@ -3,7 +3,7 @@
 /** How the user has called hookproof. The library's options go by the names of its command. */
 export type Front = "probe" | "scan" | "nix";
 
-const PHRASES = {
+export const ADVICE = {
   timeout: { probe: "--timeout", scan: "--timeout", nix: "`timeout`" },
   event: { probe: "--event", scan: "the event", nix: "`event`" },
   envCase: { probe: "--env-case NAME=VALUE", scan: '"envCases" in hookproof.json', nix: "`envCases`" },
@@ -23,6 +23,6 @@ const PHRASES = {
   },
 } satisfies Record<string, Record<Front, string>>;
 
-export function adviceOn(topic: keyof typeof PHRASES, { front }: { front: Front }): string {
-  return PHRASES[topic][front];
+export function adviceOn(topic: keyof typeof ADVICE, { front }: { front: Front }): string {
+  return ADVICE[topic][front];
 }

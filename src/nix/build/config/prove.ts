@@ -33,7 +33,7 @@ export async function proveJob(job: ConfigJob, layout: Layout): Promise<Report> 
   const all = job.configs.flatMap((config) => registrationsOf(config, job, layout, problems));
   const results: CaseResults = { records: [], reports: [], problems, judged: [] };
   const agents = agentsIn(job.agents);
-  if (job.cases.length > 0) await proveInSessions(casesOfJob(job.cases), all, proving, results);
+  if (job.cases.length > 0) await proveInSessions(casesOfJob(job.cases), job.configs, all, proving, results);
   const registrations =
     job.cases.length > 0 && agents === undefined ? all.filter(({ decided }) => decided) : all;
   const reports = await proveRegistered(registrations, proving);
@@ -60,17 +60,24 @@ export async function proveJob(job: ConfigJob, layout: Layout): Promise<Report> 
 /** A second profile is a session of its own, whose guards stand in for no other's. */
 async function proveInSessions(
   cases: readonly Case[],
+  configs: readonly ConfigSource[],
   all: readonly Placed[],
   proving: Proving,
   results: CaseResults,
 ): Promise<void> {
   const plain = all.filter(({ profile }) => profile === undefined);
-  const profiles = new Set(all.flatMap(({ profile }) => profile ?? []));
+  const profiles = new Map(
+    configs.flatMap(({ caller, profile, profiles: more = [] }) =>
+      [...more, ...(caller && profile ? [{ caller, folder: profile }] : [])].map(
+        (one) => [one.folder, one.caller] as const,
+      ),
+    ),
+  );
   if (plain.length > 0 || profiles.size === 0) await proveCases(cases, plain, proving, results);
-  for (const name of profiles) {
+  for (const [name, caller] of profiles) {
     const own = all.filter(({ profile }) => profile === name);
     const named = cases.map((one) => ({ ...one, name: `${one.name}, in ${name}` }));
-    await proveCases(named, own, proving, results, { only: own[0]?.hook.caller });
+    await proveCases(named, own, proving, results, { only: caller, setUp: [caller] });
   }
 }
 

@@ -1,0 +1,87 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { execa } from "execa";
+import { describe, expect, test } from "vitest";
+import { json, lacksSandbox, linesOf, rowOf, scanJson } from "../discover/support.js";
+import { folderWith } from "../helpers/files.js";
+import { findingsOf } from "../helpers/probe.js";
+
+async function repository(files, ...settings) {
+  const folder = folderWith(files);
+  await execa("git", ["init", "--quiet", "--template="], { cwd: folder });
+  for (const setting of settings) await execa("git", ["config", ...setting], { cwd: folder });
+  return folder;
+}
+const sh = (body) => `#!/bin/sh\n${body}\n`;
+const STAGED = "git diff --cached --name-only";
+
+describe.skipIf(lacksSandbox).concurrent("a hook of a commit", () => {
+  test.for([
+    [
+      ".git/hooks/pre-commit",
+      sh(`for f in $(${STAGED}); do cat "$f" || exit 1; done`),
+      ["error content-sensitive"],
+    ],
+    [".git/hooks/pre-commit", sh(`${STAGED} -z | xargs -0 cat`), []],
+    [
+      ".githooks/pre-commit",
+      sh(`if ${STAGED} | grep " "; then echo "No spaces in names." >&2; exit 1; fi`),
+      [],
+    ],
+    [".githooks/commit-msg", sh('grep -q "^JIRA-" "$1" || { echo "Name a ticket." >&2; exit 1; }'), []],
+    [".husky/pre-commit", "function check { true; }\n", ["error crashes"]],
+    [".husky/pre-commit", sh('. "$(dirname "$0")/_/husky.sh"\ntest -n "$(git diff --cached)"'), []],
+    ["lefthook.yml", "pre-commit:\n  jobs:\n    - run: if then\n", ["error crashes"]],
+    [
+      "lefthook.yml",
+      'pre-commit:\n  commands:\n    go:\n      glob: "*.go"\n      run: test -f {staged_files}\n',
+      [],
+    ],
+  ])("in %s: %j", async ([file, text, expected]) => {
+    const { hooks, exitCode } = await scanJson(await repository({ [file]: text }));
+    expect([hooks.map(findingsOf), exitCode]).toEqual([[expected], expected.length]);
+    if (expected.length === 0)
+      expect(hooks[0].seen).toEqual([expect.stringMatching(text.includes("JIRA") ? /^refused/ : /^passed/)]);
+  });
+
+  test.for([[[]], [["--trust"]]])(
+    "finds staged files, and leaves the real repository alone: %j",
+    async ([flags]) => {
+      const project = await repository({
+        ".githooks/pre-commit": sh(`${STAGED} | grep -q notes && git tag seen`),
+      });
+      const { hooks } = await scanJson(project, flags);
+      expect([hooks[0].seen, existsSync(join(project, ".git/refs/tags/seen"))]).toEqual([
+        [expect.stringMatching(/^passed/)],
+        false,
+      ]);
+    },
+  );
+
+  test("is husky's own file and not its stub, or a command in git's config", async () => {
+    const files = {
+      ".husky/_/pre-push": sh("exit 0"),
+      ".husky/_/commit-msg": sh("exit 0"),
+      ".husky/commit-msg": "true\n",
+    };
+    const settings = [
+      ["core.hooksPath", ".husky/_"],
+      ["hook.mine.command", "test -f"],
+      ["hook.mine.event", "commit-msg"],
+    ];
+    const cases = json({ version: 1, cases: [{ commitMessage: "x", expect: "allow" }] });
+    const { hooks, exitCode } = await scanJson(
+      await repository({ ...files, "hookproof.json": cases }, ...settings),
+    );
+    expect([hooks.map(rowOf), exitCode]).toEqual([
+      [".git/config:1 git commit-msg", ".husky/commit-msg:1 git commit-msg"],
+      0,
+    ]);
+  });
+});
+
+test("where no hook is found, the files that look like configs are named", async () => {
+  const config = json({ hooks: { Stop: [{ hooks: [{ type: "command", command: "true" }] }] } });
+  const { problems } = await scanJson(folderWith({ "samples/log/hooks.json": config }));
+  expect(linesOf(problems)).toEqual([expect.stringContaining("probe scan samples/log/hooks.json")]);
+});
