@@ -4,6 +4,7 @@ import { createServer } from "node:net";
 import { execaSync } from "execa";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { isolationProblem } from "../../../src/run/sandbox/available.js";
+import { grouped, json, scanJson } from "../../discover/support.js";
 import { runProbe } from "../../helpers/cli.js";
 import { folderWith } from "../../helpers/files.js";
 import { findingsOf } from "../../helpers/probe.js";
@@ -96,6 +97,24 @@ describe.skipIf(skipUnless(problem === undefined, problem))("isolation", () => {
       reached: [false, false, false],
     });
     await expect.poll(sleepers, { timeout: 10_000 }).toEqual([]);
+  });
+
+  test("without overlays, a hook beside a large node_modules loads its packages and writes in the project", async () => {
+    const filler = Array.from({ length: 3100 }, (_, index) => [`node_modules/many/${index}.js`, ""]);
+    const project = folderWith({
+      ...Object.fromEntries(filler),
+      "node_modules/rules/index.js": "exports.isForbidden = (text) => text.includes('--force');",
+      "guard.cjs": `const { readFileSync, writeFileSync } = require("node:fs");
+        const event = readFileSync(0, "utf8");
+        writeFileSync(__dirname + "/last.log", "seen");
+        if (require("rules").isForbidden(event)) { console.error("No."); process.exitCode = 2; }`,
+      ".claude/settings.json": grouped("PreToolUse", 'node "$CLAUDE_PROJECT_DIR"/guard.cjs'),
+      "hookproof.json": json({ version: 1, cases: [{ command: "git push --force", expect: "deny" }] }),
+    });
+    const env = { HOOKPROOF_TOOLS_PATH: folderWith({ bwrap: WITHOUT_OVERLAYS }) };
+    const { hooks, cases } = await scanJson(project, ["--size", "1K", "--no-source-hints"], { env });
+    expect([...hooks, ...cases].map(({ status }) => status)).toEqual(["passed", "passed"]);
+    expect(existsSync(`${project}/last.log`)).toBe(false);
   });
 
   test("under --trust the same hook does each", async () => {
