@@ -12,8 +12,8 @@ const project = (test) => ({
   test: { testTimeout: 120_000, hookTimeout: 240_000, ...test },
 });
 
-// From scripts/setup-nix-2.26.sh.
-const secondNix = fileURLToPath(new URL(".cache/nix-2.26", import.meta.url));
+// From scripts/setup-nix-2.34.sh.
+const secondNix = fileURLToPath(new URL(".cache/nix-2.34", import.meta.url));
 
 export default defineConfig({
   test: {
@@ -22,8 +22,9 @@ export default defineConfig({
     projects: [
       project({ name: "main", include: ["test/**/*.test.js"] }),
       project({
-        name: "nix-2.26",
-        include: ["test/nix/*.test.js", "test/nix/audit/*.test.js"],
+        name: "nix-2.34",
+        // Only these depend on Nix's version.
+        include: ["test/nix/{arguments,flakes,keeping,proveProject}.test.js", "test/nix/audit/*.test.js"],
         env: {
           HOOKPROOF_NIX: `${secondNix}/nix`,
           HOOKPROOF_NIX_ROOT: `${secondNix}/root`,

@@ -12,7 +12,7 @@ const launch = nixLaunch();
 
 /** For `skipIf`. */
 export const lacksNix = launch.program.includes("/")
-  ? skipUnless(existsSync(launch.program), `${launch.program} is missing; see scripts/setup-nix-2.26.sh`)
+  ? skipUnless(existsSync(launch.program), `${launch.program} is missing; see scripts/setup-nix-2.34.sh`)
   : lacks(launch.program);
 
 /** For `skipIf`, on a slow test that one version of Nix is enough for. */
@@ -58,11 +58,13 @@ export function copyOfSource() {
   return folder;
 }
 
-/** Runs `nix`, and gives its `log` whether or not it fails. */
+/** Runs `nix`, and gives its `log` whether or not it fails. It throws if Nix calls anything deprecated. */
 export async function nix(args) {
   const options = { env: launch.env, reject: false, stdin: "ignore" };
   const { failed, stdout, stderr, message } = await execa(launch.program, args, options);
-  return { ok: !failed, stdout, log: stripVTControlCharacters(stderr || message || "") };
+  const log = stripVTControlCharacters(stderr || message || "");
+  if (/^warning: .*deprecated/m.test(log)) throw new Error(`nix ${args.join(" ")}\n${log}`);
+  return { ok: !failed, stdout, log };
 }
 
 async function nixJson(args) {
@@ -141,9 +143,9 @@ async function isAtLeast(major, minor) {
 
 // A failed build can leave its output on disk, so ask Nix.
 async function validPaths(paths) {
-  const info = await nixJson(["path-info", "--json", "--all"]);
-  const valid = Array.isArray(info) ? info.map(({ path }) => path) : Object.keys(info);
-  return new Set(valid.filter((path) => paths.includes(path)));
+  const { ok, stdout, log } = await nix(["path-info", "--all"]);
+  if (!ok) throw new Error(log);
+  return new Set(stdout.split("\n").filter((path) => paths.includes(path)));
 }
 
 /** Where a store path is on this machine. */

@@ -19,7 +19,8 @@ const checkExample = (project) =>
   nixOnFlake(["flake", "check", `path:${project}/examples/dotfiles`], { hookproof: source });
 
 describe.skipIf(lacksNix || lacks("direnv", "jq", "shellcheck", "tmux"))("flakes", () => {
-  test("nix flake check passes for the project", async () => {
+  // In an empty store it also fetches and bundles the probe.
+  test("nix flake check passes for the project", { timeout: 400_000 }, async () => {
     const project = copyOfSource();
     // Nix 2.8 looks for a template in /nix/store even when its store is in another folder.
     if (onDisk("") !== "" && !isSecondNix) {

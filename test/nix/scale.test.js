@@ -1,16 +1,7 @@
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { folderWith } from "../helpers/files.js";
-import {
-  buildEach,
-  evaluate,
-  isSecondNix,
-  lacksNix,
-  nix,
-  nixOn,
-  readDerivation,
-  readStore,
-} from "../helpers/nix.js";
+import { buildEach, evaluate, lacksNix, nix, nixOn, readDerivation, readStore } from "../helpers/nix.js";
 
 // A quarter each by store path, bare name, home path and inline. `changed` gets other bytes.
 const hundred = (changed) => `let
@@ -40,8 +31,7 @@ describe.skipIf(lacksNix)("a config of 100 hooks", () => {
     expect(changed).toEqual([["Stop-2"], ["Stop-31"], ["Stop-61"], ["Stop-100"]]);
   });
 
-  // It takes a hundred builds, so it is made for one Nix only.
-  test.for(isSecondNix ? [] : [100])("and Nix then runs that one alone", { timeout: 400_000 }, async () => {
+  test("and Nix then runs that one alone", { timeout: 400_000 }, async () => {
     const { before } = await buildEach(`{ before = ${hundred(100)}; }`);
     expect(before.built, before.wholeLog).toBe(true);
     const { after } = await buildEach(`{ after = ${hundred(60)}; }`);

@@ -3,7 +3,7 @@ import { basename, dirname, join, resolve } from "node:path";
 import { attempt, ProbeError } from "../../../support/errors.js";
 import { isJsonObject, tryParseJson } from "../../../support/json.js";
 import { splitStorePath } from "../drv/paths.js";
-import type { Nix } from "./run.js";
+import { type Nix, runEither } from "./run.js";
 
 const LINK_LIMIT = 40;
 
@@ -35,7 +35,8 @@ export function followToStore(path: string): { top: string; rest: string } | und
 export async function deriverOf(nix: Nix, onDisk: string): Promise<{ path: string; deriver: string }> {
   const storeDir = await nix.run(["eval", "--raw", "--expr", "builtins.storeDir"]);
   const path = storeDir.ok ? join(storeDir.stdout, basename(onDisk)) : onDisk;
-  const result = await nix.run(["path-info", "--json", "--option", "substitute", "false"], [path]);
+  const earlier = ["path-info", "--json", "--option", "substitute", "false"];
+  const result = await runEither(nix, { today: [...earlier, "--json-format", "1"], earlier }, [path]);
   if (!result.ok) throw new ProbeError(`cannot look up ${path} in the store:\n${result.log}`);
   // A list up to Nix 2.18, then an object by path.
   const [info] = Object.values(tryParseJson(result.stdout) ?? {});

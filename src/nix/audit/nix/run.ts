@@ -13,6 +13,7 @@ export interface Nix {
 }
 
 const LOG_LINES = 30;
+const UNKNOWN_WORD = /unrecognised flag|is not a recognised command/;
 /** The other flags are for `nix eval` alone. */
 const FOR_EVERY_COMMAND = ["--offline", "--option", "--store"];
 
@@ -89,6 +90,16 @@ export function nixFor({ nix: program = "nix", nixArgs = [], signal }: AuditOpti
       return { ok: false, log: lastLines(result.stderr ?? "") || ending };
     },
   };
+}
+
+/** Runs a command as today's Nix spells it, or else as the releases do that know no such spelling. */
+export async function runEither(
+  nix: Nix,
+  spellings: { today: readonly string[]; earlier: readonly string[] },
+  operands?: readonly string[],
+): Promise<NixResult> {
+  const result = await nix.run(spellings.today, operands);
+  return result.ok || !UNKNOWN_WORD.test(result.log) ? result : nix.run(spellings.earlier, operands);
 }
 
 /** Nix puts the cause after the trace. */

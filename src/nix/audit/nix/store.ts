@@ -6,7 +6,7 @@ import { exists } from "../../../support/paths.js";
 import { readStart } from "../../../support/read-start.js";
 import { type Derivation, outputPath, parseDerivation } from "../drv/derivation.js";
 import { pathWithin, splitStorePath } from "../drv/paths.js";
-import type { Nix } from "./run.js";
+import { type Nix, runEither } from "./run.js";
 
 export const DRV_SIZE_LIMIT = 32_000_000;
 
@@ -58,7 +58,7 @@ export class Store {
       const text = readIfPresent(file);
       if (text !== undefined) return text;
     }
-    this.setting ??= this.nix.run(["show-config"]).then(
+    this.setting ??= runEither(this.nix, { today: ["config", "show"], earlier: ["show-config"] }).then(
       (result) => (result.ok && /^store = (.*)$/m.exec(result.stdout)?.[1]) || "",
       (error: unknown) => {
         throw error instanceof ProbeError

@@ -1,14 +1,14 @@
 #!/usr/bin/env bash
-# Unpacks Debian 13's Nix 2.26 and its libraries into .cache/nix-2.26, for the tests.
+# Unpacks Debian forky's Nix 2.34 and its libraries into .cache/nix-2.34, for the tests.
 # apt works on a state of its own there, so this needs no root and installs no system package.
 set -euo pipefail
 cd "$(dirname "$0")/.."
-folder=$PWD/.cache/nix-2.26
+folder=$PWD/.cache/nix-2.34
 
-is_installed() { [[ $("$folder/nix" --version 2>/dev/null) == *" 2.26."* ]]; }
+is_installed() { [[ $("$folder/nix" --version 2>/dev/null) == *" 2.34."* ]]; }
 
 fail() {
-  echo "Cannot set up Nix 2.26: $1" >&2
+  echo "Cannot set up Nix 2.34: $1" >&2
   exit 2
 }
 
@@ -34,11 +34,11 @@ is_installed && exit
 mirror=$(debian_mirror)
 [[ -n $mirror ]] || fail "apt's sources name no Debian mirror."
 
-echo "Unpacking Nix 2.26 from Debian 13 into $folder" >&2
+echo "Unpacking Nix 2.34 from Debian forky into $folder" >&2
 rm -rf "$folder/apt" "$folder/files"
 mkdir -p "$folder"/apt/{lists,archives}/partial "$folder/files"
 : >"$folder/apt/status"
-echo "deb [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg target=Packages] $mirror trixie main" \
+echo "deb [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg target=Packages] $mirror forky main" \
   >"$folder/apt/sources.list"
 private_apt update
 private_apt install -y --download-only --no-install-recommends nix-bin
@@ -55,4 +55,4 @@ for loader in "$usr"/lib/*-linux-gnu/ld-linux-*.so.?; do
 done
 WRAPPER
 chmod +x "$folder/nix"
-is_installed || fail "what was unpacked does not run as Nix 2.26: $("$folder/nix" --version 2>&1)"
+is_installed || fail "what was unpacked does not run as Nix 2.34: $("$folder/nix" --version 2>&1)"
