@@ -6,7 +6,7 @@
 }@arguments:
 let
   shared = import ./options.nix lib;
-  proofs = (import ../internal/scope.nix pkgs).homeProofs config (arguments.osConfig or null);
+  proofs = (import ../internal/scope.nix pkgs).homeProofs config (import ./nixSettings.nix (arguments.osConfig or null));
 in
 {
   options.programs.hookproof = shared.ofMachine // {

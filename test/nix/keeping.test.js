@@ -131,4 +131,37 @@ describe.skipIf(lacksNix)("the modules of NixOS and nix-darwin", () => {
     ).toEqual(["sound"]);
     expect(built.deaf.wholeLog).toContain("/etc/claude-code/hook (claude Stop): error[unread-stdin]");
   });
+
+  test("leave `nix.settings` alone where nix-darwin does not manage Nix, as does a home inside it", async () => {
+    const warnings = await evaluate(`let
+      onMac = modulesOn "aarch64-darwin";
+      nix = { enable = false; settings = throw "accessed when nix.enable is off"; };
+      programs.hookproof.enable = true;
+    in [
+      (onMac.darwin { inherit nix programs; environment.etc = { }; }).warnings
+      (onMac.homeIn { inherit nix; } { inherit programs; }).warnings
+    ]`);
+    expect(warnings).toEqual(Array(2).fill(expect.arrayContaining([expect.stringContaining("really runs")])));
+  });
+
+  test("never read an entry that links out of the store", async () => {
+    const secret = join(folderWith({ "secret.sh": "TOKEN=1" }), "secret.sh");
+    const systemWith = (name, etc) => `runWith "${name}" { inherit ((modules.nixos {
+      programs.hookproof = { enable = true; hooks = [ quick ]; };
+      environment.etc = { ${etc} };
+    }).system) extraDependencies; } ": >$out"`;
+    const managed = '"claude-code/managed-settings.json".source';
+    const { beside, config } = await buildEach(`{
+      beside = ${systemWith(
+        "beside",
+        `${managed} = executable "m.json" (builtins.toJSON { hooks = onEvent "Stop" [ "cat >/dev/null" ]; });
+        "profile.d/secret.sh".source = "${secret}";
+        "profile.d/later.sh".source = "${secret}.absent";`,
+      )};
+      config = ${systemWith("config", `${managed} = "${secret}.json";`)};
+    }`);
+    expect([beside.built, config.built], beside.wholeLog).toEqual([true, false]);
+    expect(config.wholeLog).toMatch(/out(side)? (of )?the (Nix )?store/);
+    expect((await closureOf(beside.drvPath)).filter((path) => path.endsWith("-secret.sh"))).toEqual([]);
+  });
 });

@@ -11,9 +11,9 @@ let
   filesOf = defaults: builtins.mapAttrs (target: file: { inherit target; enable = true; } // defaults // file);
 
   apply =
-    file: given: rest:
+    file: arguments: given: rest:
     let
-      module = import file { inherit config lib pkgs; };
+      module = import file ({ inherit config lib pkgs; } // arguments);
       config = given // rest // {
         programs = given.programs or { } // {
           hookproof = withDefaults module.options.programs.hookproof (given.programs.hookproof or { });
@@ -24,14 +24,15 @@ let
 
   system =
     file: given:
-    apply file given {
+    apply file { } given {
       environment = { systemPackages = [ ]; } // given.environment // { etc = filesOf { } given.environment.etc; };
     };
 in
-{
-  home =
-    given:
-    apply ../../nix/modules/home-manager.nix given {
+rec {
+  home = homeIn null;
+  homeIn =
+    osConfig: given:
+    apply ../../nix/modules/home-manager.nix { inherit osConfig; } given {
       home = {
         homeDirectory = "/home/me";
         packages = [ ];
