@@ -10,12 +10,14 @@ let
   inherit (builtins) any attrNames elem filter match;
 
   root = if builtins.isPath src then src else "${src}";
+  # A plain folder, unlike a flake, also holds its tools' state, which changes at every use.
+  isState = name: elem name [ ".devenv" ".direnv" ".git" ];
   walk =
     folder:
     builtins.foldl' (all: more: all // more) { } (
       sets.concatMapAttrs (
         name: type:
-        if elem name [ ".git" "node_modules" ] then [ ]
+        if isState name || name == "node_modules" then [ ]
         else if type == "directory" then [ (walk "${folder}${name}/") ]
         else [ { "${folder}${name}" = type; } ]
       ) (builtins.readDir (root + "/${folder}"))
@@ -67,7 +69,9 @@ let
     builtins.elemAt pieces (builtins.length pieces - 1);
   isKept =
     file: type:
-    baseNameOf file != ".git"
+    !isState (baseNameOf file)
+    # The store cannot hold a socket or a FIFO.
+    && type != "unknown"
     # An agent may go to any folder at the top.
     && (isWhole || used ? ${file} || folders ? ${file} || type == "directory" && match "[^./][^/]*" file != null && file != "node_modules");
 in

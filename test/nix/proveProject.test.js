@@ -1,5 +1,6 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { execa } from "execa";
 import { describe, expect, test } from "vitest";
 import { json, lacksSandbox, scanJson } from "../discover/support.js";
 import { folderWith } from "../helpers/files.js";
@@ -48,6 +49,16 @@ describe.skipIf(lacksNix)("proveProject", () => {
       `map (proof: proof.drvPath) [ ${edits.map((files) => `(${proofOf(files)})`).join(" ")} ]`,
     );
     expect(others.map((path) => path === before)).toEqual([true, false, false]);
+  });
+
+  test("takes no state of devenv or direnv, and no FIFO, even with the whole project", async () => {
+    const used = folderWith({ ...FILES, ".devenv/state/hooks/log.sh": "", ".direnv/header.txt": "" });
+    await execa("mkfifo", [join(used, "src/server.fifo")]);
+    const proofs = [folderWith(FILES), used].map(
+      (src) => `(proveProject { src = ${nixPath(src)}; include = [ "." ]; }).drvPath`,
+    );
+    const [fresh, inUse] = await evaluate(`[ ${proofs.join(" ")} ]`);
+    expect(inUse).toBe(fresh);
   });
 
   test("is the check of the flake-parts module", async () => {
