@@ -11,7 +11,7 @@ const proof = (name) => `(derivation { name = "${name}"; system = "s"; builder =
 
 describe.skipIf(lacksNix)("a wrong argument is named", () => {
   test.each([
-    [hook(`checkPhase = "";`), "mkHook: unknown argument `checkPhase`"],
+    [hook(`buildPhase = "";`), "mkHook: unknown argument `buildPhase`"],
     [`mkBashBin { name = "x"; }`, "mkBashBin: `text` is required"],
     [`mkHook { name = "a/b"; text = ""; }`, '`name` must be a file name with no slash, not "a/b"'],
     [hook("runtimeInputs = ./.;"), "`runtimeInputs` must be a list of packages"],
@@ -51,14 +51,14 @@ describe.skipIf(lacksNix)("a wrong argument is named", () => {
     [config(`waivers = [ { match.command = ""; reason = "r"; } ];`), "match: `command` must be"],
     [`cross.${config("")}`, "cannot run programs for riscv64-linux"],
     [`(withProofs ${file} { }).override { }`, "Override first, then prove"],
-    [`(withProofs ${file} { }).overrideAttrs (_: { })`, "Override first, then prove"],
+    [`(withProofs ${file} { }).overrideAttrs (_: { name = "other"; })`, "Override first, then prove"],
   ])("%s", async (expression, message) => {
     expect(await evaluationError(`(${expression}).drvPath`)).toContain(message);
   });
 });
 
 describe.skipIf(lacksNix)("the schema of options", () => {
-  test("gives Nix its choices, types and flags", async () => {
+  test("gives Nix its choices and types", async () => {
     const project = copyOfSource();
     const path = join(project, "nix/internal/options.generated.json");
     const options = JSON.parse(readFileSync(path, "utf8"));
@@ -66,13 +66,11 @@ describe.skipIf(lacksNix)("the schema of options", () => {
     options.probe.matcher = { type: "array", items: { type: "string" }, flag: "--tool" };
     writeFileSync(path, JSON.stringify(options));
     const check = `hookCheck { hook = ${file}; expect = "ponder"; matcher = [ "a" "-b" ]; }`;
-    expect(await evaluate(`builtins.tail (${check}).args`, project)).toEqual([
-      "4",
-      "--checks=all",
-      "--expect=ponder",
-      "--tool=a",
-      "--tool=-b",
-    ]);
+    expect(JSON.parse(await evaluate(`(${check}).job`, project)).options).toMatchObject({
+      checks: "all",
+      expect: "ponder",
+      matcher: ["a", "-b"],
+    });
   });
 });
 
