@@ -85,7 +85,7 @@ export async function proveSwitchedOn(ordinary: Engine, stdin: StdinKind): Promi
 
 /** What a pass says of the hook. `engines` are the proofs that followed the ordinary one. */
 export async function accountOf(ordinary: Engine, engines: readonly Engine[]): Promise<string[]> {
-  const lines: string[] = [];
+  const lines = [...ordinary.seen];
   for (const engine of engines) {
     const { settings, base, seen } = engine;
     const isGuess = base.event.guessed || settings.switchedOn;

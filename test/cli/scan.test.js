@@ -204,23 +204,24 @@ describe.concurrent("where isolation cannot be had", () => {
 });
 
 describe.concurrent("reports", () => {
-  test("the summary is quiet about passes, and a hook's text stays text", async () => {
+  test("a pass takes one line, and a hook's text stays text", async () => {
     const hooks = ["cat >/dev/null # fine", "true \u001b[2J", { type: "http", url: "u" }];
     const { stdout } = await runScan(folderWith({ [SETTINGS]: grouped("Stop", ...hooks) }), [
       ...QUICK,
       "--trust",
     ]);
     expect(stdout).toContain("--> .claude/settings.json:12: true \\u001b[2J");
-    expect(stdout.slice(stdout.indexOf("FAIL")).split("\n")).toEqual([
-      "FAIL     .claude/settings.json:12  claude Stop  true \\u001b[2J",
-      "         unread-stdin",
-      "SKIPPED  .claude/settings.json:14  claude Stop  u",
+    expect(stdout.slice(stdout.indexOf("SKIPPED")).replace(/\d+ ms/, "N ms").split("\n")).toEqual([
+      "SKIPPED  .claude/settings.json:14: u (claude Stop)",
       "         a handler of type http has no stdin",
       "",
+      "PASS  cat >/dev/null # fine (claude Stop, N ms): read its event, and ended",
+      "",
       "3 hooks: 1 failed, 1 passed, 1 skipped",
+      "No hookproof.json was used. No case was tried.",
       "A pass covers: drain checks, events up to 1,000 bytes, not isolated.",
     ]);
-    expect(stdout).not.toMatch(/fine|[^\P{Cc}\n]/u);
+    expect(stdout).not.toMatch(/[^\P{Cc}\n]/u);
   });
 
   test("--list shows each command whole, with its place", async () => {
@@ -266,7 +267,7 @@ test.concurrent("a signal ends the scan and its hooks", async ({ expect }) => {
   const scanning = runScan(root, ["--trust", "--timeout", "100"]);
   await expect.poll(() => existsSync(join(root, "pid")), { timeout: 60_000 }).toBe(true);
   scanning.kill("SIGINT");
-  expect(await scanning).toMatchObject({ signal: "SIGINT", stdout: "" });
+  expect(await scanning).toMatchObject({ signal: "SIGINT", stdout: expect.stringContaining("interrupted") });
   const stateOf = () =>
     execaSync("ps", ["-o", "stat=", "-p", readFileSync(join(root, "pid"), "utf8").trim()], { reject: false });
   await expect.poll(() => stateOf().stdout.trim(), { timeout: 10_000 }).toMatch(/^(?:Z.*)?$/);

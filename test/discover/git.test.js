@@ -20,10 +20,10 @@ function repository(files = {}) {
 }
 
 describe.skipIf(lacks("git"))("git", () => {
-  test("hooks with no stdin are skipped, and samples are not hooks", async () => {
+  test("hooks with no stdin are found too, and samples are not hooks", async () => {
     const root = repository({ ".git/hooks/pre-push": DRAINS, ".git/hooks/pre-commit": DRAINS });
     expect((await found(root)).hooks).toMatchObject([
-      { event: "pre-commit", skipped: "git gives this hook no stdin" },
+      { event: "pre-commit", skipped: undefined },
       { event: "pre-push", argv: [join(root, ".git/hooks/pre-push")], project: root },
     ]);
   });

@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { execa } from "execa";
 import { describe, expect, test } from "vitest";
 import { json, lacksSandbox, scanJson } from "../discover/support.js";
 import { folderWith } from "../helpers/files.js";
@@ -59,6 +60,16 @@ describe.skipIf(lacksNix)("proveProject", () => {
     const loads = { "tools/lib.sh": "node -e 'require(\"../rules/shell\")'", "rules/shell.js": "" };
     expect(await given(loads)).toContain("rules/shell.js");
     expect(await given({ "tools/compiled": "\0" })).toContain("src/app.js");
+  });
+
+  test("takes no state of devenv or direnv, and no FIFO, even with the whole project", async () => {
+    const used = folderWith({ ...FILES, ".devenv/state/hooks/log.sh": "", ".direnv/header.txt": "" });
+    await execa("mkfifo", [join(used, "src/server.fifo")]);
+    const proofs = [folderWith(FILES), used].map(
+      (src) => `(proveProject { src = ${nixPath(src)}; include = [ "." ]; }).drvPath`,
+    );
+    const [fresh, inUse] = await evaluate(`[ ${proofs.join(" ")} ]`);
+    expect(inUse).toBe(fresh);
   });
 
   test("is the check of the flake-parts module", async () => {

@@ -50,7 +50,7 @@ test("text", () => {
       effect:    It stalls.
       fix:       End it:
                    exit
-      docs:      docs/findings/hang.md
+      more:      probe explain hang
 
     waived[bad-output]: Odd.
       --> a,b.json:7: ./hook (claude Stop)
