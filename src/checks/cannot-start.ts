@@ -12,7 +12,13 @@ import { holdsBack, isPassedOver } from "./shared/firing.js";
 import { caseLaddersOf, ladderOf } from "./shared/ladder.js";
 import { meaningOf } from "./shared/meaning.js";
 import { failsForLack, lastMissedIn, missingProgramsIn } from "./shared/missing-programs.js";
-import { couldNotStart, lacksCommand, missingScriptOf, startFailureOf } from "./shared/start.js";
+import {
+  couldNotStart,
+  lacksCommand,
+  missingScriptOf,
+  scriptMissedIn,
+  startFailureOf,
+} from "./shared/start.js";
 import { explorationOf } from "./shared/triggers.js";
 import { callerOf, subjectOf } from "./shared/wording.js";
 
@@ -23,6 +29,8 @@ interface Unstarted {
   failure?: StartFailure;
   /** The programs that it missed, though it ended well. */
   lacks?: string[];
+  /** What it starts in turn, and is gone. */
+  gone?: string;
 }
 
 export const cannotStart: Check<Unstarted> = {
@@ -38,6 +46,9 @@ export const cannotStart: Check<Unstarted> = {
         : [];
     if (couldNotStart(trial, settings))
       return [{ trial, drained: false, failure: startFailureOf(settings) ?? missingScriptOf(settings) }];
+    const gone =
+      settings.caller.sendsLines && !lacksCommand(trial) ? scriptMissedIn(trial, settings) : undefined;
+    if (gone !== undefined) return [{ trial, drained: true, gone, isWarning: settings.checks === "drain" }];
     const inCases = (await caseLaddersOf(proof)).filter(([small]) => couldNotStart(small, settings));
     return [
       ...(lacksCommand(trial) ? [{ trial, drained: true, isWarning: settings.checks === "drain" }] : []),
@@ -46,7 +57,8 @@ export const cannotStart: Check<Unstarted> = {
     ];
   },
 
-  message({ trial, drained, failure, lacks }) {
+  message({ trial, drained, failure, lacks, gone }) {
+    if (gone !== undefined) return `The hook starts ${gone}, which does not exist.`;
     if (lacks !== undefined)
       return `The hook does not find ${listed(lacks)}, goes on without, and refuses nothing.`;
     if (failure !== undefined) return `The hook never ran: ${failure.cause}.`;

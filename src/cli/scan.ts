@@ -4,7 +4,7 @@ import { discover } from "../library.js";
 import { BASELINE_NAME } from "../model/baseline.js";
 import type { FoundHook } from "../model/discovery.js";
 import { DISCOVER_OPTIONS, SCAN_OPTIONS, type ScanOptions } from "../model/options.js";
-import type { HookReport, Report } from "../model/report.js";
+import type { Report } from "../model/report.js";
 import { FORMATS, type Format } from "../model/report.js";
 import { EXIT, exitStatusOf, hasError } from "../model/status.js";
 import { scanPaths } from "../prove/scan.js";
@@ -74,10 +74,10 @@ export function scanOnTerminal(
   printPart?: (report: Report) => void,
 ): Promise<Report> {
   const showsProgress = process.stderr.isTTY && process.env.TERM !== "dumb";
-  const hooks: HookReport[] = [];
-  let all = 0;
+  let soFar: (() => Report) | undefined;
+  let progress = "before its first hook";
   const onProgress = (done: number, total: number): void => {
-    all = total;
+    progress = `after ${done} of ${counted(total, "hook")}`;
     if (showsProgress) process.stderr.write(`${CLEAR_LINE}Proving hooks: ${done} of ${total}`);
   };
   return interruptible(async (signal) => {
@@ -88,13 +88,16 @@ export function scanOnTerminal(
       confirm: (found, problem) => confirm(found, problem, signal),
     };
     try {
-      return await scanPaths(paths, options, thisHost(), { onReport: (hook) => hooks.push(hook) }).finally(
-        () => showsProgress && process.stderr.write(CLEAR_LINE),
-      );
+      return await scanPaths(paths, options, thisHost(), {
+        onStart: (get) => {
+          soFar = get;
+        },
+      }).finally(() => showsProgress && process.stderr.write(CLEAR_LINE));
     } catch (error) {
-      const message = `the scan was interrupted after ${hooks.length} of ${counted(all, "hook")}`;
-      if (signal.aborted && hooks.length > 0)
-        printPart?.({ version: 1, ok: false, hooks, problems: [{ severity: "error", message }] });
+      const part = signal.aborted ? soFar?.() : undefined;
+      const message = `the scan was interrupted ${progress}`;
+      if (part !== undefined)
+        printPart?.({ ...part, problems: [...(part.problems ?? []), { severity: "error", message }] });
       throw error;
     }
   });

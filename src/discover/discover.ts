@@ -1,4 +1,5 @@
 import { dirname, join, relative, resolve } from "node:path";
+import { BASELINE_NAME } from "../model/baseline.js";
 import type { Discovery, FoundHook } from "../model/discovery.js";
 import type { CallerName } from "../model/names.generated.js";
 import type { DiscoverOptions } from "../model/options.js";
@@ -103,7 +104,12 @@ export function search(paths: readonly string[], options: DiscoverOptions, host:
         result.settingsFolders.get(dirname(file)) ?? {};
       result.settingsFolders.set(dirname(file), {
         hooks: [...earlier, ...own, ...borrowed],
-        isWhole: isWhole || wasWhole,
+        isWhole:
+          (isWhole &&
+            (place.root === dirname(file) ||
+              place.kind === "home" ||
+              !isInside(place.root, dirname(file)))) ||
+          wasWhole,
       });
     }
     if (config !== undefined)
@@ -134,14 +140,18 @@ function repositoryAbove(folder: string, host: Host): string | undefined {
   return exists(join(parent, ".git")) ? parent : repositoryAbove(parent, host);
 }
 
-/** The nearest one at or above a folder, as far up as its repository or the current folder. */
+/** The place of the nearest one, or of the nearest baseline, at or above a folder, as far up as its repository or the current folder. */
 function nearestRulesFile(folder: string, host: Host): string {
   const here = process.cwd();
   const top =
     repositoryAbove(folder, host) ??
     (isInside(folder, here) && !isShared(here, host) && !exists(join(folder, ".git")) ? here : folder);
   const search = (from: string): string | undefined =>
-    exists(join(from, RULES_FILE_NAME)) ? from : from === top ? undefined : search(dirname(from));
+    [RULES_FILE_NAME, BASELINE_NAME].some((name) => exists(join(from, name)))
+      ? from
+      : from === top
+        ? undefined
+        : search(dirname(from));
   return join(search(folder) ?? folder, RULES_FILE_NAME);
 }
 

@@ -1,5 +1,6 @@
 import type { ValueOf } from "../support/schema.js";
-import { closed, listOf, STRING } from "../support/schema.js";
+import { choice, closed, listOf, STRING } from "../support/schema.js";
+import { CALLER_NAMES } from "./names.generated.js";
 import { option } from "./options.js";
 import { TEXT } from "./values.js";
 
@@ -8,7 +9,7 @@ export const BASELINE_NAME = "hookproof-baseline.json";
 const KNOWN_FINDING = closed(
   {
     file: option(TEXT, "the config that registers the hook, from this file's folder"),
-    caller: STRING,
+    caller: choice(...CALLER_NAMES),
     event: STRING,
     command: option(STRING, "absent where the file is the hook"),
     case: option(STRING, "the name of a case, in place of a command"),

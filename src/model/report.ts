@@ -68,7 +68,7 @@ export interface HookReport {
   /** False when the hook has an error, and when it could not be proven. */
   ok: boolean;
   status: "passed" | "failed" | "not-proven" | "skipped";
-  /** Why it was not proven, or skipped. */
+  /** Why it was not proven, or skipped. Beside a failure, what could not be judged. */
   reason?: string;
   /** The programs that this machine lacks, where that is the reason. */
   missingPrograms?: string[];

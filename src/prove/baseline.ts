@@ -29,9 +29,13 @@ export interface Standing {
   failOn: FailOn;
 }
 
+const isInDoubt = (report: HookReport): boolean =>
+  report.status === "not-proven" ||
+  (report.status === "failed" && report.case === undefined && report.reason !== undefined);
+
 /** What a baseline has to hold for this report to pass. Neither lines nor messages, which an unrelated edit changes. */
 function entriesOf({ report }: Standing, folder: string): [KnownFinding, Finding | undefined][] {
-  const { origin, caller, event, command, status, findings } = report;
+  const { origin, caller, event, command, findings } = report;
   const file = relative(folder, resolve(origin?.file ?? ""));
   const isFileItself = command === shellQuote(origin?.file ?? "");
   const place = {
@@ -47,7 +51,7 @@ function entriesOf({ report }: Standing, folder: string): [KnownFinding, Finding
         { ...place, code: finding.code, consequence: finding.consequence },
         finding,
       ]),
-    ...(status === "not-proven"
+    ...(isInDoubt(report)
       ? [[{ ...place, code: "not-proven" }, undefined] as [KnownFinding, undefined]]
       : []),
   ];
@@ -94,18 +98,12 @@ function applyBaseline(
     report.findings = report.findings.map((finding) =>
       known.includes(finding) ? { ...finding, severity: "waived", waiver: WAIVER } : finding,
     );
-    const isExcused =
-      report.status === "not-proven"
-        ? known.includes(undefined)
-        : report.status === "failed" && !report.findings.some((finding) => failsUnder(failOn, finding));
+    if (report.ok || report.findings.some((finding) => failsUnder(failOn, finding))) continue;
     // A case that fails, or a hook with no verdict, is let go and is no pass.
-    const isPass = report.status === "failed" && report.case === undefined;
-    if (isExcused)
-      Object.assign(
-        report,
-        { ok: true },
-        isPass ? { status: "passed" } : { status: "skipped", reason: `waived: ${WAIVER}` },
-      );
+    if (isInDoubt(report) && !known.includes(undefined)) report.status = "not-proven";
+    else if (isInDoubt(report) || report.case !== undefined)
+      Object.assign(report, { ok: true, status: "skipped", reason: `waived: ${WAIVER}` });
+    else Object.assign(report, { ok: true, status: "passed" });
   }
   return left;
 }
@@ -123,10 +121,13 @@ export function baselinesOf(found: Search, options: ScanOptions, host: Host): Ma
   );
   if (!options.writeBaseline) return baselines;
   const isPartial =
-    options.only !== undefined || folders.length === 0 || folders.some(([, { isWhole }]) => !isWhole);
+    options.only !== undefined ||
+    options.checks === "drain" ||
+    folders.length === 0 ||
+    folders.some(([, { isWhole }]) => !isWhole);
   if (isPartial)
     throw new ProbeError(
-      "--write-baseline needs the scan of a whole project, with its hookproof.json if it has one",
+      "--write-baseline needs all checks of a whole project, with its hookproof.json if it has one",
     );
   const broken = found.problems.find(({ severity }) => severity === "error");
   if (broken !== undefined)

@@ -11,6 +11,8 @@ import type { Rule, Rules } from "../model/rules.js";
 import type { ScenarioEvent } from "../model/scenario.js";
 import { DECISIONS } from "../model/values.js";
 import { runControl } from "../run/control.js";
+import { survey } from "../run/sandbox/survey.js";
+import { needsCopy } from "../run/stage.js";
 import { ProbeError } from "../support/errors.js";
 import type { Host } from "../support/host.js";
 import { inParallel } from "../support/pool.js";
@@ -106,7 +108,15 @@ export function reportUnlessRun(one: Registration, flags: ProbeOptions): HookRep
   const mustDecide = flags.checks !== "drain" && decisionsOf(one).length > 0;
   if (flags.checks === "drain" && callerNamed(hook.caller).worksOnStage?.(hook.event))
     return unrun(hook, "skipped", "git gives this hook no stdin");
-  if (hook.skipped !== undefined) return unrun(hook, mustDecide ? "not-proven" : "skipped", hook.skipped);
+  const isTooLarge =
+    flags.isolate === false &&
+    hook.project !== undefined &&
+    needsCopy({ caller: callerNamed(hook.caller), event: hook.event, isolate: false }) &&
+    !survey(hook.project).isSmall;
+  const skipped =
+    hook.skipped ??
+    (isTooLarge ? "with no sandbox it runs in a copy of the project, which is too large for one" : undefined);
+  if (skipped !== undefined) return unrun(hook, mustDecide ? "not-proven" : "skipped", skipped);
   return hook.refused === undefined ? undefined : unrun(hook, "not-proven", hook.refused);
 }
 

@@ -31,7 +31,9 @@ import {
 const JOBS = { perCore: 3, most: 16 };
 
 /** What the command and a Nix build add to a scan. */
-export interface Additions extends Pick<Registration, "adapt">, Pick<Proving, "onReport"> {
+export interface Additions extends Pick<Registration, "adapt"> {
+  /** Gets a function that gives the report so far, for whoever may be interrupted. */
+  onStart?(soFar: () => Report): void;
   cases?: readonly Case[];
   agents?: Agents;
 }
@@ -41,7 +43,7 @@ export async function scanPaths(
   paths: readonly string[],
   options: ScanOptions,
   host: Host,
-  { adapt, onReport, cases = [], agents = agentsFor(options, host) }: Additions = {},
+  { adapt, onStart, cases = [], agents = agentsFor(options, host) }: Additions = {},
 ): Promise<Report> {
   const found = search(paths, options, host);
   if (options.real) await requireSandbox(options);
@@ -66,8 +68,21 @@ export async function scanPaths(
   const isolate = mayRun.length > 0 && (await chooseIsolation(mayRun, flags, options));
   const results: CaseResults = { records: [], reports: [], problems, judged: [] };
   let real: RealRecord[] | undefined;
+  const reportOf = (hooks: HookReport[], ok: boolean): Report => ({
+    version: 1,
+    ok,
+    hooks,
+    ...(results.records.length > 0 && { cases: results.records }),
+    ...(real && { real }),
+    ...(rulesFiles.size > 0 && { configs: [...rulesFiles.keys()].map(({ file }) => shown(file)) }),
+    problems,
+  });
+  const finished: HookReport[] = [];
+  const onReport = (report: HookReport): number => finished.push(report);
+  onStart?.(() => reportOf([...finished, ...results.reports], false));
   let reports: HookReport[];
   if (typeof isolate === "object") {
+    if (options.writeBaseline) throw new ProbeError(`no baseline was written: ${isolate.message}`);
     problems.push(isolate);
     reports = all.map(
       (one) =>
@@ -115,15 +130,7 @@ export async function scanPaths(
   const ok =
     exitStatusOf({ hooks: reports, cases: results.records, problems }) === 0 &&
     !(isStrict && problems.length > 0);
-  return {
-    version: 1,
-    ok,
-    hooks: reports,
-    ...(results.records.length > 0 && { cases: results.records }),
-    ...(real && { real }),
-    ...(rulesFiles.size > 0 && { configs: [...rulesFiles.keys()].map(({ file }) => shown(file)) }),
-    problems,
-  };
+  return reportOf(reports, ok);
 }
 
 function agentsFor({ real }: ScanOptions, host: Host): Agents | undefined {

@@ -74,15 +74,15 @@ export async function verdictOf(
     if (event.guessed && excuses[index])
       details.notes.push(`${phraseOf(event)} could not be judged in isolation: ${excuses[index].reason}`);
   }
-  if (findings.some((finding) => failsUnder(settings.failOn, finding)))
-    return { status: "failed", ...details };
-
   // What a guess runs into in a sandbox takes nothing from the proof of the hook's own events.
   const excuse = excuses.find((one, index) => one && !faults[index]?.trial.scenario.event.guessed);
   const reason =
     (excuse && `the hook failed in isolation: ${excuse.reason}`) ??
     doubts[0] ??
     whyUndecided(trials, settings);
+  // A baseline may yet lift the findings, and must then know what is still in doubt.
+  if (findings.some((finding) => failsUnder(settings.failOn, finding)))
+    return { status: "failed", ...(reason !== undefined && { reason }), ...details };
   if (reason !== undefined) return { status: "not-proven", reason, ...details };
   const deprivation = plain.map(deprivationIn).find(Boolean);
   if (deprivation !== undefined)

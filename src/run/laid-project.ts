@@ -1,7 +1,8 @@
 import { readdirSync } from "node:fs";
-import { basename, dirname, join } from "node:path";
+import { basename, dirname, join, relative } from "node:path";
 import { attempt } from "../support/errors.js";
-import { exists, isInside } from "../support/paths.js";
+import { exists, isFolder, isInside, realPath } from "../support/paths.js";
+import { survey } from "./sandbox/survey.js";
 import type { Workspace } from "./workspace.js";
 
 export type Files = Readonly<Record<string, Buffer | string>>;
@@ -26,10 +27,21 @@ export function layProject(project: string, files: Files, workspace: Workspace):
   return root;
 }
 
-/** The same, where all else is a copy. */
+/** The same, where all else is a copy, but for folders of packages that are too large for one. */
 export function copyProject(project: string, files: Files, workspace: Workspace): string {
   const root = join(workspace.laid, basename(project));
+  const { bulk, channels } = survey(project);
+  const [repository, hooks] = [join(project, ".git"), join(project, ".git/hooks")];
   for (const [path, text] of Object.entries(files)) workspace.seed(join(root, path), text);
-  workspace.copyMissing(project, root);
+  workspace.copyMissing(project, root, [
+    ...bulk,
+    ...channels,
+    ...(hasOwnRepository(files) ? [repository] : []),
+  ]);
+  if (isFolder(hooks)) workspace.copyMissing(realPath(hooks), join(root, ".git/hooks"));
+  for (const path of bulk) {
+    const link = join(root, relative(project, path));
+    if (!exists(link)) workspace.link(link, path);
+  }
   return root;
 }

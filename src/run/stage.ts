@@ -12,7 +12,9 @@ import { findTool, posixShell } from "../support/tools.js";
 import type { Launch } from "./driver/launch.js";
 import type { Files } from "./laid-project.js";
 import { copyProject, layProject } from "./laid-project.js";
+import { isInNixSandbox } from "./sandbox/nix-sandbox.js";
 import type { Sandbox } from "./sandbox/sandbox.js";
+import { survey } from "./sandbox/survey.js";
 import { pathWithout, pathWithStandIns } from "./search-path.js";
 import { baseEnvironment, realVariables, type Setup, searchPathOf } from "./setup.js";
 import { filesFor } from "./trial-files.js";
@@ -82,6 +84,8 @@ export async function prepareStage(
     argv: argvOf(
       line === undefined ? setup : { ...setup, target: { ...target, launch: { kind: "shell", line } } },
       variables,
+    ).map((word) =>
+      target.project && needsCopy(setup) ? word.replaceAll(`${target.project}/`, () => `${project}/`) : word,
     ),
     cwd: ownFolder ?? place.cwd ?? project,
     inheritedEnv: baseEnvironment(setup),
@@ -97,13 +101,16 @@ export async function prepareStage(
   };
 }
 
-export function projectFor(
-  { target: { project }, copiesProject }: Setup,
-  files: Files | undefined,
-  workspace: Workspace,
-): string {
+/** A commit's hooks format, stage and stash as a matter of course. With no sandbox, only a copy keeps that from the real project. */
+export function needsCopy({ caller, event, isolate }: Pick<Setup, "caller" | "event" | "isolate">): boolean {
+  return !isolate && caller.worksOnStage?.(event) === true && !isInNixSandbox();
+}
+
+export function projectFor(setup: Setup, files: Files | undefined, workspace: Workspace): string {
+  const { project } = setup.target;
   if (project === undefined) return workspace.project;
-  if (copiesProject) return copyProject(project, files ?? {}, workspace);
+  if (setup.copiesProject || (needsCopy(setup) && survey(project).isSmall))
+    return copyProject(project, files ?? {}, workspace);
   return files === undefined ? project : layProject(project, files, workspace);
 }
 

@@ -71,8 +71,9 @@ export class Workspace {
   }
 
   /** Copies into `target` what it does not have yet. */
-  copyMissing(source: string, target: string): void {
-    const filter = (_: string, path: string): boolean => {
+  copyMissing(source: string, target: string, leftOut: readonly string[] = []): void {
+    const filter = (from: string, path: string): boolean => {
+      if (leftOut.includes(from)) return false;
       this.#seeded.add(path);
       return isFolder(path) || !exists(path);
     };

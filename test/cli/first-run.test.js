@@ -78,6 +78,21 @@ describe.concurrent("a baseline", () => {
     ]);
   });
 
+  test("does not turn a decision that was not judged into a pass", async () => {
+    const project = folderWith({ [SETTINGS]: grouped("Stop", "./gone.sh") });
+    await runScan(project, [...QUICK, "--write-baseline"]);
+    writeFileSync(join(project, "hookproof.json"), json({ version: 1, hooks: [{ deny: [{}] }] }));
+    expect(await scanJson(project, QUICK)).toMatchObject({ exitCode: 2, hooks: [{ status: "not-proven" }] });
+  });
+
+  test("holds for a subfolder, and is not written from a part of the findings", async () => {
+    const project = folderWith({ ".git/HEAD": "", [`app/${SETTINGS}`]: grouped("Stop", "true") });
+    const statusOf = async (...args) => (await runScan(project, [...QUICK, ...args])).exitCode;
+    expect([await statusOf("--write-baseline"), await statusOf("app")]).toEqual([0, 0]);
+    for (const part of [["app"], ["--checks", "drain"]])
+      expect(await statusOf("--write-baseline", ...part)).toBe(2);
+  });
+
   test("is never written over another kind of file", async () => {
     const project = folderWith({
       [SETTINGS]: grouped("Stop", "true"),

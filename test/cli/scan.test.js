@@ -210,8 +210,13 @@ describe.concurrent("reports", () => {
       ...QUICK,
       "--trust",
     ]);
-    expect(stdout).toContain("--> .claude/settings.json:12: true \\u001b[2J");
-    expect(stdout.slice(stdout.indexOf("SKIPPED")).replace(/\d+ ms/, "N ms").split("\n")).toEqual([
+    expect(stdout).toContain("true \\u001b[2J");
+    expect(
+      stdout
+        .slice(stdout.indexOf("SKIPPED"))
+        .replace(/\d+ ms/, "N ms")
+        .split("\n"),
+    ).toEqual([
       "SKIPPED  .claude/settings.json:14: u (claude Stop)",
       "         a handler of type http has no stdin",
       "",

@@ -212,7 +212,7 @@ describe.skipIf(lacks("jq")).concurrent("a case", () => {
     const both = projectWith({ ...codex, ...claude("PreToolUse", "Read", "cat >/dev/null; exit 2") }, secret);
     expect(await runScan(both, QUICK)).toMatchObject({
       exitCode: 0,
-      stdout: expect.stringMatching(/SKIPPED.*codex.*read \.env/),
+      stdout: expect.stringMatching(/SKIPPED.*read \.env.*codex/),
     });
     const { exitCode, problems } = await scanned(codex, secret);
     expect([exitCode, linesOf(problems)]).toEqual([

@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { execa } from "execa";
 import { describe, expect, test } from "vitest";
@@ -31,6 +31,15 @@ describe.skipIf(lacksSandbox).concurrent("a hook of a commit", () => {
     [".githooks/commit-msg", sh('grep -q "^JIRA-" "$1" || { echo "Name a ticket." >&2; exit 1; }'), []],
     [".husky/pre-commit", "function check { true; }\n", ["error crashes"]],
     [".husky/pre-commit", sh('. "$(dirname "$0")/_/husky.sh"\ntest -n "$(git diff --cached)"'), []],
+    [".husky/pre-commit", "# husky\nif then\n", ["error crashes"]],
+    [".husky/pre-commit", "sh scripts/gone.sh\n", ["error cannot-start"]],
+    [".githooks/commit-msg", sh('node ./scripts/gone.js "$1"'), ["error cannot-start"]],
+    ["lefthook.yml", "pre-push:\n  jobs:\n    - run: sh ./gone.sh\n", ["error cannot-start"]],
+    [
+      "lefthook.yml",
+      "templates:\n  find: grep -qE\ncommit-msg:\n  jobs:\n    - run: \"{find} '^[a-z]{4}:' {1}\"\n",
+      [],
+    ],
     ["lefthook.yml", "pre-commit:\n  jobs:\n    - run: if then\n", ["error crashes"]],
     [
       "lefthook.yml",
@@ -57,6 +66,32 @@ describe.skipIf(lacksSandbox).concurrent("a hook of a commit", () => {
       ]);
     },
   );
+
+  test("changes nothing of the project where there is no sandbox", async () => {
+    const project = await repository({
+      VERSION: "1",
+      "web/a.txt": "1",
+      ".git/hooks/post-commit": sh('echo 2 >VERSION && cd "$(dirname "$0")/../.." && echo 2 >web/a.txt'),
+      "lefthook.yml": "pre-commit:\n  jobs:\n    - root: web/\n      run: echo 2 >a.txt\n",
+    });
+    const { hooks } = await scanJson(project, ["--trust"]);
+    expect(hooks.map(({ seen }) => seen)).toEqual(Array(2).fill([expect.stringMatching(/^passed/)]));
+    expect(["VERSION", "web/a.txt"].map((path) => readFileSync(join(project, path), "utf8"))).toEqual([
+      "1",
+      "1",
+    ]);
+  });
+
+  test("in .githooks meets no case while core.hooksPath leads elsewhere", async () => {
+    const cases = json({ version: 1, cases: [{ commitMessage: "wip", expect: "deny" }] });
+    const files = {
+      ".githooks/commit-msg": sh("exit 1"),
+      "tools/commit-msg": sh("true"),
+      "hookproof.json": cases,
+    };
+    const { exitCode, problems } = await scanJson(await repository(files, ["core.hooksPath", "tools"]));
+    expect([exitCode, linesOf(problems)]).toEqual([1, [expect.stringContaining("git does not run these")]]);
+  });
 
   test("is husky's own file and not its stub, or a command in git's config", async () => {
     const files = {

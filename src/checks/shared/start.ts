@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { extname, isAbsolute, join, resolve } from "node:path";
+import { readSources } from "../../hook/hints/sources.js";
 import { wordsOf } from "../../hook/scripts.js";
 import { explainStartFailure, type StartFailure } from "../../hook/start-failure.js";
 import { SCRIPT_EXTENSION } from "../../hook/target.js";
@@ -12,6 +13,7 @@ import { isInside } from "../../support/paths.js";
 const REFUSAL = /not found|no such file|permission denied|bad interpreter|cannot execute/i;
 /** What interpreters say of a script that is not there. */
 const NO_SCRIPT = /no such file|cannot find module|module not found/i;
+const NO_TASK = /Missing script: "?([\w:.-]+)/i;
 const CHANGES_FOLDER = /^(?:cd|pushd|-C|--(?:directory|cwd|chdir)(?:=.*)?)$/;
 
 /** The statuses with which a shell says that it could not run a command. */
@@ -72,4 +74,23 @@ export function missingScriptOf(setup: Setup): StartFailure | undefined {
     };
   const isOwn = [target.project, target.pluginRoot].some((folder) => folder && isInside(path, folder));
   return isOwn && !existsSync(path) ? explainStartFailure(path, searchPathOf(setup)) : undefined;
+}
+
+/** A script that the hook's own text starts, and whose absence ended it. To git that looks like any refusal. */
+export function scriptMissedIn({ exitStatus, stderr }: Trial, setup: Setup): string | undefined {
+  if (!exitStatus) return undefined;
+  const { target } = setup;
+  const text = [target.command, ...readSources(target, realVariables(setup)).flatMap(({ lines }) => lines)];
+  const words = text.flatMap((line) => line.split(/[\s"';&|()]+/));
+  const task = NO_TASK.exec(stderr.text)?.[1];
+  if (task !== undefined && words.includes(task)) return `the package's script ${task}`;
+  const complaints = stderr.text.split("\n").filter((line) => NO_SCRIPT.test(line));
+  return words
+    .filter((word) => SCRIPT_EXTENSION.test(extname(word)))
+    .map((word) => word.replace(/^(?:\$\{?\w+\}?|\.)?\//, ""))
+    .find(
+      (path) =>
+        !existsSync(resolve(target.cwd ?? target.base, path)) &&
+        complaints.some((line) => line.replace(/^\S+: (?:line )?\d+: /, "").includes(path)),
+    );
 }

@@ -1,6 +1,7 @@
 import { dirname, join, resolve } from "node:path";
-import { isGitHookName, takesStdin } from "../../callers/git/hooks.js";
+import { GIT_HOOKS, isGitHookName, takesStdin } from "../../callers/git/hooks.js";
 import { HARMLESS_FILE } from "../../events/catalog.js";
+import { NOWHERE } from "../../events/event.js";
 import type { Site } from "../../model/discovery.js";
 import { isFolder, shown } from "../../support/paths.js";
 import { shellQuote } from "../../support/shell-quote.js";
@@ -18,6 +19,14 @@ const FILE_LIST = /["']?\{(?:staged_files|push_files|all_files|files)\}["']?/g;
 export function findInLefthook(finder: Finder, file: string, site: Site): void {
   const root = finder.wants("git") ? finder.read(file)?.root : undefined;
   const scripts = textOf(field(root, "source_dir")) ?? ".lefthook";
+  for (const [key, { line }] of fieldsOf(root))
+    if (key === "extends" || key === "remotes")
+      finder.report("warning", file, line, `the jobs that \`${key}\` brings in are not read`);
+  const filled = (command: string): string =>
+    command.replace(
+      /(?<!\$)\{([\w-]+)\}/g,
+      (whole, name: string) => textOf(field(field(root, "templates"), name)) ?? whole,
+    );
   for (const [event, hook] of fieldsOf(root)) {
     if (!isGitHookName(event) || field(hook, "skip")?.value === true) continue;
     const jobs: [script: string | undefined, job: Node][] = [
@@ -33,7 +42,13 @@ export function findInLefthook(finder: Finder, file: string, site: Site): void {
       const folder = resolve(dirname(file), textOf(field(job, "root")) ?? ".");
       const env = variablesOf(field(job, "env"));
       finder.add({
-        ...{ command: script ?? command, line: lineOf(command, job, event), caller: "git", event, ...site },
+        ...{
+          command: script ?? command,
+          line: lineOf(filled(command), job, event),
+          caller: "git",
+          event,
+          ...site,
+        },
         origin: { file: shown(file), line: (run ?? job).line },
         ...(Object.keys(env).length > 0 && { env }),
         ...(folder !== site.project && finder.holds(folder) && isFolder(folder) && { cwd: folder }),
@@ -50,13 +65,15 @@ function jobsUnder(node: Node | undefined): Node[] {
 function lineOf(command: string, job: Node, event: string): string {
   const glob = field(job, "glob");
   const kind = /\.\{?(\w+)/.exec(textOf(itemsOf(glob)[0] ?? glob) ?? "")?.[1];
+  // Any other number in braces is the job's own, as in a pattern.
+  const given = GIT_HOOKS[event]?.args?.(NOWHERE).length ?? 0;
   const line = command
     .replace(
       FILE_LIST,
       `"$(git rev-parse --show-toplevel)/${kind === undefined ? HARMLESS_FILE : `src/sample.${kind}`}"`,
     )
     .replace(/\{0\}/g, "$*")
-    .replace(/(?<!\$)\{([1-9])\}/g, "$$$1");
+    .replace(/(?<!\$)\{([1-9])\}/g, (whole, place: string) => (Number(place) <= given ? `$${place}` : whole));
   // lefthook reads git's list itself, unless the job asks for it.
   return takesStdin(event) && field(job, "use_stdin")?.value !== true ? `cat >/dev/null\n${line}` : line;
 }

@@ -6,7 +6,7 @@ import { isFolder, realPath } from "../../support/paths.js";
 import type { Finder } from "../find/finder.js";
 import type { Reader } from "./events.js";
 import { findInFile, hooksOfFile } from "./file.js";
-import { findInHooksFolder, findInRepository, HUSKY } from "./git.js";
+import { findInCommittedFolder, findInRepository, HUSKY } from "./git.js";
 import { findInLefthook, LEFTHOOK_FILE } from "./lefthook.js";
 import { findInMarkdown } from "./markdown.js";
 import { findInMarketplace, findInPlugin, pluginReadersOf } from "./plugin.js";
@@ -27,10 +27,10 @@ export function findInProject(finder: Finder, root: string, names: ReadonlySet<s
   if (MARKET_SIGNS.some((name) => names.has(name))) findInMarketplace(finder, root);
   if (PLUGIN_SIGNS.some((name) => names.has(name))) findInPlugin(finder, root, pluginReadersOf(finder, root));
   const isBare = ["HEAD", "objects", "refs"].every((name) => names.has(name));
-  if (names.has(".git") || isBare) findInRepository(finder, root, site, !names.has(".git"));
-  // A fresh clone has no core.hooksPath that leads there yet.
+  const chosen =
+    names.has(".git") || isBare ? findInRepository(finder, root, site, !names.has(".git")) : undefined;
   for (const name of [HUSKY, ".githooks"])
-    if (names.has(name)) findInHooksFolder(finder, join(root, name), site);
+    if (names.has(name)) findInCommittedFolder(finder, join(root, name), chosen, site);
   for (const name of names) if (LEFTHOOK_FILE.test(name)) findInLefthook(finder, join(root, name), site);
 }
 
