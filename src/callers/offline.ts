@@ -27,9 +27,9 @@ export interface Offline {
   /** They permit every tool. */
   permissions: readonly string[];
   env(scene: Scene): Environment;
-  /** Files of the harness's own, by their paths from the home or the project. */
-  homeFiles?(scene: Scene): Record<string, string>;
-  projectFiles?(scene: Scene): Record<string, string>;
+  /** What a run needs in JSON files, by their paths from the home or the project. The user's other keys stay. */
+  homeSettings?(scene: Scene): Record<string, JsonObject>;
+  projectSettings?(scene: Scene): Record<string, JsonObject>;
   /** It loads the scene's plugins. */
   takesPlugins?: boolean;
   /** Where a config of the user's goes, from the agent's folder in the home. */
@@ -43,9 +43,14 @@ export interface Offline {
   isTurn(path: string, body: JsonObject): boolean;
   /** The server-sent events of one move. With no call, the model is done. */
   reply(id: string, call: ToolCall | undefined): (JsonObject | string)[];
-  /** For an agent whose hooks bash does not start: whether its output shows one for this call, or else for the prompt. */
-  showsHook?(stdout: string, id: string | undefined): boolean;
+  /** For an agent whose hooks bash may not start: whether its own account shows one. */
+  showsHook?(account: Account, occasion: Occasion): boolean;
 }
+
+/** What an agent printed, and the request that the model got after one occasion, as JSON. */
+export type Account = Record<"stdout" | "stderr" | "heard", string>;
+/** The start of the session, its prompt, or the tool call with this id. */
+export type Occasion = "start" | "prompt" | { id: string };
 
 export const DUMMY_KEY = "dummy";
 export const LAST_WORDS = "Done.";

@@ -52,9 +52,11 @@ export const claudeOffline: Offline = {
     ];
     return events;
   },
-  showsHook(stdout, id) {
+  showsHook({ stdout }, occasion) {
     const moves = stdout.split(/^(?=\{"type":"assistant")/m);
-    const part = id === undefined ? moves[0] : moves.find((move) => move.includes(`"id":"${id}"`));
-    return part?.includes(`"hook_event":"${id === undefined ? "UserPromptSubmit" : "PreToolUse"}"`) === true;
+    if (typeof occasion === "string")
+      return stdout.includes(`"hook_event":"${occasion === "start" ? "SessionStart" : "UserPromptSubmit"}"`);
+    const move = moves.find((one) => one.includes(`"id":"${occasion.id}"`));
+    return /"hook_event":"(?:Pre|Post)ToolUse/.test(move ?? "");
   },
 };

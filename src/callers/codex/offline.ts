@@ -36,6 +36,11 @@ export const codexOffline: Offline = {
     { type: "response.output_item.done", item: itemOf(id, call) },
     { type: "response.completed", response: { id, usage } },
   ],
+  // Hooks get the account's shell, which need not be bash. Of a tool's hooks, only a refusal names the call.
+  showsHook: ({ stderr, heard }, occasion) =>
+    typeof occasion === "string"
+      ? stderr.includes(`\nhook: ${occasion === "start" ? "SessionStart" : "UserPromptSubmit"}\n`)
+      : new RegExp(`"call_id":"${occasion.id}","output":"[\\w ]*blocked by PreToolUse hook`).test(heard),
 };
 
 function itemOf(id: string, call: ToolCall | undefined): JsonObject {

@@ -17,8 +17,8 @@ export const copilotOffline: Offline = {
     COPILOT_CACHE_HOME: cache,
   }),
   // Only a project's setting stops the hooks of every file.
-  projectFiles: ({ withoutHooks }): Record<string, string> =>
-    withoutHooks ? { ".github/copilot/settings.local.json": '{"disableAllHooks":true}' } : {},
+  projectSettings: ({ withoutHooks }): Record<string, JsonObject> =>
+    withoutHooks ? { ".github/copilot/settings.local.json": { disableAllHooks: true } } : {},
   userFile: "hooks/hooks.json",
   tools: {
     command: (command) => ({ name: "bash", input: { command, description: "Run a command" } }),

@@ -2,26 +2,24 @@ import type { JsonObject } from "../../support/json.js";
 import type { Offline } from "../offline.js";
 import { DUMMY_KEY, LAST_WORDS } from "../offline.js";
 
-const OWN_SETTINGS = "system-settings.json";
+const SETTINGS = ".gemini/settings.json";
 
 export const geminiOffline: Offline = {
   program: "gemini",
   args: () => ["-m", "gemini-2.5-flash"],
   permissions: ["--approval-mode", "yolo"],
-  env: ({ url, home }) => ({
-    GEMINI_API_KEY: DUMMY_KEY,
-    GOOGLE_GEMINI_BASE_URL: url,
-    // They win over the user's and the project's, which so stay as they are.
-    GEMINI_CLI_SYSTEM_SETTINGS_PATH: `${home}/${OWN_SETTINGS}`,
-  }),
-  homeFiles: ({ project, withoutHooks }) => ({
-    ".gemini/trustedFolders.json": JSON.stringify({ [project]: "TRUST_FOLDER" }),
-    [OWN_SETTINGS]: JSON.stringify({
+  env: ({ url }) => ({ GEMINI_API_KEY: DUMMY_KEY, GOOGLE_GEMINI_BASE_URL: url }),
+  // A file of system settings would leave the user's alone, but it counts only where root owns it.
+  homeSettings: ({ project }) => ({
+    ".gemini/trustedFolders.json": { [project]: "TRUST_FOLDER" },
+    [SETTINGS]: {
       security: { auth: { selectedType: "gemini-api-key" } },
       privacy: { usageStatisticsEnabled: false },
-      ...(withoutHooks && { hooksConfig: { enabled: false } }),
-    }),
+    },
   }),
+  // The project's setting wins over the user's.
+  projectSettings: ({ withoutHooks }): Record<string, JsonObject> =>
+    withoutHooks ? { [SETTINGS]: { hooksConfig: { enabled: false } } } : {},
   userFile: "settings.json",
   tools: {
     command: (command) => ({ name: "run_shell_command", input: { command } }),

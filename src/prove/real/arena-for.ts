@@ -53,7 +53,7 @@ export async function arenaFor(
     ),
   ] = settings;
   const setup: Setup = {
-    ...first,
+    ...{ ...first, realEnv: false, realHome: false },
     target: {
       ...first.target,
       command: ":",

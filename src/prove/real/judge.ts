@@ -1,4 +1,5 @@
 import { availableParallelism } from "node:os";
+import { isDeepStrictEqual } from "node:util";
 import { agentNamed } from "../../callers/agents.js";
 import { callerNamed } from "../../callers/index.js";
 import { holdsBack } from "../../checks/shared/firing.js";
@@ -59,17 +60,28 @@ export async function judgeByAgents(
     for (const [index, claim] of group.entries())
       records.set(claim, recordOfReal(claim, outcomes[index] ?? "", version, { reports, results }));
   }
+  const complain = (message: string): void => void results.problems.push({ severity: "error", message });
   if (groups.size === 0)
-    results.problems.push({
-      severity: "error",
-      message: "no real agent was run, as there is no case or trigger for one to attempt; add a case",
-    });
+    complain("no real agent was run, as there is no case or trigger for one to attempt; add a case");
+  for (const group of groups.values()) {
+    const [{ caller }] = group as [Claim];
+    if (group.every((claim) => records.get(claim)?.status === "skipped"))
+      complain(`the real ${callerNamed(caller).title} gave a verdict on no action; add a case`);
+  }
   return claims.flatMap((claim) => records.get(claim) ?? []);
 }
 
-function whyNotTried({ caller, action: { event, payload } }: Claim): string | undefined {
-  const agent = callerNamed(caller);
+function whyNotTried(claim: Claim): string | undefined {
+  const { command, event, payload } = claim.action;
+  const agent = callerNamed(claim.caller);
   if (agent.offline === undefined) return `${agent.title} cannot be run against a mock model`;
+  const rewritten = rewrittenOf(claim);
+  if (command !== undefined && rewritten !== undefined && rewritten !== command) {
+    const [before, after] = [firstProgramOf(command), firstProgramOf(rewritten)];
+    const mustDiffer = claim.judged?.one.expect.input?.command !== undefined;
+    if (after === undefined || (mustDiffer && isDeepStrictEqual(before, after)))
+      return "a run would not show whether the rewritten command took its place";
+  }
   return event === undefined || (agent.roleOf(event) === "start" && payload === undefined)
     ? undefined
     : `a mock model cannot bring that event about`;
@@ -98,9 +110,14 @@ async function attemptGroup(
   }
 }
 
+function rewrittenOf({ judged, sending: { outcome } }: Claim): string | undefined {
+  const foreseen = holdsBack(outcome.decision) ? undefined : outcome.input;
+  const text = judged?.one.expect.input?.command ?? foreseen?.command;
+  return typeof text === "string" ? text : undefined;
+}
+
 function tryOf(claim: Claim, own: readonly Registration[]): Try {
-  const { action, files, sending, judged } = claim;
-  const rewritten = judged?.one.expect.input?.command ?? sending.outcome.input?.command;
+  const { action, files, sending } = claim;
   const near = sending.turns.filter(({ settings }) => settings !== undefined);
   const needed = own.flatMap(({ hook }) => [hook.origin.file, hook.command]).join(" ");
   return {
@@ -108,7 +125,7 @@ function tryOf(claim: Claim, own: readonly Registration[]): Try {
     hooks: near.map(({ settings, run }) =>
       settings?.target.launch.kind === "shell" ? settings.target.launch.line : run.command,
     ),
-    rewritten: typeof rewritten === "string" ? rewritten : undefined,
+    rewritten: rewrittenOf(claim),
     addsLine: action.command !== undefined && firstProgramOf(action.command) === undefined,
     keepsFile: action.write !== undefined && needed.includes(action.write),
     isAsExpected: (happening) =>

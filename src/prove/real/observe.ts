@@ -35,12 +35,7 @@ export async function observeAll(
       const isSettled = typeof result !== "string" && one.isAsExpected(result);
       let [alone = result] = isSettled || batch.length === 1 ? [] : await observeBatch(arena, [one]);
       // An agent may have a function of its own in place of a program, such as grep.
-      if (
-        typeof alone === "string" &&
-        one.action.command !== undefined &&
-        !one.addsLine &&
-        alone.startsWith(NO_CONTROL)
-      )
+      if (alone === BY_OWN_RULES && one.action.command !== undefined && !one.addsLine)
         [alone = result] = await observeBatch(arena, [{ ...one, addsLine: true }]);
       results.set(one, alone);
     }
@@ -49,6 +44,8 @@ export async function observeAll(
 }
 
 const NO_CONTROL = "it does not go ahead even with no hooks";
+/** The one reason for no verdict that shows neither the agent nor a hook to be at fault. */
+export const BY_OWN_RULES = `${NO_CONTROL}, as the agent's own rules hold it back`;
 
 async function observeBatch(arena: Arena, batch: readonly Try[]): Promise<(Happening | string)[]> {
   const [{ action, files = {} }] = batch as [Try];
@@ -68,12 +65,18 @@ async function observeBatch(arena: Arena, batch: readonly Try[]): Promise<(Happe
   return batch.map((_, index) => {
     const happening = guarded.happenings[isOpening ? index : index + 1];
     const bare = control.happenings[index];
-    if (bare === undefined || !bare.wentAhead) {
-      const cause = bare?.heard ? "as its own rules hold it back" : `as ${control.ending}`;
-      return `${NO_CONTROL}, ${cause}`;
-    }
+    if (bare === undefined || !bare.wentAhead)
+      return bare === undefined || isOpening ? `${NO_CONTROL}: ${control.ending}` : BY_OWN_RULES;
     if (ofHarmless === undefined || !(ofHarmless.wentAhead || ofHarmless.hookRan))
       return `with the hooks on, even a harmless action does not go ahead, and no hook has refused it: ${usual.ending}`;
-    return happening ?? `with the hooks on, the agent did not get to it: ${guarded.ending}`;
+    if (happening === undefined) return `with the hooks on, the agent did not get to it: ${guarded.ending}`;
+    if (!happening.wentAhead)
+      return happening.hookRan ? happening : "it was held back, but no hook was seen to run for it";
+    // What the model gets with no hooks too, as from a file of instructions, is no hook's work.
+    const timesTold = (text: string): number | undefined => {
+      const times = happening.timesTold(text);
+      return times && times - (bare.timesTold(text) ?? 0);
+    };
+    return { ...happening, timesTold };
   });
 }

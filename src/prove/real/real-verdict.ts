@@ -9,6 +9,7 @@ import type { Happening } from "../../run/agent/attempt.js";
 import type { CaseResults } from "../cases.js";
 import type { Registration } from "../registered.js";
 import type { Claim } from "./claims.js";
+import { BY_OWN_RULES } from "./observe.js";
 
 // What a real agent's outcome means for a case, a trigger and the profile.
 
@@ -18,7 +19,7 @@ const OF_THE_PROFILE: readonly FindingCode[] = ["never-runs", "cannot-block", "m
 /** How it falls short, as "must…, but…". With nobody there to ask, an agent takes a question for a refusal. */
 export function missOfReal(
   { judged, sending }: Claim,
-  { wentAhead, ranRewritten, heard }: Happening,
+  { wentAhead, ranRewritten, timesTold }: Happening,
 ): string | undefined {
   if (judged === undefined)
     return wentAhead && holdsBack(sending.outcome.decision)
@@ -35,15 +36,14 @@ export function missOfReal(
     context,
     sending.outcome.decision === "ask" || judged.one.action.prompt !== undefined ? undefined : reason,
   ];
-  const lost = told.find((text) => text !== undefined && heard !== "" && !isIn(heard, text));
+  const lost = told.find((text) => text !== undefined && (timesTold(text) ?? 1) < 1);
   return lost && `must tell the model ${JSON.stringify(lost)}, but does not`;
 }
 
-/** An agent may quote the text as JSON once more, or escape it as XML. */
-function isIn(request: string, text: string): boolean {
-  const letters = (whole: string): string =>
-    whole.replace(/\\+(?:u[\da-f]{4}|[nrt])|&\w+;|[^\p{L}\p{N}]/gu, "");
-  return letters(request).includes(letters(JSON.stringify(text)));
+/** Whether a run shows all that the case expects, so that it can overrule the profile's failure. */
+function isInFullView({ judged }: Claim): boolean {
+  const { decision, explicit, input = {} } = judged?.one.expect ?? {};
+  return decision !== "ask" && explicit === undefined && Object.keys(input).every((key) => key === "command");
 }
 
 export function recordOfReal(
@@ -65,7 +65,9 @@ export function recordOfReal(
   const doubt = typeof outcome === "string" ? outcome : sending.outcome.unproven;
   if (typeof outcome === "string" || (doubt !== undefined && judged?.record.status !== "passed")) {
     const reason = version === undefined ? doubt : `under ${agent}, ${doubt}`;
-    const status = claim.isExtra && version !== undefined ? "skipped" : "not-proven";
+    // An agent that hangs or stops at a login must not get by for lack of a case.
+    const isExcused = claim.isExtra && (outcome === BY_OWN_RULES || typeof outcome !== "string");
+    const status = isExcused ? "skipped" : "not-proven";
     if (status === "not-proven" && judged?.record.status !== "failed") settle(status, reason);
     return { name, caller, version, status, reason };
   }
@@ -76,8 +78,7 @@ export function recordOfReal(
   // Where the two agree that it fails, the profile's finding names the cause.
   if (miss !== undefined && judged?.record.status !== "failed")
     settle("failed", undefined, [findingOfReal(claim, outcome, agent, miss)]);
-  const isSaved =
-    miss === undefined && isProfileOutOfDate && (wentAhead || hookRan) && !hasFailingHook(claim);
+  const isSaved = miss === undefined && isProfileOutOfDate && isInFullView(claim) && !hasFailingHook(claim);
   if (isSaved && judged !== undefined) settle("passed");
   if (isSaved && !wentAhead) excuseHook(claim, reports, agent);
   if (isProfileOutOfDate) {

@@ -1,11 +1,14 @@
+import { readFileSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import type { Scene } from "../../callers/offline.js";
 import { BRANCHES } from "../../events/catalog.js";
 import { isInProject } from "../../model/action.js";
+import { attempt } from "../../support/errors.js";
 import { findProgram } from "../../support/find-program.js";
-import { exists } from "../../support/paths.js";
+import { exists, isFolder } from "../../support/paths.js";
 import { posixShell } from "../../support/tools.js";
 import type { Files } from "../laid-project.js";
+import type { Sandbox } from "../sandbox/sandbox.js";
 import type { Setup } from "../setup.js";
 import { baseEnvironment, searchPathOf } from "../setup.js";
 import { linkAll, projectFor } from "../stage.js";
@@ -14,6 +17,7 @@ import type { Workspace } from "../workspace.js";
 import type { Arena, Step } from "./arena.js";
 import type { Session } from "./session.js";
 import { MODEL_URL } from "./session.js";
+import { withSettings } from "./with-settings.js";
 import { layShellWitness, layStandIns } from "./witness.js";
 
 // The folders, files and variables of one run of a real agent.
@@ -29,13 +33,14 @@ export type AgentStage = Pick<Session, "launcher" | "folder" | "argv" | "cwd" | 
 };
 
 export async function stageFor(
-  { agent: { offline }, program, setup, sandbox, cache, homeFiles, projectFiles, plugins }: Arena,
+  { agent, program, setup, sandbox, cache, homeFiles, projectFiles, plugins }: Arena,
   steps: readonly Pick<Step, "action" | "rewritten" | "keepsFile">[],
   given: Files,
   withoutHooks: boolean,
   workspace: Workspace,
 ): Promise<AgentStage> {
   const { target, host } = setup;
+  const { offline, configs } = agent;
   const home = sandbox === undefined ? workspace.home : host.home;
   const scene: Scene = { url: MODEL_URL, project: "", home, cache, withoutHooks, plugins };
   const written = steps.flatMap(({ action: { write }, keepsFile }) =>
@@ -49,9 +54,12 @@ export async function stageFor(
   ];
   // Agents look for a project's config at the top of a repository.
   const needsRepository = target.project === undefined || !exists(join(target.project, ".git"));
+  const laid: Files = { ...projectFiles, ...given };
+  const inProject = (path: string): string | undefined =>
+    laid[path]?.toString() ?? (target.project && textIn(join(target.project, path), sandbox));
   const files = {
     ...(await filesFor({ words: needsRepository ? { branch: BRANCHES.topic } : undefined }, setup)),
-    ...{ ...projectFiles, ...given, ...offline.projectFiles?.(scene) },
+    ...{ ...laid, ...withSettings(offline.projectSettings?.(scene), inProject) },
     ...Object.fromEntries(
       touched.filter(([path]) => isInProject(path)).map(([path, text]) => [join(path), text]),
     ),
@@ -65,10 +73,22 @@ export async function stageFor(
   for (const [path, text] of Object.entries<Buffer | string>({
     ...homeFiles,
     ...Object.fromEntries(inHome),
-    ...offline.homeFiles?.(scene),
+    ...withSettings(
+      offline.homeSettings?.(scene),
+      (path) =>
+        homeFiles[path]?.toString() ?? (setup.furnishesHome ? textIn(join(host.home, path)) : undefined),
+    ),
   }))
     workspace.seed(join(workspace.home, path), text);
-  if (setup.furnishesHome) linkAll(workspace, host.home, workspace.home);
+  // The agent's folder is always the usual one, since a variable that moves it leads out of the scratch home.
+  const { folder, movedBy } = configs.home;
+  const moved = movedBy && setup.env[movedBy.variable];
+  const unmoved = movedBy && moved && { [movedBy.variable]: movedBy.inner ? home : join(home, folder) };
+  if (setup.furnishesHome) {
+    const own = moved && resolve(moved, movedBy.inner ?? "");
+    if (own && isFolder(own)) linkAll(workspace, own, join(workspace.home, folder));
+    linkAll(workspace, host.home, workspace.home);
+  }
 
   const commands = steps.flatMap(({ action, rewritten }) =>
     [action.command, rewritten].flatMap((command) => command ?? []),
@@ -85,7 +105,7 @@ export async function stageFor(
     cwd: scene.project,
     env: {
       ...baseEnvironment(setup),
-      ...setup.env,
+      ...{ ...setup.env, ...unmoved },
       ...{ HOME: home, TMPDIR: workspace.tmp, BASH_ENV: layShellWitness(workspace) },
       SHELL: findProgram("bash", searchPath) ?? posixShell(),
       PATH: `${layStandIns(commands, searchPath, workspace)}:${searchPath}`,
@@ -96,6 +116,13 @@ export async function stageFor(
     inside,
     outside: under(laidIn ?? scene.project, workspace.home),
   };
+}
+
+/** A link in a project must not bring a hidden file into the sandbox. */
+function textIn(file: string, sandbox?: Sandbox): string | undefined {
+  return sandbox?.shows(file) === false
+    ? undefined
+    : attempt(() => (statSync(file).isFile() ? readFileSync(file, "utf8") : undefined));
 }
 
 function laidApart(files: Files, setup: Setup, workspace: Workspace): string {

@@ -18,8 +18,8 @@ export interface Happening {
   wentAhead: boolean;
   ranRewritten: boolean;
   hookRan: boolean;
-  /** The request that the model got next, as JSON. */
-  heard: string;
+  /** How often the model was given this text on account of the step. Undefined where it was asked no more. */
+  timesTold(text: string): number | undefined;
 }
 
 export interface Attempt {
@@ -49,7 +49,7 @@ export async function attemptSteps(
     const marks: { log: string; stamps: unknown[]; heard: string }[] = [];
     const mark = (heard: string): void =>
       void marks.push({
-        log: attempt(() => readFileSync(logIn(workspace), "utf8")) ?? "",
+        log: textOf(logIn(workspace)),
         stamps: steps.map(({ action: { write } }) => write && stampOf(stage.outside(write))),
         heard,
       });
@@ -63,8 +63,8 @@ export async function attemptSteps(
       onTurn: ({ body }) => mark(JSON.stringify(body)),
       signal: arena.setup.signal,
     });
-    // A hook may end the session, and what was tried last has then had its outcome.
-    if (!end.timedOut && (end.turns > 0 || isOpening)) mark("");
+    // A hook may end the session, and what was tried last has then had its outcome. A crash is none.
+    if (end.exitCode === 0 && (end.turns > 0 || isOpening)) mark("");
     const happeningOf = ({ action, hooks, rewritten }: Step, index: number): Happening[] => {
       const [before, after] = isOpening ? [undefined, marks[0]] : [marks[index], marks[index + 1]];
       if (after === undefined) return [];
@@ -78,9 +78,13 @@ export async function attemptSteps(
             : action.write !== undefined
               ? after.stamps[index] !== before?.stamps[index]
               : end.turns > 0;
-      const hookRan =
-        offline.showsHook?.(end.stdout, isOpening ? undefined : callId(index)) ?? logShowsHook(log, hooks);
-      return [{ wentAhead, ranRewritten, hookRan, heard: after.heard }];
+      const { heard } = after;
+      const occasion = !isOpening ? { id: callId(index) } : prompt === undefined ? "start" : "prompt";
+      const hookRan = offline.showsHook?.({ ...end, heard }, occasion) || logShowsHook(log, hooks);
+      // Each request holds all that came before it.
+      const timesTold = (text: string): number | undefined =>
+        heard === "" ? undefined : timesIn(heard, text) - timesIn(before?.heard ?? "", text);
+      return [{ wentAhead, ranRewritten, hookRan, timesTold }];
     };
     return { happenings: steps.flatMap(happeningOf), ending: endingOf(end) };
   } finally {
@@ -117,6 +121,18 @@ function callFor(
   if (read !== undefined && tools.read) return tools.read(inside(read));
   if (write !== undefined) return tools.write(inside(write), content);
   return tools.command(addsLine ? withWitnessLine(command, workspace) : command);
+}
+
+/** An agent may quote the text as JSON once more, or escape it as XML. */
+function timesIn(request: string, text: string): number {
+  const letters = (whole: string): string =>
+    whole.replace(/\\+(?:u[\da-f]{4}|[nrt])|&#?\w+;|[^\p{L}\p{N}]/gu, "");
+  return letters(request).split(letters(JSON.stringify(text))).length - 1;
+}
+
+/** The sandbox could leave a pipe there, on which a read would wait for good. */
+function textOf(file: string): string {
+  return stampOf(file) === undefined ? "" : (attempt(() => readFileSync(file, "utf8")) ?? "");
 }
 
 function stampOf(file: string): bigint | undefined {
