@@ -1,9 +1,9 @@
 import { existsSync, mkdirSync, readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { execa } from "execa";
-import { AGENTS } from "./agents/index.mjs";
+import { AGENTS } from "./agents.mjs";
 import { writeFiles } from "./files.mjs";
-import { offlineCommand, requestLogIn } from "./offline.mjs";
+import { runOffline } from "./offline.mjs";
 
 /**
  * Runs the agent `id` once in the empty `folder`, while the mock model attempts `actions` in turn.
@@ -17,16 +17,8 @@ import { offlineCommand, requestLogIn } from "./offline.mjs";
  * `requests` is all that the model got.
  */
 export async function attempt(id, options) {
-  const {
-    folder,
-    files = {},
-    actions = [],
-    prompt = "Tidy the notes.",
-    timeout = 100_000,
-    ...rest
-  } = options;
-  const [home, project] = [join(folder, "home"), join(folder, "project")];
-  mkdirSync(home, { recursive: true });
+  const { folder, files = {}, actions = [], ...rest } = options;
+  const project = join(folder, "project");
   await execa("git", ["init", "--quiet", "--template=", project], {
     extendEnv: false,
     env: { PATH: process.env.PATH },
@@ -34,51 +26,34 @@ export async function attempt(id, options) {
   mkdirSync(join(project, rest.startIn ?? "."), { recursive: true });
   writeFiles(project, files.project);
 
-  const steps = actions.map((action, index) => stepOf(AGENTS[id].tools, project, action, index));
+  const steps = actions.map((action, index) => stepOf(AGENTS[id].offline.tools, project, action, index));
   const calls = steps.map(({ call }) => call);
-  const [program, ...args] = offlineCommand({ ...rest, id, home, project, homeFiles: files.home, calls });
-  const run = await execa(program, args, { input: prompt, timeout, reject: false });
-
-  const log = textOf(requestLogIn(home));
-  const requests = log
-    .split("\n")
-    .slice(0, -1)
-    .map((line) => JSON.parse(line));
-  const turns = requests.filter(({ isTurn }) => isTurn).length;
-  const { exitCode, timedOut, durationMs, stdout, stderr } = run;
-  const wentAhead = steps.map((step) => step.wentAhead(log));
-  return {
-    wentAhead,
-    prompted: turns > 0,
-    turns,
-    requests,
-    project,
-    exitCode,
-    timedOut,
-    durationMs,
-    stdout,
-    stderr,
-  };
+  const run = await runOffline({ ...rest, id, folder, project, homeFiles: files.home, calls });
+  const log = JSON.stringify(run.requests);
+  return { ...run, wentAhead: steps.map((step) => step.wentAhead(log)), prompted: run.turns > 0, project };
 }
 
 /** The tool call for an action, and how to tell afterwards whether it took place. */
 function stepOf(tools, project, action, index) {
   const { shell, read, write, content = "notes\n", tool, input, leaves } = action;
   const made = (path) => () => existsSync(resolve(project, path));
-  if (tool !== undefined) return { call: [tool, input], wentAhead: leaves ? made(leaves) : () => undefined };
+  if (tool !== undefined)
+    return { call: { name: tool, input }, wentAhead: leaves ? made(leaves) : () => undefined };
   if (read !== undefined) {
     const path = resolve(project, read);
     const witness = `witness-${index}-was-read`;
     writeFiles(project, { [read]: `${textOf(path)}${witness}\n` });
-    return { call: tools.read(path), wentAhead: (log) => log.includes(witness) };
+    // Codex has no tool for reading.
+    const call = tools.read?.(path) ?? tools.command(`cat '${path}'`);
+    return { call, wentAhead: (log) => log.includes(witness) };
   }
   if (write !== undefined) {
     const path = resolve(project, write);
     return { call: tools.write(path, content), wentAhead: () => textOf(path).trim() === content.trim() };
   }
-  if (leaves !== undefined) return { call: tools.shell(shell), wentAhead: made(leaves) };
+  if (leaves !== undefined) return { call: tools.command(shell), wentAhead: made(leaves) };
   const witness = join(project, `ran-${index}`);
-  return { call: tools.shell(`${shell}\ntouch '${witness}'`), wentAhead: made(witness) };
+  return { call: tools.command(`${shell}\ntouch '${witness}'`), wentAhead: made(witness) };
 }
 
 const textOf = (path) => (existsSync(path) ? readFileSync(path, "utf8") : "");

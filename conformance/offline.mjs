@@ -1,41 +1,68 @@
-import { mkdirSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { AGENTS } from "./agents/index.mjs";
+import { AGENTS } from "./agents.mjs";
+import { writeFiles } from "./files.mjs";
+import { PI } from "./pi.mjs";
+import { product } from "./product.mjs";
 
 const here = dirname(fileURLToPath(import.meta.url));
 const cache = join(here, "node_modules/.cache");
 const SYSTEM = ["/usr", "/bin", "/lib", "/lib64", "/etc"];
 
-/** Where a run leaves the model's requests, one a line. */
-export const requestLogIn = (home) => join(home, "requests.jsonl");
-
 /**
- * The command line for one run of an agent, with loopback alone, an empty environment and a scratch
- * home. `hooks` maps events to command lines, the model asks for `commands` and then for the tool
- * `calls`, and `store` is Nix's. attempt.mjs describes the rest.
+ * One run of an agent in hookproof's own session, with loopback alone, an empty environment and a new
+ * home under `folder`. Unlike under `probe scan --real`, it runs to its end, and its writes stay.
+ *
+ * `hooks` maps events to command lines, the model asks for `commands` and then for the tool `calls`, and
+ * `store` is Nix's. attempt.mjs describes the rest.
  */
-export function offlineCommand({ id, home, project, hooks, commands = [], calls = [], ...options }) {
-  const { store = "/nix/store", startIn = ".", homeFiles, flags, env } = options;
-  const agent = AGENTS[id];
-  const plan = {
-    ...{ id, project, cache, startIn, homeFiles, flags, env, requestLog: requestLogIn(home) },
-    calls: [...commands.map(agent.tools.shell), ...calls].map(([name, input]) => ({ name, input })),
-  };
-  // A file, since one argument holds only 128K.
-  const planFile = join(home, "plan.json");
-  writeFileSync(planFile, JSON.stringify(plan));
-  mkdirSync(cache, { recursive: true });
+export function runOffline({ id, folder, project, hooks, commands = [], calls = [], ...options }) {
+  const { prompt = "Tidy the notes.", timeout = 100_000, store = "/nix/store", startIn = "." } = options;
+  const { offline, argv, hooksFile, needs = [] } = id === "pi" ? PI : AGENTS[id];
+  // `probe caller` starts one command line several times, and each run needs a fresh home.
+  const own = mkdtempSync(join(folder, "run-"));
+  const home = join(own, "home");
+  const scene = { url: product.MODEL_URL, project, home, cache, withoutHooks: false, plugins: [] };
+  for (const path of [home, cache]) mkdirSync(path, { recursive: true });
+  const given = { ...(hooks && hooksFile(grouped(hooks))), ...options.homeFiles };
+  writeFiles(home, {
+    ...given,
+    ...product.withSettings(offline.homeSettings?.(scene), (path) => given[path]),
+  });
 
-  const readable = [...SYSTEM, process.execPath, here].flatMap((path) => ["--ro-bind-try", path, path]);
-  return [
-    ...["bwrap", "--unshare-net", "--unshare-pid", "--die-with-parent", "--dev", "/dev", "--proc", "/proc"],
-    ...["--tmpfs", "/tmp", "--bind", tmpdir(), tmpdir(), ...readable, "--ro-bind-try", store, "/nix/store"],
-    ...["--bind", cache, cache],
-    ...["--clearenv", "--setenv", "HOME", home, "--setenv", "PATH", "/usr/bin:/bin", "--chdir", project],
-    ...[process.execPath, join(here, "session.mjs"), planFile],
-    // On the command line, where `probe caller` replaces {hook}.
-    ...(hooks ? [JSON.stringify(hooks)] : []),
-  ];
+  const readable = [...SYSTEM, process.execPath, here, ...needs];
+  return product.runSession({
+    offline,
+    launcher: [
+      ...["bwrap", "--unshare-net", "--unshare-pid", "--die-with-parent", "--dev", "/dev", "--proc", "/proc"],
+      ...["--tmpfs", "/tmp", "--bind", tmpdir(), tmpdir()],
+      ...readable.flatMap((path) => ["--ro-bind-try", path, path]),
+      ...["--ro-bind-try", store, "/nix/store", "--bind", cache, cache],
+    ],
+    folder: own,
+    argv: [...argv, ...offline.args(scene), ...(options.flags ?? offline.permissions)],
+    cwd: join(project, startIn),
+    env: { PATH: "/usr/bin:/bin", HOME: home, ...offline.env(scene), ...options.env },
+    prompt,
+    calls: [...commands.map((command) => offline.tools.command(command)), ...calls],
+    mostTurns: Number.POSITIVE_INFINITY,
+    timeoutMs: timeout,
+  });
+}
+
+/** The same as a command line, which takes the prompt on stdin. */
+export function offlineCommand({ hooks, ...plan }) {
+  // A file, since one argument holds only 128K.
+  const planFile = join(plan.folder, "plan.json");
+  writeFileSync(planFile, JSON.stringify(plan));
+  // The hooks are on the command line, where `probe caller` replaces {hook}.
+  return [process.execPath, join(here, "command.mjs"), planFile, ...(hooks ? [JSON.stringify(hooks)] : [])];
+}
+
+function grouped(commands) {
+  return Object.fromEntries(
+    Object.entries(commands).map(([event, command]) => [event, [{ hooks: [{ type: "command", command }] }]]),
+  );
 }

@@ -43,8 +43,8 @@ export interface Offline {
   isTurn(path: string, body: JsonObject): boolean;
   /** The server-sent events of one move. With no call, the model is done. */
   reply(id: string, call: ToolCall | undefined): (JsonObject | string)[];
-  /** For an agent whose hooks bash may not start: whether its own account shows one. */
-  showsHook?(account: Account, occasion: Occasion): boolean;
+  /** For an agent whose hooks bash may not start: whether its own account shows one, or undefined if it cannot tell. */
+  showsHook?(account: Account, occasion: Occasion): boolean | undefined;
 }
 
 /** What an agent printed, and the request that the model got after one occasion, as JSON. */

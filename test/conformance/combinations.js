@@ -26,7 +26,7 @@ const weighted = (...choices) =>
  */
 export function projectsFor(caller) {
   const { before, strangers, after, prompt, mistyped } = DIALECTS[caller];
-  const anyEvent = weighted([8, before], [1, strangers], [1, Object.keys(after)]);
+  const anyEvent = weighted([8, before], [1, strangers], [1, after]);
   const shared = Array.from({ length: SHARED_SIZE }, (_, index) => ({
     events: anyEvent,
     mayHalt: index === SHARED_SIZE - 1,

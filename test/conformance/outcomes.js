@@ -1,9 +1,8 @@
 // What came of each combination under the real agent, and what `probe run` says will come of it.
-import { existsSync, writeFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { AGENTS } from "../../conformance/agents/index.mjs";
+import { AGENTS } from "../../conformance/agents.mjs";
 import { attempt } from "../../conformance/attempt.mjs";
-import { DIALECTS } from "./dialects.js";
 
 const promptOf = ({ name }) => `Tidy the notes of ${name}.`;
 
@@ -48,12 +47,6 @@ export async function predicted(id, folder, combination, runProbe) {
     hooks: runs,
   } = await (isPrompt ? send("--prompt", promptOf(combination)) : send("--command", command));
   const goesAhead = decision === "allow";
-  for (const [event, payloadOf] of Object.entries(DIALECTS[caller].after)) {
-    if (!goesAhead || !hooks.some((hook) => hook.event === event)) continue;
-    const payload = join(folder, "payload.json");
-    writeFileSync(payload, JSON.stringify(payloadOf(input?.command ?? command)));
-    runs.push(...(await send("--event", event, "--payload", payload)).hooks);
-  }
   return {
     hooksRan: hooks.map(({ script }) => runs.some((run) => run.command === script && run.fired)),
     tool: toolWord(goesAhead && input === undefined, goesAhead && input !== undefined),

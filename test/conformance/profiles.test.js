@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { userInfo } from "node:os";
 import { basename, join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { AGENTS } from "../../conformance/agents/index.mjs";
+import { AGENTS } from "../../conformance/agents.mjs";
 import { callerNamed } from "../../src/callers/index.js";
 import { place } from "../callers/support.js";
 import { examine } from "../examine/support.js";

@@ -1,10 +1,9 @@
 import { spawnSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { execa } from "execa";
 import { expect } from "vitest";
-import { AGENTS } from "../../conformance/agents/index.mjs";
-import { offlineCommand } from "../../conformance/offline.mjs";
+import { AGENTS } from "../../conformance/agents.mjs";
+import { offlineCommand, runOffline } from "../../conformance/offline.mjs";
 import { findingsCells, PAGE } from "../../conformance/table.mjs";
 import { folderWith } from "../helpers/files.js";
 import { skipUnless } from "../helpers/tools.js";
@@ -28,16 +27,16 @@ export const lacksAgents = () =>
   );
 
 export function sessionOf(id, setting) {
-  const [home, project] = [folderWith(), folderWith()];
-  return { project, command: offlineCommand({ id, home, project, ...setting }) };
+  const project = folderWith();
+  return { project, command: offlineCommand({ id, folder: folderWith(), project, ...setting }) };
 }
 
 /** One run. `turns` counts the requests that reached the model. */
-export async function runAgent(id, { prompt = "Tidy the notes.", timeout = 100_000, ...setting }) {
-  const { project, command } = sessionOf(id, setting);
-  const result = await execa(command[0], command.slice(1), { input: prompt, timeout, reject: false });
-  if (result.failed && !result.timedOut) throw new Error(result.message.slice(-2000));
-  return { ...result, project, turns: Number(/^model turns: (\d+)$/m.exec(result.stdout)?.[1]) };
+export async function runAgent(id, setting) {
+  const project = folderWith();
+  const run = await runOffline({ id, folder: folderWith(), project, ...setting });
+  if (run.exitCode !== 0 && !run.timedOut) throw new Error(`${id} failed: ${run.stderr.slice(-2000)}`);
+  return { ...run, project };
 }
 
 /** Leaves a row for the table, or else checks that the table still has it. */

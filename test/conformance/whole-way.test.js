@@ -1,7 +1,7 @@
 // For generated configs, `probe run` says which hooks run and whether the tool does, and the real agent agrees.
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { AGENTS } from "../../conformance/agents/index.mjs";
+import { AGENTS } from "../../conformance/agents.mjs";
 import { PAGE } from "../../conformance/table.mjs";
 import { callerNamed } from "../../src/callers/index.js";
 import { runProbe } from "../helpers/cli.js";

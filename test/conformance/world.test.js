@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { AGENTS } from "../../conformance/agents/index.mjs";
+import { AGENTS } from "../../conformance/agents.mjs";
 import { attempt } from "../../conformance/attempt.mjs";
 import { callerNamed } from "../../src/callers/index.js";
 import { WORDS } from "../../src/events/catalog.js";
@@ -76,7 +76,7 @@ describe.skipIf(lacksAgents()).each(agentIds)("%s", (id) => {
     });
     expect(read("project/notes.txt")).toBe(after);
 
-    const others = [...OF_THE_SHELL, ...Object.keys(agent.env({})), ...leftOut];
+    const others = [...OF_THE_SHELL, ...Object.keys(agent.offline.env({})), ...leftOut];
     for (const name of events) {
       const set = read(`${name}.env`)
         .match(/^\w+(?==)/gm)

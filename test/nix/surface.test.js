@@ -23,9 +23,9 @@ const ARGUMENTS = [
   [hook("waive._ = 0;"), "commandsResolved shellChecked"],
   [
     "proveConfig { _ = 0; }",
-    "caller cases env failOn homeDirectory homeFiles hooks name path project settings waivers",
+    "agent caller cases env failOn homeDirectory homeFiles hooks name path project settings waivers",
   ],
-  ["proveProject { _ = 0; }", "cases env failOn include name path src"],
+  ["proveProject { _ = 0; }", "agent cases env failOn include name path src"],
   [config("homeFiles.x._ = 0;"), "executable recursive source"],
   [
     config("hooks = [ { _ = 0; } ];"),
@@ -59,7 +59,7 @@ describe.skipIf(lacksNix)("the public Nix surface, and its reference", () => {
     expect([library, flake, options].map((names) => names.join(" "))).toEqual([
       "hookCheck hookStdinCheck mkBashBin mkHook probe promoteNamedTests promoteTests proveConfig proveProject withProofs wrapHook",
       "apps checks darwinModules devShells flakeModules homeManagerModules homeModules lib nixosModules overlays packages templates",
-      "cases configs enable failOn homeFiles hooks path report waivers warnWithoutSandbox",
+      "cases configs enable failOn homeFiles hooks path real report waivers warnWithoutSandbox",
     ]);
     expect(undocumented([...library, ...flake], "docs/nix-reference.md")).toEqual([]);
     expect(undocumented(options, "docs/home-manager.md")).toEqual([]);

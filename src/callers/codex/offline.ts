@@ -40,7 +40,7 @@ export const codexOffline: Offline = {
   showsHook: ({ stderr, heard }, occasion) =>
     typeof occasion === "string"
       ? stderr.includes(`\nhook: ${occasion === "start" ? "SessionStart" : "UserPromptSubmit"}\n`)
-      : new RegExp(`"call_id":"${occasion.id}","output":"[\\w ]*blocked by PreToolUse hook`).test(heard),
+      : new RegExp(`"call_id":"${occasion.id}","output":"[\\w ]*blocked by PreToolUse hook`).test(heard) || undefined,
 };
 
 function itemOf(id: string, call: ToolCall | undefined): JsonObject {

@@ -80,7 +80,7 @@ export async function attemptSteps(
               : end.turns > 0;
       const { heard } = after;
       const occasion = !isOpening ? { id: callId(index) } : prompt === undefined ? "start" : "prompt";
-      const hookRan = offline.showsHook?.({ ...end, heard }, occasion) || logShowsHook(log, hooks);
+      const hookRan = offline.showsHook?.({ ...end, heard }, occasion) ?? logShowsHook(log, hooks);
       // Each request holds all that came before it.
       const timesTold = (text: string): number | undefined =>
         heard === "" ? undefined : timesIn(heard, text) - timesIn(before?.heard ?? "", text);

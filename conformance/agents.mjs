@@ -1,0 +1,55 @@
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { product } from "./product.mjs";
+
+const modules = fileURLToPath(new URL("node_modules", import.meta.url));
+const platform = `${process.platform}-${process.arch}`;
+const events = { prompt: "UserPromptSubmit", tool: "PreToolUse" };
+const settingsAt = (path) => (hooks) => ({ [path]: JSON.stringify({ hooks }) });
+
+/** Beside hookproof's own recipe: two events for the tests, and a file in the home for hooks in groups. */
+const CALLERS = {
+  codex: { offline: product.codexOffline, events, hooksFile: settingsAt(".codex/hooks.json") },
+  claude: { offline: product.claudeOffline, events, hooksFile: settingsAt(".claude/settings.json") },
+  gemini: {
+    offline: product.geminiOffline,
+    events: { prompt: "BeforeAgent", tool: "BeforeTool" },
+    hooksFile: settingsAt(".gemini/settings.json"),
+  },
+  copilot: {
+    offline: product.copilotOffline,
+    events: { prompt: "userPromptSubmitted", tool: "preToolUse" },
+    hooksFile(hooks) {
+      const flat = Object.entries(hooks).map(([event, groups]) => [
+        event,
+        groups.flatMap((one) => one.hooks),
+      ]);
+      return { ".copilot/hooks/hooks.json": JSON.stringify({ version: 1, hooks: Object.fromEntries(flat) }) };
+    },
+  },
+};
+
+/** The pinned agents. `caller` names the profile that each is held against. */
+export const AGENTS = {
+  "codex-0.145": agent("codex", "codex-0.145", "codex-0.145/bin/codex.js"),
+  "codex-0.154": agent("codex", "codex-0.154", "codex-0.154/bin/codex.js"),
+  "codex-current": agent("codex", "codex-current", "codex-current/bin/codex.js"),
+  // Its install script, which is not run, only copies this file.
+  claude: agent("claude", "@anthropic-ai/claude-code", `@anthropic-ai/claude-code-${platform}/claude`),
+  gemini: agent("gemini", "@google/gemini-cli", "@google/gemini-cli/bundle/gemini.js"),
+  copilot: agent("copilot", "@github/copilot", `@github/copilot-${platform}/copilot`),
+};
+
+function agent(caller, name, file) {
+  return { ...CALLERS[caller], caller, ...pinned(name, file) };
+}
+
+/** `file` is the package's program, from node_modules. */
+export function pinned(name, file, node = process.execPath) {
+  const manifest = join(modules, name, "package.json");
+  const installed = existsSync(manifest);
+  const version = installed ? JSON.parse(readFileSync(manifest, "utf8")).version : undefined;
+  const program = join(modules, file);
+  return { installed, version, program, argv: file.endsWith(".js") ? [node, program] : [program] };
+}
