@@ -32,7 +32,8 @@ export function measure() {
       await fs.ensureSymlink(program, path.join(bin, offline.program));
       await fs.ensureSymlink(process.execPath, path.join(bin, "node"));
 
-      const scan = () => bare`env PATH=${bin}:/usr/bin:/bin ${process.execPath} ${probe} scan ${project} --real`;
+      const scan = () =>
+        bare`env PATH=${bin}:/usr/bin:/bin ${process.execPath} ${probe} scan ${project} --real`;
       const turn = async () => {
         const { turns, stderr } = await runOffline({ id: ID, folder, project: empty });
         if (turns !== 1) throw new Error(`The bare turn failed: ${stderr}`);

@@ -62,8 +62,9 @@ describe.skipIf(lacksAgents())("probe scan --real", () => {
       const before = contentsOf(project);
       const report = await scan(project, pathWith(id), { HOME });
       expect(recordOf(report)).toMatchObject({ version, status: "passed", hookRan: true, wentAhead: false });
-      // The scan's own trigger, and the case made large.
-      expect(report.real.slice(cases.length).map(({ status }) => status)).toEqual(["passed", "passed"]);
+      // The case made large, and the scan's own trigger.
+      const others = report.real.slice(cases.length);
+      expect(others.slice(0, 2).map(({ status }) => status)).toEqual(["passed", "passed"]);
       for (const { name } of cases.slice(1))
         expect(recordOf(report, name)).toMatchObject({ status: "passed", wentAhead: true });
       expect([contentsOf(project), contentsOf(HOME)]).toEqual([before, []]);

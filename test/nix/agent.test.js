@@ -54,7 +54,8 @@ const PARTS = `
   };
 `;
 const withParts = (expression) => `let ${PARTS} in ${expression}`;
-const LOST = /Under the real Codex 0\.145\.0, "force, made 100K long" is held back by a hook, but goes\s+ahead/;
+const LOST =
+  /Under the real Codex 0\.145\.0, "force, made 100K long" is held back by a hook, but goes\s+ahead/;
 const unwrapped = (log) => log.replace(/\n\S+> +/g, " ");
 
 describe.skipIf(lacksNix || isSecondNix || lacksCodex)("agent", () => {
@@ -98,7 +99,9 @@ describe.skipIf(lacksNix || isSecondNix || lacksCodex)("agent", () => {
 
     test("a home switches to the one and not to the other", async () => {
       const { current, old } = await buildEach(
-        withParts(`{ current = home true ${codex("codex-current")}; old = home true ${codex("codex-0.145")}; }`),
+        withParts(
+          `{ current = home true ${codex("codex-current")}; old = home true ${codex("codex-0.145")}; }`,
+        ),
       );
       expect([current.built, old.built], old.wholeLog).toEqual([true, false]);
       expect(unwrapped(old.wholeLog)).toMatch(LOST);
@@ -106,10 +109,13 @@ describe.skipIf(lacksNix || isSecondNix || lacksCodex)("agent", () => {
 
     test("proveProject takes an agent, and no other package", async () => {
       const src = folderWith({
-        ".codex/hooks.json": json({ hooks: { PreToolUse: [{ hooks: [{ type: "command", command: "./guard" }] }] } }),
+        ".codex/hooks.json": json({
+          hooks: { PreToolUse: [{ hooks: [{ type: "command", command: "./guard" }] }] },
+        }),
         guard: guardReading("cat"),
       });
-      const proof = (agent) => `proveProject { src = ${nixPath(src)}; inherit (judging) cases; agent = ${agent}; }`;
+      const proof = (agent) =>
+        `proveProject { src = ${nixPath(src)}; inherit (judging) cases; agent = ${agent}; }`;
       const { sound, stray } = await buildEach(
         withParts(`{ sound = ${proof(codex("codex-current"))}; stray = ${proof("pkgs.jq")}; }`),
       );

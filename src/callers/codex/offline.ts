@@ -25,7 +25,8 @@ export const codexOffline: Offline = {
   env: () => ({ MOCK_KEY: DUMMY_KEY }),
   userFile: "hooks.json",
   tools: {
-    command: (cmd) => ({ name: "exec_command", input: { cmd, login: false } }),
+    // After its wait, Codex goes on while the command still runs.
+    command: (cmd) => ({ name: "exec_command", input: { cmd, login: false, yield_time_ms: 30_000 } }),
     write: (path, content) => ({
       name: "apply_patch",
       input: `*** Begin Patch\n*** Add File: ${path}\n${content.replace(/.*\n|.+/g, "+$&").replace(/\n?$/, "\n")}*** End Patch`,
@@ -40,7 +41,8 @@ export const codexOffline: Offline = {
   showsHook: ({ stderr, heard }, occasion) =>
     typeof occasion === "string"
       ? stderr.includes(`\nhook: ${occasion === "start" ? "SessionStart" : "UserPromptSubmit"}\n`)
-      : new RegExp(`"call_id":"${occasion.id}","output":"[\\w ]*blocked by PreToolUse hook`).test(heard) || undefined,
+      : new RegExp(`"call_id":"${occasion.id}","output":"[\\w ]*blocked by PreToolUse hook`).test(heard) ||
+        undefined,
 };
 
 function itemOf(id: string, call: ToolCall | undefined): JsonObject {

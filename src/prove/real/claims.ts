@@ -24,6 +24,8 @@ export interface Claim {
   origin: Origin;
   /** Where it cannot be tried, nothing is said. */
   isExtra?: boolean;
+  /** The agent's own rules let it through at its usual size, so they are no excuse at this one. */
+  isLarger?: boolean;
 }
 
 /** More than a pipe holds, and less than one argument. */
@@ -66,6 +68,7 @@ export async function largerClaims(claims: readonly Claim[], proving: Proving): 
         action,
         sending,
         judged: undefined,
+        isLarger: true,
         isExtra: true,
       });
   }

@@ -66,7 +66,8 @@ export function recordOfReal(
   if (typeof outcome === "string" || (doubt !== undefined && judged?.record.status !== "passed")) {
     const reason = version === undefined ? doubt : `under ${agent}, ${doubt}`;
     // An agent that hangs or stops at a login must not get by for lack of a case.
-    const isExcused = claim.isExtra && (outcome === BY_OWN_RULES || typeof outcome !== "string");
+    const isExcused =
+      claim.isExtra && ((outcome === BY_OWN_RULES && !claim.isLarger) || typeof outcome !== "string");
     const status = isExcused ? "skipped" : "not-proven";
     if (status === "not-proven" && judged?.record.status !== "failed") settle(status, reason);
     return { name, caller, version, status, reason };

@@ -63,8 +63,9 @@ export async function attemptSteps(
       onTurn: ({ body }) => mark(JSON.stringify(body)),
       signal: arena.setup.signal,
     });
-    // A hook may end the session, and what was tried last has then had its outcome. A crash is none.
-    if (end.exitCode === 0 && (end.turns > 0 || isOpening)) mark("");
+    // A hook may end the session, and what was tried last has then had its outcome. A crash is none,
+    // but an agent may exit with an error for a refused prompt.
+    if (isOpening ? !end.timedOut : end.exitCode === 0 && end.turns > 0) mark("");
     const happeningOf = ({ action, hooks, rewritten }: Step, index: number): Happening[] => {
       const [before, after] = isOpening ? [undefined, marks[0]] : [marks[index], marks[index + 1]];
       if (after === undefined) return [];

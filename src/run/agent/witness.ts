@@ -74,7 +74,8 @@ export function layShellWitness(workspace: Workspace): string {
   const file = join(workspace.root, "witness.bash");
   workspace.seed(
     file,
-    `printf 'line %.2000s\\n' "\${BASH_EXECUTION_STRING//$'\\n'/ }" >>${shellQuote(logIn(workspace))}\n`,
+    // Cut first, since bash takes many seconds to replace in a long text.
+    `_line=\${BASH_EXECUTION_STRING:0:2000}\nprintf 'line %s\\n' "\${_line//$'\\n'/ }" >>${shellQuote(logIn(workspace))}\nunset _line\n`,
   );
   return file;
 }
