@@ -1,12 +1,12 @@
 import { WORDS } from "../../events/catalog.js";
-import type { Arena, Step } from "../../run/agent/arena.js";
+import type { AgentStep, Arena } from "../../run/agent/arena.js";
 import type { Happening } from "../../run/agent/attempt.js";
 import { attemptSteps } from "../../run/agent/attempt.js";
 import { bothOf, inParallel } from "../../support/pool.js";
 
 // Gets a real agent's outcome for each action, with the controls that make it a verdict.
 
-export interface Try extends Step {
+export interface Try extends AgentStep {
   files?: Readonly<Record<string, string>>;
   /** What is expected of it. Any other outcome must come again in a run of its own. */
   isAsExpected(happening: Happening): boolean;
@@ -50,7 +50,7 @@ export const BY_OWN_RULES = `${NO_CONTROL}, as the agent's own rules hold it bac
 async function observeBatch(arena: Arena, batch: readonly Try[]): Promise<(Happening | string)[]> {
   const [{ action, files = {} }] = batch as [Try];
   const isOpening = (action.prompt ?? action.event) !== undefined;
-  const harmless: Step = {
+  const harmless: AgentStep = {
     action: isOpening ? { prompt: WORDS.prompt } : { command: HARMLESS },
     hooks: batch.flatMap((one) => one.hooks),
   };

@@ -14,7 +14,7 @@ import { baseEnvironment, searchPathOf } from "../setup.js";
 import { linkAll, projectFor } from "../stage.js";
 import { filesFor } from "../trial-files.js";
 import type { Workspace } from "../workspace.js";
-import type { Arena, Step } from "./arena.js";
+import type { AgentStep, Arena } from "./arena.js";
 import type { Session } from "./session.js";
 import { MODEL_URL } from "./session.js";
 import { withSettings } from "./with-settings.js";
@@ -34,7 +34,7 @@ export type AgentStage = Pick<Session, "launcher" | "folder" | "argv" | "cwd" | 
 
 export async function stageFor(
   { agent, program, setup, sandbox, cache, homeFiles, projectFiles, plugins }: Arena,
-  steps: readonly Pick<Step, "action" | "rewritten" | "keepsFile">[],
+  steps: readonly Pick<AgentStep, "action" | "rewritten" | "keepsFile">[],
   given: Files,
   withoutHooks: boolean,
   workspace: Workspace,

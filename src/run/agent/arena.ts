@@ -22,7 +22,7 @@ export interface Arena {
   plugins: readonly string[];
 }
 
-export interface Step {
+export interface AgentStep {
   action: Action;
   /** The commands of the hooks that are registered for its events. */
   hooks: readonly string[];

@@ -6,7 +6,7 @@ import { shortened } from "../../support/printable.js";
 import type { Files } from "../laid-project.js";
 import { Workspace } from "../workspace.js";
 import { READ_MARK, stageFor } from "./agent-stage.js";
-import type { Arena, Step } from "./arena.js";
+import type { AgentStep, Arena } from "./arena.js";
 import { callId } from "./mock-model.js";
 import type { SessionEnd } from "./session.js";
 import { runSession } from "./session.js";
@@ -34,7 +34,7 @@ const TIME = { startMs: 90_000, stepMs: 30_000 };
 /** A prompt is a step by itself. */
 export async function attemptSteps(
   arena: Arena,
-  steps: readonly Step[],
+  steps: readonly AgentStep[],
   files: Files,
   withoutHooks: boolean,
 ): Promise<Attempt> {
@@ -66,7 +66,7 @@ export async function attemptSteps(
     // A hook may end the session, and what was tried last has then had its outcome. A crash is none,
     // but an agent may exit with an error for a refused prompt.
     if (isOpening ? !end.timedOut : end.exitCode === 0 && end.turns > 0) mark("");
-    const happeningOf = ({ action, hooks, rewritten }: Step, index: number): Happening[] => {
+    const happeningOf = ({ action, hooks, rewritten }: AgentStep, index: number): Happening[] => {
       const [before, after] = isOpening ? [undefined, marks[0]] : [marks[index], marks[index + 1]];
       if (after === undefined) return [];
       const log = after.log.slice(before?.log.length ?? 0);
@@ -113,7 +113,7 @@ export async function versionOf(arena: Arena): Promise<string> {
 }
 
 function callFor(
-  { action, addsLine }: Step,
+  { action, addsLine }: AgentStep,
   { tools }: Offline,
   inside: (path: string) => string,
   workspace: Workspace,
