@@ -6,7 +6,7 @@ import { shortened } from "../../support/printable.js";
 import type { Files } from "../laid-project.js";
 import { Workspace } from "../workspace.js";
 import { READ_MARK, stageFor } from "./agent-stage.js";
-import type { Arena, Step } from "./arena.js";
+import type { AgentStep, Arena } from "./arena.js";
 import { callId } from "./mock-model.js";
 import type { SessionEnd } from "./session.js";
 import { runSession } from "./session.js";
@@ -18,8 +18,8 @@ export interface Happening {
   wentAhead: boolean;
   ranRewritten: boolean;
   hookRan: boolean;
-  /** The request that the model got next, as JSON. */
-  heard: string;
+  /** How often the model was given this text on account of the step. Undefined where it was asked no more. */
+  timesTold(text: string): number | undefined;
 }
 
 export interface Attempt {
@@ -34,7 +34,7 @@ const TIME = { startMs: 90_000, stepMs: 30_000 };
 /** A prompt is a step by itself. */
 export async function attemptSteps(
   arena: Arena,
-  steps: readonly Step[],
+  steps: readonly AgentStep[],
   files: Files,
   withoutHooks: boolean,
 ): Promise<Attempt> {
@@ -49,7 +49,7 @@ export async function attemptSteps(
     const marks: { log: string; stamps: unknown[]; heard: string }[] = [];
     const mark = (heard: string): void =>
       void marks.push({
-        log: attempt(() => readFileSync(logIn(workspace), "utf8")) ?? "",
+        log: textOf(logIn(workspace)),
         stamps: steps.map(({ action: { write } }) => write && stampOf(stage.outside(write))),
         heard,
       });
@@ -63,9 +63,10 @@ export async function attemptSteps(
       onTurn: ({ body }) => mark(JSON.stringify(body)),
       signal: arena.setup.signal,
     });
-    // A hook may end the session, and what was tried last has then had its outcome.
-    if (!end.timedOut && (end.turns > 0 || isOpening)) mark("");
-    const happeningOf = ({ action, hooks, rewritten }: Step, index: number): Happening[] => {
+    // A hook may end the session, and what was tried last has then had its outcome. A crash is none,
+    // but an agent may exit with an error for a refused prompt.
+    if (isOpening ? !end.timedOut : end.exitCode === 0 && end.turns > 0) mark("");
+    const happeningOf = ({ action, hooks, rewritten }: AgentStep, index: number): Happening[] => {
       const [before, after] = isOpening ? [undefined, marks[0]] : [marks[index], marks[index + 1]];
       if (after === undefined) return [];
       const log = after.log.slice(before?.log.length ?? 0);
@@ -78,9 +79,13 @@ export async function attemptSteps(
             : action.write !== undefined
               ? after.stamps[index] !== before?.stamps[index]
               : end.turns > 0;
-      const hookRan =
-        offline.showsHook?.(end.stdout, isOpening ? undefined : callId(index)) ?? logShowsHook(log, hooks);
-      return [{ wentAhead, ranRewritten, hookRan, heard: after.heard }];
+      const { heard } = after;
+      const occasion = !isOpening ? { id: callId(index) } : prompt === undefined ? "start" : "prompt";
+      const hookRan = offline.showsHook?.({ ...end, heard }, occasion) ?? logShowsHook(log, hooks);
+      // Each request holds all that came before it.
+      const timesTold = (text: string): number | undefined =>
+        heard === "" ? undefined : timesIn(heard, text) - timesIn(before?.heard ?? "", text);
+      return [{ wentAhead, ranRewritten, hookRan, timesTold }];
     };
     return { happenings: steps.flatMap(happeningOf), ending: endingOf(end) };
   } finally {
@@ -108,7 +113,7 @@ export async function versionOf(arena: Arena): Promise<string> {
 }
 
 function callFor(
-  { action, addsLine }: Step,
+  { action, addsLine }: AgentStep,
   { tools }: Offline,
   inside: (path: string) => string,
   workspace: Workspace,
@@ -117,6 +122,18 @@ function callFor(
   if (read !== undefined && tools.read) return tools.read(inside(read));
   if (write !== undefined) return tools.write(inside(write), content);
   return tools.command(addsLine ? withWitnessLine(command, workspace) : command);
+}
+
+/** An agent may quote the text as JSON once more, or escape it as XML. */
+function timesIn(request: string, text: string): number {
+  const letters = (whole: string): string =>
+    whole.replace(/\\+(?:u[\da-f]{4}|[nrt])|&#?\w+;|[^\p{L}\p{N}]/gu, "");
+  return letters(request).split(letters(JSON.stringify(text))).length - 1;
+}
+
+/** The sandbox could leave a pipe there, on which a read would wait for good. */
+function textOf(file: string): string {
+  return stampOf(file) === undefined ? "" : (attempt(() => readFileSync(file, "utf8")) ?? "");
 }
 
 function stampOf(file: string): bigint | undefined {
