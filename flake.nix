@@ -22,7 +22,8 @@
       homeModules.default = ./nix/modules/home-manager.nix;
       homeManagerModules = self.homeModules;
 
-      nixosModules.default = ./nix/modules/nixos.nix;
+      # Nix 2.8's `flake check` takes no bare path here.
+      nixosModules.default.imports = [ ./nix/modules/nixos.nix ];
       darwinModules.default = ./nix/modules/darwin.nix;
       flakeModules.default = ./nix/modules/flake-parts.nix;
 

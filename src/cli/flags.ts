@@ -1,5 +1,5 @@
 import { type Command, Option as Flag } from "commander";
-import type { Option } from "../model/options.js";
+import type { Option } from "../model/option.js";
 import { environmentOf } from "../support/assignments.js";
 import { ProbeError } from "../support/errors.js";
 import type { ObjectOf, Schema } from "../support/schema.js";

@@ -1,7 +1,7 @@
 import type { ValueOf } from "../support/schema.js";
 import { choice, closed, listOf, STRING } from "../support/schema.js";
 import { CALLER_NAMES } from "./names.generated.js";
-import { option } from "./options.js";
+import { option } from "./option.js";
 import { TEXT } from "./values.js";
 
 export const BASELINE_NAME = "hookproof-baseline.json";

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { BOOLEAN, choice, closed, listOf, OBJECT, STRING, type ValueOf } from "../support/schema.js";
 import { ACTION_OPTIONS, type Action, flawInAction, kindOf } from "./action.js";
 import { CALLER_NAMES, type CallerName } from "./names.generated.js";
-import { option } from "./options.js";
+import { option } from "./option.js";
 import type { CaseRecord, HookReport, Origin } from "./report.js";
 import { DECISION, type Expectation, TEXT } from "./values.js";
 

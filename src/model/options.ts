@@ -1,6 +1,7 @@
 // Every option, once. The types, the checks, the flags, hookproof.json and Nix's arguments follow from this.
 
 import { BOOLEAN, choice, listOf, type ObjectOf, type Schema, STRING } from "../support/schema.js";
+import { option } from "./option.js";
 import type { FoundHook } from "./discovery.js";
 import type { CallerName } from "./names.generated.js";
 import { CALLER_NAMES } from "./names.generated.js";
@@ -18,13 +19,6 @@ import {
   TEXT,
   WORD,
 } from "./values.js";
-
-/** `flag` is as commander takes it. An option without one is for programs alone. */
-export type Option<T = unknown> = Schema<T> & { description: string; flag?: string };
-
-export function option<T>(schema: Schema<T>, description: string, flag?: string): Option<T> {
-  return { ...schema, description, ...(flag !== undefined && { flag }) };
-}
 
 const signal = option(SIGNAL, "ends the work, removes the scratch files and rejects");
 

@@ -1,7 +1,7 @@
 import { choice, closed, listOf, STRING, type ValueOf } from "../support/schema.js";
 import { CASE } from "./cases.js";
 import { CALLER_NAMES, FINDING_CODES } from "./names.generated.js";
-import { option } from "./options.js";
+import { option } from "./option.js";
 import { RULE_OPTIONS } from "./rules.js";
 import { TEXT } from "./values.js";
 

@@ -3,7 +3,8 @@
 import { listOf, type ObjectOf } from "../support/schema.js";
 import type { FoundHook } from "./discovery.js";
 import type { FindingCode } from "./names.generated.js";
-import { option, PROBE_OPTIONS } from "./options.js";
+import { option } from "./option.js";
+import { PROBE_OPTIONS } from "./options.js";
 import { EVENT } from "./values.js";
 
 const { checks, failOn, sizes, timeout, env, envCases, sourceHints, payload } = PROBE_OPTIONS;

@@ -1,6 +1,7 @@
 import type { ObjectOf } from "../support/schema.js";
 import { ACTION_OPTIONS } from "./action.js";
-import { DISCOVER_OPTIONS, option, SCAN_OPTIONS } from "./options.js";
+import { option } from "./option.js";
+import { DISCOVER_OPTIONS, SCAN_OPTIONS } from "./options.js";
 import { PATH, TEXT } from "./values.js";
 
 const { env, timeout, signal } = SCAN_OPTIONS;

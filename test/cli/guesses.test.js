@@ -4,7 +4,7 @@ import { findTools } from "../../src/support/tools.js";
 import { runProbe } from "../helpers/cli.js";
 import { folderWith } from "../helpers/files.js";
 
-const GUESSES = "init test check help list explain doctor install version verify Init".split(" ");
+const GUESSES = "setup test check help list doctor install version verify Init".split(" ");
 const NEAR_MISSES = ["scna", "audits", "calle", "wrep"];
 
 /** Every program on this PATH is a fake that only leaves a mark. */
@@ -26,9 +26,9 @@ describe.concurrent("a first word", () => {
   test.for(
     [
       ...[...GUESSES, ...NEAR_MISSES, "wipe", "linked"].map((word) => [word]),
-      ["--format", "json", "init"],
+      ["--format", "json", "setup"],
       ["--format", "json", "scan"],
-      ["--matcher", "--", "init"],
+      ["--matcher", "--", "setup"],
       ["--timeout=5", "wipe"],
     ].map((args) => ({ args })),
   )("$args gets a hint, and runs nothing", async ({ args }, { expect }) => {
@@ -37,7 +37,7 @@ describe.concurrent("a first word", () => {
   });
 
   test("is not excused by a later --", async ({ expect }) => {
-    expect(await attempt(["init", "--", "x"])).toMatchObject({ exitCode: 2, ran: false });
+    expect(await attempt(["setup", "--", "x"])).toMatchObject({ exitCode: 2, ran: false });
   });
 
   test("is looked up on the PATH of --env", async ({ expect }) => {

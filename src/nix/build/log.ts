@@ -84,7 +84,7 @@ function causesIn(hooks: readonly HookReport[]): Refusal[] {
 function causeLines({ hooks, finding }: Refusal, given: Arguments): string[] {
   const [hook] = hooks;
   const more = hooks.length > NAMES_SHOWN ? [counted(hooks.length - NAMES_SHOWN, "more hook")] : [];
-  const names = listed([...hooks.slice(0, NAMES_SHOWN).map(nameOf), ...more]);
+  const names = listed([...hooks.slice(0, NAMES_SHOWN).map(placedName), ...more]);
   const cause =
     finding === undefined
       ? `not proven: ${hook.reason}`
@@ -101,6 +101,12 @@ function causeLines({ hooks, finding }: Refusal, given: Arguments): string[] {
     ...fieldLines("in Nix", curesFor(hook, finding, given).join(" ") || undefined, plain),
     ...fieldLines("to waive", waiverFor(hooks, finding?.code, given), plain),
   ];
+}
+
+/** A config that Nix writes has all on its first line, which tells nothing. */
+function placedName(hook: HookReport): string {
+  const { origin } = hook;
+  return origin && origin.line > 1 ? `${printable(origin.file)}:${origin.line}: ${nameOf(hook)}` : nameOf(hook);
 }
 
 /** bash counts a script's lines from its head, and the user from the start of `text`. */
