@@ -24,8 +24,9 @@ export function measure() {
   return withDir(
     async ({ path: folder }) => {
       const [project, empty, bin] = ["project", "empty", "bin"].map((name) => path.join(folder, name));
-      const hooks = { PreToolUse: [{ matcher: "Bash", hooks: [{ type: "command", command: "./guard" }] }] };
-      await fs.outputFile(path.join(project, "guard"), GUARD, { mode: 0o755 });
+      const command = path.join(project, "guard");
+      const hooks = { PreToolUse: [{ matcher: "Bash", hooks: [{ type: "command", command }] }] };
+      await fs.outputFile(command, GUARD, { mode: 0o755 });
       await fs.outputJson(path.join(project, ".codex/hooks.json"), { hooks });
       await fs.outputJson(path.join(project, "hookproof.json"), { version: 1, cases: CASES });
       await fs.ensureDir(empty);

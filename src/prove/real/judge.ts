@@ -98,10 +98,16 @@ async function attemptGroup(
   let version: string | undefined;
   try {
     const arena = await arenaFor(agentNamed(caller) as Arena["agent"], own, proving, agents, shared.root);
-    version = await versionOf(arena);
     const tries = group.map((claim) => tryOf(claim, own));
-    const outcomes = await observeAll(arena, tries, availableParallelism());
-    return { version, outcomes: tries.map((one) => outcomes.get(one) ?? "") };
+    const [asked, observed] = await Promise.allSettled([
+      versionOf(arena),
+      observeAll(arena, tries, availableParallelism()),
+    ]);
+    // An agent that does not start explains any other failure.
+    if (asked.status === "rejected") throw asked.reason;
+    version = asked.value;
+    if (observed.status === "rejected") throw observed.reason;
+    return { version, outcomes: tries.map((one) => observed.value.get(one) ?? "") };
   } catch (error) {
     if (!(error instanceof ProbeError) || proving.flags.signal?.aborted) throw error;
     return { version, outcomes: group.map(() => error.message) };
