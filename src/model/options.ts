@@ -1,10 +1,10 @@
 // Every option, once. The types, the checks, the flags, hookproof.json and Nix's arguments follow from this.
 
-import { BOOLEAN, choice, listOf, type ObjectOf, type Schema, STRING } from "../support/schema.js";
-import { option } from "./option.js";
+import { BOOLEAN, choice, listOf, type ObjectOf, STRING } from "../support/schema.js";
 import type { FoundHook } from "./discovery.js";
 import type { CallerName } from "./names.generated.js";
 import { CALLER_NAMES } from "./names.generated.js";
+import { option } from "./option.js";
 import {
   CODE_OR_WAIVER,
   callback,

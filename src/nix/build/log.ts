@@ -106,7 +106,9 @@ function causeLines({ hooks, finding }: Refusal, given: Arguments): string[] {
 /** A config that Nix writes has all on its first line, which tells nothing. */
 function placedName(hook: HookReport): string {
   const { origin } = hook;
-  return origin && origin.line > 1 ? `${printable(origin.file)}:${origin.line}: ${nameOf(hook)}` : nameOf(hook);
+  return origin && origin.line > 1
+    ? `${printable(origin.file)}:${origin.line}: ${nameOf(hook)}`
+    : nameOf(hook);
 }
 
 /** bash counts a script's lines from its head, and the user from the start of `text`. */
