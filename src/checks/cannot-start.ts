@@ -1,3 +1,4 @@
+import { isGate } from "../callers/selection.js";
 import { readSources } from "../hook/hints/sources.js";
 import type { StartFailure } from "../hook/start-failure.js";
 import { realVariables } from "../run/setup.js";
@@ -75,8 +76,10 @@ export const cannotStart: Check<Unstarted> = {
       : `${callerOf(settings)} carries on without the hook, so ${OUTCOMES[consequence]}.`;
   },
 
-  fix: ({ failure }, settings) =>
-    failure?.fix ?? `Install what is missing, or correct its path.${adviceOn("surroundings", settings)}`,
+  fix: ({ failure, gone }, settings) =>
+    failure?.fix ??
+    (gone && "Put it back, or correct its name in the hook.") ??
+    `Install what is missing, or correct its path.${adviceOn("surroundings", settings)}`,
 };
 
 /** A guard whose parser is missing sees an empty event, and exits 0. */
@@ -86,6 +89,9 @@ async function blinded(proof: Proof, trial: Trial): Promise<Fault<Unstarted>[]> 
     return [];
   const lacks = missingProgramsIn(trial, settings, readSources(settings.target, realVariables(settings)));
   if (lacks.length === 0) return [];
+  // Nothing can show what a hook of git would have refused.
+  if (settings.caller.sendsLines && isGate(settings.caller.roleOf(settings.event)))
+    return [{ trial, drained: true, lacks }];
   const { triggers } = await explorationOf(proof);
   const decisions = await Promise.all([trial, ...triggers].map((one) => meaningOf(one, settings.event)));
   const isKnownToRefuse =

@@ -38,5 +38,5 @@ function explain(given: string | undefined): void {
 function pageOf(code: string): string {
   // Nix keeps the pages out of the bundle, so that a change to one reruns no proof.
   const folder = process.env.HOOKPROOF_PAGES ?? join(dirname(realPath(process.argv[1] ?? "")), "../pages");
-  return readFileSync(join(folder, `${code}.md`), "utf8").replace(/\[([^\]]+)\]\([\w./#-]+\)/g, "$1");
+  return readFileSync(join(folder, `${code}.md`), "utf8").replace(/\[([^[\]]+)\]\([\w./#-]+\)/g, "$1");
 }

@@ -58,7 +58,7 @@ async function init(folder: string, _: unknown, command: Command): Promise<void>
     `Wrote ${file}, with ${counted(cases.length, "case")}.`,
     ...cases.map(({ expect, name }) => `  ${expect}: ${name}`),
     cases.length === 0
-      ? "No hook was seen to refuse anything. Add a case for what must be refused."
+      ? "No agent's hook was seen to refuse anything. Add a case, such as a command or a commitMessage, for what must be refused."
       : "Read them, and keep those that you mean.",
     failed === 0
       ? "`probe scan` now proves them."

@@ -78,7 +78,11 @@ export async function gatherEvidence(
     if (why && holdsBack(event.expect) && tolerates(settings, "never-runs"))
       evidence.doubts.push(`it must ${event.expect} an event for which it is not run: ${why}`);
     // A hook that never runs or never ends decides nothing.
-    if (ordinary.fails("cannot-start") || ordinary.fails("hang")) return evidence;
+    if (ordinary.fails("cannot-start") || ordinary.fails("hang")) {
+      if (settings.events.some(({ expect, decided }) => expect && !decided))
+        evidence.doubts.push("its expected decisions were not judged");
+      return evidence;
+    }
     if (!others.includes(event)) continue;
     if (why && !holdsBack(event.expect))
       runner.notes.add(`an event that it must allow does not reach it: ${why}`);

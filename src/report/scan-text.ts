@@ -141,7 +141,7 @@ function endingOf(
   paint: Paint,
 ): string[][] {
   const hooks = entries.filter((hook) => hook.case === undefined);
-  const distinct = new Set(cases.map(({ origin }) => JSON.stringify(origin))).size;
+  const distinct = new Set(cases.map(({ origin, name }) => JSON.stringify([origin, name]))).size;
   const used = configs.length === 0 ? "No hookproof.json was used." : `Used ${printable(listed(configs))}.`;
   const tries =
     distinct === cases.length ? "" : `, tried ${counted(cases.length, "time")} under their callers`;
@@ -210,7 +210,12 @@ function coverageOfAll(hooks: readonly HookReport[]): string[] {
   if (passed.length === 0) return [];
   const largest = passed.map(({ trials }) => trials.reduce((most, { bytes }) => Math.max(most, bytes), 0));
   const checks = [...new Set(passed.map((hook) => `${hook.checks} checks`))];
-  const size = grouped(largest.reduce((least, bytes) => Math.min(least, bytes)));
+  // Most of git's hooks get no event.
+  const sizes = largest.filter((bytes) => bytes > 0);
+  const events =
+    sizes.length === 0
+      ? ""
+      : `events up to ${grouped(sizes.reduce((least, bytes) => Math.min(least, bytes)))} bytes, `;
   const isolation = passed.every((hook) => hook.isolated) ? "isolated" : "not isolated";
-  return [`A pass covers: ${listed(checks)}, events up to ${size} bytes, ${isolation}.`];
+  return [`A pass covers: ${listed(checks)}, ${events}${isolation}.`];
 }

@@ -135,6 +135,7 @@ test.skipIf(lacksSandbox)("probe init pins what a guard refuses, and overwrites 
 
 test.each([
   ["error[hang]", 0, "# hang"],
+  ["crashes", 0, "`[[` under dash"],
   ["unread-stdn", 2, "Did you mean unread-stdin?"],
   ["../probe", 2, "no finding"],
 ])("probe explain %s", async (code, status, text) => {

@@ -67,6 +67,14 @@ describe.skipIf(lacksSandbox).concurrent("a hook of a commit", () => {
     },
   );
 
+  test("that goes on without a program is not proven", async () => {
+    const guard = sh("if git diff --cached | nonexistent-grep -q SECRET; then exit 1; fi");
+    expect(await scanJson(await repository({ ".githooks/pre-commit": guard }))).toMatchObject({
+      exitCode: 2,
+      hooks: [{ status: "not-proven", missingPrograms: ["nonexistent-grep"] }],
+    });
+  });
+
   test("changes nothing of the project where there is no sandbox", async () => {
     const project = await repository({
       VERSION: "1",

@@ -46,7 +46,7 @@ export async function lostToStagedName(proof: Proof): Promise<LostFile[]> {
   }
   const deed = baseline.exitStatus === 0 ? "passed" : "refused";
   proof.saw(
-    `${deed} the sample in a scratch repository${names.length > 0 ? ", with awkward file names too" : ""}`,
+    `${deed} the sample in a scratch repository${names.length > 0 ? ", with awkward file names too" : ""}${deed === "refused" ? "; add a case that it must allow" : ""}`,
   );
   return [];
 }
