@@ -24,7 +24,11 @@ export default defineConfig({
       project({
         name: "nix-2.34",
         // Only these depend on Nix's version.
-        include: ["test/nix/{arguments,flakes,keeping,proveProject}.test.js", "test/nix/audit/*.test.js"],
+        include: [
+          "test/nix/arguments.test.js",
+          "test/nix/audit/*.test.js",
+          ...(process.env.HOOKPROOF_THOROUGH ? ["test/nix/{flakes,keeping,proveProject}.test.js"] : []),
+        ],
         env: {
           HOOKPROOF_NIX: `${secondNix}/nix`,
           HOOKPROOF_NIX_ROOT: `${secondNix}/root`,

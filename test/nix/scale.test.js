@@ -4,12 +4,12 @@ import { folderWith } from "../helpers/files.js";
 import { buildEach, evaluate, lacksNix, nix, nixOn, readDerivation, readStore } from "../helpers/nix.js";
 
 // A quarter each by store path, bare name, home path and inline. `changed` gets other bytes.
-const hundred = (changed) => `let
+const hundred = (changed, ofEachKind = 25) => `let
   text = n: "cat >/dev/null # \${toString n}\${if n == ${changed} then " ${Date.now()}" else ""}";
   name = n: "hook-\${toString n}";
   file = n: builtins.toFile (name n) "#!/usr/bin/env bash\\n\${text n}";
   package = n: runWith (name n) { text = "#!/bin/sh\\n\${text n}"; } ''mkdir -p $out/bin; echo "$text" >$out/bin/$name; chmod +x $out/bin/*'';
-  from = first: builtins.genList (n: first + n) 25;
+  from = first: builtins.genList (n: first + n) ${ofEachKind};
 in proveConfig {
   caller = "claude";
   settings.hooks = onEvent "Stop" (
@@ -32,11 +32,12 @@ describe.skipIf(lacksNix)("a config of 100 hooks", () => {
   });
 
   test("and Nix then runs that one alone", { timeout: 400_000 }, async () => {
-    const { before } = await buildEach(`{ before = ${hundred(100)}; }`);
+    const ofEachKind = process.env.HOOKPROOF_THOROUGH ? 25 : 2;
+    const { before } = await buildEach(`{ before = ${hundred(100, ofEachKind)}; }`);
     expect(before.built, before.wholeLog).toBe(true);
-    const { after } = await buildEach(`{ after = ${hundred(60)}; }`);
+    const { after } = await buildEach(`{ after = ${hundred(51, ofEachKind)}; }`);
     expect(after.built, after.wholeLog).toBe(true);
-    expect(after.wholeLog.match(/PASS .*/g)).toEqual(["PASS ~/.claude/hooks/hook-60 (claude Stop)"]);
+    expect(after.wholeLog.match(/PASS .*/g)).toEqual(["PASS ~/.claude/hooks/hook-51 (claude Stop)"]);
   });
 });
 
