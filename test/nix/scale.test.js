@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { folderWith } from "../helpers/files.js";
 import { buildEach, evaluate, lacksNix, nix, nixOn, readDerivation, readStore } from "../helpers/nix.js";
+import { isThorough } from "../helpers/tools.js";
 
 // A quarter each by store path, bare name, home path and inline. `changed` gets other bytes.
 const hundred = (changed, ofEachKind = 25) => `let
@@ -32,7 +33,7 @@ describe.skipIf(lacksNix)("a config of 100 hooks", () => {
   });
 
   test("and Nix then runs that one alone", { timeout: 400_000 }, async () => {
-    const ofEachKind = process.env.HOOKPROOF_THOROUGH ? 25 : 2;
+    const ofEachKind = isThorough ? 25 : 2;
     const { before } = await buildEach(`{ before = ${hundred(100, ofEachKind)}; }`);
     expect(before.built, before.wholeLog).toBe(true);
     const { after } = await buildEach(`{ after = ${hundred(51, ofEachKind)}; }`);

@@ -4,6 +4,7 @@ import { execa } from "execa";
 import { beforeAll, describe, expect, test } from "vitest";
 import manifest from "../../package.json" with { type: "json" };
 import { folderWith, shHook } from "../helpers/files.js";
+import { isThorough } from "../helpers/tools.js";
 
 const [sound, deaf] = [shHook("cat >/dev/null"), shHook("exit 0")];
 const repository = folderWith();
@@ -83,7 +84,11 @@ describe("the package, outside the checkout", () => {
     for (const name of ["probe", "hookproof"]) await expectWorkingCommand(`${prefix}/bin/${name}`);
   });
 
-  test.each(installLines.filter((line) => !line.includes("--global")))("%s", async (line) => {
+  // Each install from git builds the package.
+  const local = installLines.filter(
+    (line) => !line.includes("--global") && (isThorough || !line.includes("git+")),
+  );
+  test.each(local)("%s", async (line) => {
     const project = folderWith(CONSUMER);
     await run(project, `${filledIn(line)} ${PEERS}`);
     await expectWorkingCommand(`${project}/node_modules/.bin/probe`);
