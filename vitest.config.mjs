@@ -15,12 +15,20 @@ const project = (test) => ({
 // From scripts/setup-nix-2.34.sh.
 const secondNix = fileURLToPath(new URL(".cache/nix-2.34", import.meta.url));
 
+// CI has 15 minutes, and these take over four of them.
+const SLOW = ["docs/findings", "nix/{docs,flakes,scale}", "release/install", "run/caches/caches"];
+const leftOut = process.env.CI && !process.env.HOOKPROOF_THOROUGH ? SLOW : [];
+
 export default defineConfig({
   test: {
     globalSetup: ["test/helpers/build-command.js"],
     maxWorkers: 3,
     projects: [
-      project({ name: "main", include: ["test/**/*.test.js"] }),
+      project({
+        name: "main",
+        include: ["test/**/*.test.js"],
+        exclude: leftOut.map((name) => `test/${name}.test.js`),
+      }),
       project({
         name: "nix-2.34",
         // Only these depend on Nix's version.
