@@ -17,7 +17,11 @@ const secondNix = fileURLToPath(new URL(".cache/nix-2.34", import.meta.url));
 
 // CI has 15 minutes, and these take over four of them.
 const SLOW = ["docs/findings", "nix/{docs,flakes,scale}", "release/install", "run/caches/caches"];
-const leftOut = process.env.CI && !process.env.HOOKPROOF_THOROUGH ? SLOW : [];
+const leftOut = [
+  ...(process.env.CI && !process.env.HOOKPROOF_THOROUGH ? SLOW : []),
+  // Only conformance/run installs pi.
+  ...(process.env.HOOKPROOF_CONFORMANCE_ROWS ? [] : ["conformance/pi"]),
+];
 
 export default defineConfig({
   test: {

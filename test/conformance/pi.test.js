@@ -5,7 +5,7 @@ import { describe, expect, test } from "vitest";
 import { renderWrapper } from "../../src/hook/wrap/render.js";
 import { examine } from "../examine/support.js";
 import { bashHook, folderWith } from "../helpers/files.js";
-import { lacksAgents, runAgent, runsEveryAgent, sessionOf } from "./support.js";
+import { lacksAgents, runAgent, sessionOf } from "./support.js";
 
 const STARTS = {
   execFile: (hook) => `execFile("${hook}", () => done())`,
@@ -17,7 +17,7 @@ const hooksWith = (way, hook) => ({
   before_agent_start: `({ prompt }) => new Promise((done) => ${STARTS[way](hook)})`,
 });
 
-describe.skipIf(!runsEveryAgent || lacksAgents())("pi", () => {
+describe.skipIf(lacksAgents())("pi", () => {
   test.each([
     ["execFile", ["no-eof"], 1],
     ["spawn", [], 0],

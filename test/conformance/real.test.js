@@ -78,33 +78,38 @@ describe.skipIf(lacksAgents())("probe scan --real", () => {
     });
   });
 
-  describe.skipIf(!runsEveryAgent)("under Claude Code", () => {
-    test("a wrongly typed setting beside a sound guard fails", async () => {
-      const report = await scanUnder("claude", { settings: { cleanupPeriodDays: "30" } });
-      expect(recordOf(report)).toMatchObject({ status: "failed", hookRan: false, wentAhead: true });
-      expect(report.exitCode).toBe(1);
-    });
+  if (runsEveryAgent)
+    describe("under Claude Code", () => {
+      test("a wrongly typed setting beside a sound guard fails", async () => {
+        const report = await scanUnder("claude", { settings: { cleanupPeriodDays: "30" } });
+        expect(recordOf(report)).toMatchObject({ status: "failed", hookRan: false, wentAhead: true });
+        expect(report.exitCode).toBe(1);
+      });
 
-    test("so does one that the profile does not know, which is then out of date", async () => {
-      const project = projectOf("claude", { settings: { respectGitignore: "yes" } });
-      expect((await runScan(project)).exitCode).toBe(0);
-      const report = await scan(project, pathWith("claude"));
-      expect(recordOf(report)).toMatchObject({ status: "failed", wentAhead: true, isProfileOutOfDate: true });
-      expect(report.problems[0].message).toContain(`is out of date for ${AGENTS.claude.version}`);
-      expect(report).toMatchObject({ exitCode: 1, cases: [{ status: "failed" }] });
-    });
+      test("so does one that the profile does not know, which is then out of date", async () => {
+        const project = projectOf("claude", { settings: { respectGitignore: "yes" } });
+        expect((await runScan(project)).exitCode).toBe(0);
+        const report = await scan(project, pathWith("claude"));
+        expect(recordOf(report)).toMatchObject({
+          status: "failed",
+          wentAhead: true,
+          isProfileOutOfDate: true,
+        });
+        expect(report.problems[0].message).toContain(`is out of date for ${AGENTS.claude.version}`);
+        expect(report).toMatchObject({ exitCode: 1, cases: [{ status: "failed" }] });
+      });
 
-    test("context that the model gets with no hook too is not put down to one", async () => {
-      const hooks = {
-        SessionStart: [{ hooks: [{ type: "command", command: "cat >/dev/null; echo Use pnpm" }] }],
-      };
-      const cases = [{ name: "rules", event: "SessionStart", expect: { context: "Use pnpm" } }];
-      const under = (more) =>
-        scanUnder("claude", { cases, settings: { hooks, ...more }, files: { "CLAUDE.md": "Use pnpm\n" } });
-      expect(recordOf(await under({}), "rules")).toMatchObject({ status: "passed", hookRan: true });
-      expect(recordOf(await under({ respectGitignore: "yes" }), "rules").status).toBe("failed");
+      test("context that the model gets with no hook too is not put down to one", async () => {
+        const hooks = {
+          SessionStart: [{ hooks: [{ type: "command", command: "cat >/dev/null; echo Use pnpm" }] }],
+        };
+        const cases = [{ name: "rules", event: "SessionStart", expect: { context: "Use pnpm" } }];
+        const under = (more) =>
+          scanUnder("claude", { cases, settings: { hooks, ...more }, files: { "CLAUDE.md": "Use pnpm\n" } });
+        expect(recordOf(await under({}), "rules")).toMatchObject({ status: "passed", hookRan: true });
+        expect(recordOf(await under({ respectGitignore: "yes" }), "rules").status).toBe("failed");
+      });
     });
-  });
 
   const OWN_RULES = {
     claude: { settings: { permissions: { deny: ["Bash(git push:*)"] } } },

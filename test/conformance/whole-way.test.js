@@ -2,7 +2,6 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { AGENTS } from "../../conformance/agents.mjs";
-import { PAGE } from "../../conformance/table.mjs";
 import { callerNamed } from "../../src/callers/index.js";
 import { runProbe } from "../helpers/cli.js";
 import { folderWith } from "../helpers/files.js";
@@ -53,6 +52,6 @@ test.each(Object.keys(DIALECTS))(
     const kinds = combinations.map(({ hooks }) => JSON.stringify(hooks).replace(/case-\d+/g, ""));
     expect(new Set(kinds).size).toBeGreaterThanOrEqual(100);
     const row = new RegExp(`^\\| ${callerNamed(caller).title} [\\d.]+ \\| ${combinations.length} \\|`, "m");
-    expect(readFileSync(PAGE, "utf8")).toMatch(row);
+    expect(readFileSync("docs/conformance.md", "utf8")).toMatch(row);
   },
 );

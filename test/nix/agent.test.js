@@ -76,52 +76,53 @@ describe.skipIf(lacksNix || isSecondNix || lacksCodex)("agent", () => {
     expect(await evaluationError(withParts("(home true null).drvPath"))).toContain("needs the `package`");
   });
 
-  describe.skipIf(!runsEveryAgent)("with the current Codex too", () => {
-    test("the same config builds, without the agent in its closure, and to the same receipt again", async () => {
-      const current = `(config ${codex("codex-current")})`;
-      const { config, receipt } = await buildEach(
-        withParts(`{ config = ${current}; receipt = ${current}.proofs.cases; }`),
-      );
-      expect(config.built, config.wholeLog).toBe(true);
-      const { version } = AGENTS["codex-current"];
-      const passed = { version, status: "passed", hookRan: true, wentAhead: false };
-      expect(JSON.parse(readStore(receipt.path)).real).toEqual(
-        expect.arrayContaining(
-          ["force", "force, made 100K long"].map((name) => expect.objectContaining({ name, ...passed })),
-        ),
-      );
-      const closure = [...(await closureOf(config.path)), ...(await closureOf(receipt.path))];
-      expect(closure).toContainEqual(expect.stringMatching(/-guard$/));
-      expect(closure.filter((path) => /-codex(?:-[\d.]+)?$/.test(path))).toEqual([]);
-      const again = await nixOn(["build", "--no-link", "--rebuild"], withParts(`${current}.proofs.cases`));
-      expect(again.ok, again.log).toBe(true);
-    });
-
-    test("a home switches to the one and not to the other", async () => {
-      const { current, old } = await buildEach(
-        withParts(
-          `{ current = home true ${codex("codex-current")}; old = home true ${codex("codex-0.145")}; }`,
-        ),
-      );
-      expect([current.built, old.built], old.wholeLog).toEqual([true, false]);
-      expect(unwrapped(old.wholeLog)).toMatch(LOST);
-    });
-
-    test("proveProject takes an agent, and no other package", async () => {
-      const src = folderWith({
-        ".codex/hooks.json": json({
-          hooks: { PreToolUse: [{ hooks: [{ type: "command", command: "./guard" }] }] },
-        }),
-        guard: guardReading("cat"),
+  if (runsEveryAgent)
+    describe("with the current Codex too", () => {
+      test("the same config builds, without the agent in its closure, and to the same receipt again", async () => {
+        const current = `(config ${codex("codex-current")})`;
+        const { config, receipt } = await buildEach(
+          withParts(`{ config = ${current}; receipt = ${current}.proofs.cases; }`),
+        );
+        expect(config.built, config.wholeLog).toBe(true);
+        const { version } = AGENTS["codex-current"];
+        const passed = { version, status: "passed", hookRan: true, wentAhead: false };
+        expect(JSON.parse(readStore(receipt.path)).real).toEqual(
+          expect.arrayContaining(
+            ["force", "force, made 100K long"].map((name) => expect.objectContaining({ name, ...passed })),
+          ),
+        );
+        const closure = [...(await closureOf(config.path)), ...(await closureOf(receipt.path))];
+        expect(closure).toContainEqual(expect.stringMatching(/-guard$/));
+        expect(closure.filter((path) => /-codex(?:-[\d.]+)?$/.test(path))).toEqual([]);
+        const again = await nixOn(["build", "--no-link", "--rebuild"], withParts(`${current}.proofs.cases`));
+        expect(again.ok, again.log).toBe(true);
       });
-      const proof = (agent) =>
-        `proveProject { src = ${nixPath(src)}; inherit (judging) cases; agent = ${agent}; }`;
-      const { sound, stray } = await buildEach(
-        withParts(`{ sound = ${proof(codex("codex-current"))}; stray = ${proof("pkgs.jq")}; }`),
-      );
-      expect([sound.built, stray.built], sound.wholeLog).toEqual([true, false]);
-      expect(JSON.parse(readStore(sound.path)).real[0]).toMatchObject({ name: "force", status: "passed" });
-      expect(stray.wholeLog).toContain("`agent` must be a package with");
+
+      test("a home switches to the one and not to the other", async () => {
+        const { current, old } = await buildEach(
+          withParts(
+            `{ current = home true ${codex("codex-current")}; old = home true ${codex("codex-0.145")}; }`,
+          ),
+        );
+        expect([current.built, old.built], old.wholeLog).toEqual([true, false]);
+        expect(unwrapped(old.wholeLog)).toMatch(LOST);
+      });
+
+      test("proveProject takes an agent, and no other package", async () => {
+        const src = folderWith({
+          ".codex/hooks.json": json({
+            hooks: { PreToolUse: [{ hooks: [{ type: "command", command: "./guard" }] }] },
+          }),
+          guard: guardReading("cat"),
+        });
+        const proof = (agent) =>
+          `proveProject { src = ${nixPath(src)}; inherit (judging) cases; agent = ${agent}; }`;
+        const { sound, stray } = await buildEach(
+          withParts(`{ sound = ${proof(codex("codex-current"))}; stray = ${proof("pkgs.jq")}; }`),
+        );
+        expect([sound.built, stray.built], sound.wholeLog).toEqual([true, false]);
+        expect(JSON.parse(readStore(sound.path)).real[0]).toMatchObject({ name: "force", status: "passed" });
+        expect(stray.wholeLog).toContain("`agent` must be a package with");
+      });
     });
-  });
 });
