@@ -100,16 +100,13 @@ export function search(paths: readonly string[], options: DiscoverOptions, host:
       dirname(file) !== place.root;
     const isWhole = caller === undefined && !isBelow && (place.kind === "folder" || place.kind === "home");
     if (file !== undefined) {
-      const { hooks: earlier = [], isWhole: wasWhole = false } =
-        result.settingsFolders.get(dirname(file)) ?? {};
-      result.settingsFolders.set(dirname(file), {
+      const folder = dirname(file);
+      const { hooks: earlier = [], isWhole: wasWhole = false } = result.settingsFolders.get(folder) ?? {};
+      // Even under --config, a subfolder has only a part of what a baseline holds.
+      const isSubfolder = place.kind !== "home" && place.root !== folder && isInside(place.root, folder);
+      result.settingsFolders.set(folder, {
         hooks: [...earlier, ...own, ...borrowed],
-        isWhole:
-          (isWhole &&
-            (place.root === dirname(file) ||
-              place.kind === "home" ||
-              !isInside(place.root, dirname(file)))) ||
-          wasWhole,
+        isWhole: wasWhole || (isWhole && !isSubfolder),
       });
     }
     if (config !== undefined)
@@ -146,12 +143,10 @@ function nearestRulesFile(folder: string, host: Host): string {
   const top =
     repositoryAbove(folder, host) ??
     (isInside(folder, here) && !isShared(here, host) && !exists(join(folder, ".git")) ? here : folder);
-  const search = (from: string): string | undefined =>
-    [RULES_FILE_NAME, BASELINE_NAME].some((name) => exists(join(from, name)))
-      ? from
-      : from === top
-        ? undefined
-        : search(dirname(from));
+  const search = (from: string): string | undefined => {
+    if ([RULES_FILE_NAME, BASELINE_NAME].some((name) => exists(join(from, name)))) return from;
+    return from === top ? undefined : search(dirname(from));
+  };
   return join(search(folder) ?? folder, RULES_FILE_NAME);
 }
 
