@@ -4,11 +4,11 @@ import { adviceOn } from "../checks/shared/advice.js";
 import { doorsOf } from "../checks/shared/doors.js";
 import { holdsBack, whyNotFired } from "../checks/shared/firing.js";
 import { baselineOf } from "../checks/shared/ladder.js";
-import type { Trigger } from "../model/report.js";
+import type { StdinKind, Trigger } from "../model/report.js";
 import { isTrigger, type ScenarioEvent, unpadded } from "../model/scenario.js";
 import type { Runner } from "../run/runner.js";
 import type { Trial } from "../run/trial.js";
-import { bothOf } from "../support/pool.js";
+import { bothOf, inParallel } from "../support/pool.js";
 import { type CodedFault, Engine } from "./engine.js";
 import { accountOf, proveSwitchedOn, proveTriggers, TRIGGER_CHECKS, triggersIn } from "./exploring.js";
 
@@ -65,20 +65,16 @@ export async function gatherEvidence(
   const stdin =
     settings.caller.stdin === "socket" && hasAllChecks && !ordinary.found("socket-stdin") ? "socket" : "pipe";
   const engines: Engine[] = [];
-  const prove = async (event: ScenarioEvent, change: Partial<Settings>): Promise<void> => {
-    let engine = await ordinary.beside(unpadded(event, stdin), change).checked();
-    // A pipe beside the caller's socket only tells whether the socket is to blame, so it waits for a fault.
-    if (stdin === "socket" && engine.doubts.length + newsOf(engine).length > 0)
-      engine = await ordinary.beside(unpadded(event, "pipe"), change).checked();
-    engines.push(engine);
-    take(engine);
-  };
+  const check = (event: ScenarioEvent, kind: StdinKind, change: Partial<Settings>): Promise<Engine> =>
+    ordinary.beside(unpadded(event, kind), change).checked();
+  // A hook that never runs or never ends decides nothing.
+  const isStuck = ordinary.fails("cannot-start") || ordinary.fails("hang");
+  const changes = new Map<ScenarioEvent, Partial<Settings>>();
   for (const event of settings.events) {
     const why = event.expect && settings.only === undefined ? whyNotFired(settings, event) : undefined;
     if (why && holdsBack(event.expect) && tolerates(settings, "never-runs"))
       evidence.doubts.push(`it must ${event.expect} an event for which it is not run: ${why}`);
-    // A hook that never runs or never ends decides nothing.
-    if (ordinary.fails("cannot-start") || ordinary.fails("hang")) {
+    if (isStuck) {
       if (settings.events.some(({ expect, decided }) => expect && !decided))
         evidence.doubts.push("its expected decisions were not judged");
       return evidence;
@@ -87,12 +83,23 @@ export async function gatherEvidence(
     if (why && !holdsBack(event.expect))
       runner.notes.add(`an event that it must allow does not reach it: ${why}`);
     else if (event.decided)
-      await prove(event, {
+      changes.set(event, {
         checks: "all",
         only: TRIGGER_CHECKS,
         sizes: [...new Set([0, 1000, ...settings.sizes])].sort((a, b) => a - b),
       });
-    else await prove(event, { checks: "all", only: why ? ["never-runs"] : undefined });
+    else changes.set(event, { checks: "all", only: why ? ["never-runs"] : undefined });
+  }
+  const firsts = await inParallel([...changes], settings.width, ([event, change]) =>
+    check(event, stdin, change),
+  );
+  for (const [index, [event, change]] of [...changes].entries()) {
+    let engine = firsts[index] as Engine;
+    // A pipe beside the caller's socket only tells whether the socket is to blame, so it waits for a fault.
+    if (stdin === "socket" && engine.doubts.length + newsOf(engine).length > 0)
+      engine = await check(event, "pipe", change);
+    engines.push(engine);
+    take(engine);
   }
 
   if (hasAllChecks && !settings.explores && doorsOf(ordinary).some(({ kind }) => kind !== "plain"))

@@ -12,6 +12,7 @@ import { deedOf, phraseOf } from "../checks/shared/reactions.js";
 import { switchOf } from "../checks/shared/switches.js";
 import { explorationOf } from "../checks/shared/triggers.js";
 import { BRANCHES } from "../events/catalog.js";
+import { discardsEvent } from "../hook/hints/discard.js";
 import type { Action } from "../model/action.js";
 import { kindOf } from "../model/action.js";
 import type { FindingCode } from "../model/names.generated.js";
@@ -104,7 +105,11 @@ export async function accountOf(ordinary: Engine, engines: readonly Engine[]): P
   const isUntried = mayRefuse(ordinary) && usual !== "denied" && usual !== "asked about";
   if (usual !== undefined) return [`${usual} ${events}${isUntried ? ", and refused none; add a case" : ""}`];
   const lacks = helpersOf(ordinary).filter((name) => !findProgram(name, searchPathOf(ordinary.settings)));
-  const advice = lacks.length > 0 ? `it uses ${listed(lacks)}, which is not on PATH` : "add a case";
+  const advice = discardsEvent(ordinary.source)
+    ? "it throws its event away"
+    : lacks.length > 0
+      ? `it uses ${listed(lacks)}, which is not on PATH`
+      : "add a case";
   return [`never reacted to ${tried <= 1 ? events : `any of ${counted(tried, "event")}`}; ${advice}`];
 }
 

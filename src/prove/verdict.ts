@@ -67,7 +67,8 @@ export async function verdictOf(
     ...(triggers.length > 0 && { triggers }),
     findings,
     trials: trials.map(recordOf),
-    notes: [...notes],
+    // Proofs that run side by side add theirs in no fixed order.
+    notes: [...notes].sort(),
   };
   for (const [index, { trial }] of faults.entries()) {
     const { event } = trial.scenario;

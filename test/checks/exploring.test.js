@@ -131,9 +131,18 @@ describe.skipIf(lacks("jq")).concurrent("with no test written", () => {
     expect((await proven(guard(NO))).seen).toEqual([
       'denied "terraform destroy", and kept to it in 6 variations; it lets that through where jq is missing',
     ]);
-    expect((await proven("cat >/dev/null")).seen).toEqual([
-      expect.stringMatching(/^never reacted to any of \d+ events/),
+    expect((await proven("event=$(cat)")).seen).toEqual([
+      expect.stringMatching(/^never reacted to any of \d+ events; add a case$/),
     ]);
+  });
+
+  test("every tool is tried, but for a hook that throws its event away", async () => {
+    const anyTool = { event: "PostToolUse", matcher: undefined };
+    expect((await proven("set -eu\n[ -t 0 ] || cat >/dev/null", anyTool)).seen).toEqual([
+      "never reacted to any of 4 events; it throws its event away",
+    ]);
+    const late = 'event=$(cat)\ncat >/dev/null\nset -u\n[[ $event != *\\"Glob\\"* ]] || echo "$pattern"';
+    expect(findingsOf(await proven(late, anyTool))).toEqual(["error crashes"]);
   });
 
   test.for([

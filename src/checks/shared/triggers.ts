@@ -1,6 +1,7 @@
 // Finds the events that a hook answers differently from a harmless one.
 
 import { bareLineOf } from "../../hook/bare-line.js";
+import { discardsEvent } from "../../hook/hints/discard.js";
 import { inWorld, type ScenarioEvent, unpadded, type World } from "../../model/scenario.js";
 import type { Trial } from "../../run/trial.js";
 import { inParallel } from "../../support/pool.js";
@@ -80,7 +81,10 @@ async function explore(proof: Proof): Promise<Exploration> {
   if (isHeavy) proof.note(`only a few events were guessed, as one run takes over ${HEAVY_MS / 1000} s`);
   const rules = new Map<string, Trial>();
   const reactions = new Map([[await reactionIn(baseline, settings), baseline]]);
-  const doors = doorsOf(proof).filter(({ kind }) => kind !== "plain" || !isHeavy);
+  // The other doors bring files and a repository, which even such a hook can see.
+  const skipsTools =
+    isHeavy || (discardsEvent(proof.source) && doorsOf(proof).some(({ kind }) => kind !== "plain"));
+  const doors = doorsOf(proof).filter(({ kind }) => kind !== "plain" || !skipsTools);
   const varied = doors.filter(({ kind }) => kind !== "plain").length;
   const share = Math.ceil((isHeavy ? MOST.ifSlow : MOST.candidates) / Math.max(1, varied - 1));
   const fires = (event: ScenarioEvent): boolean => whyNotFired(settings, event) === undefined;
