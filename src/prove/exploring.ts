@@ -19,7 +19,7 @@ import type { FindingCode } from "../model/names.generated.js";
 import type { StdinKind, Trigger } from "../model/report.js";
 import type { ScenarioEvent } from "../model/scenario.js";
 import { unpadded } from "../model/scenario.js";
-import { searchPathOf } from "../run/setup.js";
+import { realVariables, searchPathOf } from "../run/setup.js";
 import { assignmentsOf } from "../support/assignments.js";
 import { findProgram } from "../support/find-program.js";
 import { counted, listed } from "../support/numbers.js";
@@ -105,7 +105,7 @@ export async function accountOf(ordinary: Engine, engines: readonly Engine[]): P
   const isUntried = mayRefuse(ordinary) && usual !== "denied" && usual !== "asked about";
   if (usual !== undefined) return [`${usual} ${events}${isUntried ? ", and refused none; add a case" : ""}`];
   const lacks = helpersOf(ordinary).filter((name) => !findProgram(name, searchPathOf(ordinary.settings)));
-  const advice = discardsEvent(ordinary.source)
+  const advice = discardsEvent(ordinary.settings.target, realVariables(ordinary.settings))
     ? "it throws its event away"
     : lacks.length > 0
       ? `it uses ${listed(lacks)}, which is not on PATH`

@@ -3,6 +3,7 @@
 import { bareLineOf } from "../../hook/bare-line.js";
 import { discardsEvent } from "../../hook/hints/discard.js";
 import { inWorld, type ScenarioEvent, unpadded, type World } from "../../model/scenario.js";
+import { realVariables } from "../../run/setup.js";
 import type { Trial } from "../../run/trial.js";
 import { inParallel } from "../../support/pool.js";
 import type { Proof } from "../proof.js";
@@ -82,8 +83,8 @@ async function explore(proof: Proof): Promise<Exploration> {
   const rules = new Map<string, Trial>();
   const reactions = new Map([[await reactionIn(baseline, settings), baseline]]);
   // The other doors bring files and a repository, which even such a hook can see.
-  const skipsTools =
-    isHeavy || (discardsEvent(proof.source) && doorsOf(proof).some(({ kind }) => kind !== "plain"));
+  const isBlind = discardsEvent(settings.target, realVariables(settings));
+  const skipsTools = isHeavy || (isBlind && doorsOf(proof).some(({ kind }) => kind !== "plain"));
   const doors = doorsOf(proof).filter(({ kind }) => kind !== "plain" || !skipsTools);
   const varied = doors.filter(({ kind }) => kind !== "plain").length;
   const share = Math.ceil((isHeavy ? MOST.ifSlow : MOST.candidates) / Math.max(1, varied - 1));
