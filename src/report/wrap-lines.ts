@@ -1,7 +1,7 @@
 import { stripVTControlCharacters } from "node:util";
 
 /** Breaks a line at spaces to fit a terminal, with the rest under its text. Colours take no room. */
-function wrapped(line: string, columns: number, indent: number): string[] {
+export function wrapped(line: string, columns: number, indent: number): string[] {
   const lines = [""];
   const widthOf = (text: string): number => stripVTControlCharacters(text).length;
   for (const [word] of line.matchAll(/ *[^ ]+/g)) {
