@@ -15,6 +15,8 @@ interface Unread {
   raced: boolean;
 }
 
+const RELAY = /^\s*cat\s*\|/;
+
 export const unreadStdin: Check<Unread> = {
   drain: true,
   after: ["cannot-start", "hang"],
@@ -60,8 +62,10 @@ export const unreadStdin: Check<Unread> = {
 
   consequence({ trial, raced }, settings) {
     const { isMeasured, dropsUnreadIn } = settings.caller;
+    // What a relay has read ahead, for a hook that is switched off, was never looked at.
+    const isOff = trial.scenario.world.env !== undefined && RELAY.test(settings.target.command);
     const hasAllItWants =
-      takenBy(trial) === 0 || (trial.staysSmall && (raced || takenBy(trial) >= FITS_ANY_PIPE));
+      isOff || takenBy(trial) === 0 || (trial.staysSmall && (raced || takenBy(trial) >= FITS_ANY_PIPE));
     return isMeasured && dropsUnreadIn === undefined && hasAllItWants ? "none" : withoutHook(settings, trial);
   },
 

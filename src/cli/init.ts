@@ -4,9 +4,8 @@ import type { Command } from "commander";
 import { RULES_FILE_NAME } from "../discover/rules-file.js";
 import { causeOf } from "../discover/syntax/read.js";
 import { SCAN_OPTIONS } from "../model/options.js";
+import { placed } from "../model/origin.js";
 import { casesPinning } from "../prove/pinning.js";
-import { painter } from "../report/paint.js";
-import { formatProblem } from "../report/scan-text.js";
 import { ProbeError } from "../support/errors.js";
 import { thisHost } from "../support/host.js";
 import { counted } from "../support/numbers.js";
@@ -38,10 +37,7 @@ async function init(folder: string, _: unknown, command: Command): Promise<void>
   const options = { ...givenOptions(command, OPTIONS), config: false as const };
   const report = await scanOnTerminal([folder], { ...options, failOn: "harm" });
   const broken = report.problems?.find(({ severity }) => severity === "error");
-  if (broken !== undefined)
-    throw new ProbeError(
-      `nothing was written: ${formatProblem(broken, painter(false)).replace(/^error: /, "")}`,
-    );
+  if (broken !== undefined) throw new ProbeError(`nothing was written: ${placed(broken, broken.message)}`);
   const { explore: __, ...ofRun } = options;
   const cases = await interruptible((signal) =>
     casesPinning(report, folder, { ...ofRun, signal }, thisHost()),

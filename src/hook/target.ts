@@ -4,6 +4,7 @@ import { check } from "../model/validate.js";
 import { ProbeError } from "../support/errors.js";
 import { findProgram, isExecutableFile, isFile } from "../support/find-program.js";
 import { shellLine } from "../support/shell-quote.js";
+import { huskyLineOf, isHuskyFile } from "./husky.js";
 import { readShebang } from "./shebang.js";
 
 /** A hook: its path, its path and arguments, or a command line for a shell. */
@@ -40,7 +41,7 @@ export function isScript(path: string): boolean {
   // husky's files need neither a #! line nor a run bit.
   return (
     SCRIPT_EXTENSION.test(extname(path)) ||
-    /\/\.husky\/[^/]+$/.test(path) ||
+    isHuskyFile(path) ||
     isExecutableFile(path) ||
     readShebang(path) !== undefined
   );
@@ -64,6 +65,14 @@ export function targetOf(hook: Hook, project: string | undefined, searchPath: st
   );
   const argv = [locate(program, searchPath), ...anchored];
   return { command: shellLine(words), launch: { kind: "exec", argv }, base, project };
+}
+
+/** As git reaches it: a file of husky's is started by husky. */
+export function underGit(target: Target): Target {
+  const { launch } = target;
+  const [file = "", ...args] = launch.kind === "exec" ? launch.argv : [];
+  const line = args.length === 0 && isHuskyFile(file) ? huskyLineOf(file) : undefined;
+  return line === undefined ? target : { ...target, launch: { kind: "shell", line } };
 }
 
 /** A path, else a file in the current folder, else a program on `searchPath`. */

@@ -8,6 +8,7 @@ import type { KnownFinding } from "../model/baseline.js";
 import { BASELINE_NAME } from "../model/baseline.js";
 import type { FoundHook } from "../model/discovery.js";
 import type { ScanOptions } from "../model/options.js";
+import { placed } from "../model/origin.js";
 import type { Finding, HookReport, Problem } from "../model/report.js";
 import { failsUnder } from "../model/status.js";
 import type { FailOn } from "../model/values.js";
@@ -24,8 +25,9 @@ import type { CaseResults } from "./cases.js";
 const WAIVER = `it is in ${BASELINE_NAME}`;
 
 /** A report, and what fails it. A case has no registration. */
-export interface Graded {
+export interface Standing {
   report: HookReport;
+  hook?: FoundHook;
   failOn: FailOn;
 }
 
@@ -34,7 +36,7 @@ const isInDoubt = (report: HookReport): boolean =>
   (report.status === "failed" && report.case === undefined && report.reason !== undefined);
 
 /** What a baseline has to hold for this report to pass. Neither lines nor messages, which an unrelated edit changes. */
-function entriesOf({ report }: Graded, folder: string): [KnownFinding, Finding | undefined][] {
+function entriesOf({ report }: Standing, folder: string): [KnownFinding, Finding | undefined][] {
   const { origin, caller, event, command, findings } = report;
   const file = relative(folder, resolve(origin?.file ?? ""));
   const isFileItself = command === shellQuote(origin?.file ?? "");
@@ -68,7 +70,7 @@ const keyOf = (entry: KnownFinding): string =>
     entry.consequence,
   ]);
 
-function writeBaseline(folder: string, all: readonly Graded[]): void {
+function writeBaseline(folder: string, all: readonly Standing[]): void {
   const findings = all.flatMap((one) => entriesOf(one, folder).map(([entry]) => entry));
   const file = join(folder, BASELINE_NAME);
   const draft = `${file}.${randomId()}`;
@@ -86,7 +88,7 @@ function writeBaseline(folder: string, all: readonly Graded[]): void {
 function applyBaseline(
   folder: string,
   entries: readonly BaselineEntry[],
-  all: readonly Graded[],
+  all: readonly Standing[],
 ): BaselineEntry[] {
   const left = [...entries];
   for (const one of all) {
@@ -131,32 +133,29 @@ export function baselinesOf(found: Search, options: ScanOptions, host: Host): Ma
     );
   const broken = found.problems.find(({ severity }) => severity === "error");
   if (broken !== undefined)
-    throw new ProbeError(
-      `no baseline was written: ${[[broken.file, broken.line].filter(Boolean).join(":"), broken.message].filter(Boolean).join(": ")}`,
-    );
+    throw new ProbeError(`no baseline was written: ${placed(broken, broken.message)}`);
   return baselines;
 }
 
 export function holdAgainstBaselines(
   baselines: ReadonlyMap<string, BaselineEntry[]>,
   { settingsFolders, problems }: Search,
-  { writeBaseline: writes, only, checks }: ScanOptions,
-  ofHooks: readonly (Graded & { hook?: FoundHook })[],
+  { writes, isPart }: { writes?: boolean; isPart: boolean },
+  ofHooks: readonly Standing[],
   { reports, records }: CaseResults,
 ): void {
   for (const [folder, { hooks, isWhole }] of settingsFolders) {
     const ofCases = reports.filter(({ origin }) => isInside(resolve(origin?.file ?? ""), folder));
     const own = [
       ...ofHooks.filter(({ hook }) => hook !== undefined && hooks.includes(hook)),
-      ...ofCases.map((report): Graded => ({ report, failOn: "error" })),
+      ...ofCases.map((report): Standing => ({ report, failOn: "error" })),
     ];
     if (writes) writeBaseline(folder, own);
     const entries = writes
       ? own.flatMap((one) => entriesOf(one, folder).map(([entry]) => ({ ...entry, line: 0 })))
       : (baselines.get(folder) ?? []);
     const stale = applyBaseline(folder, entries, own);
-    if (isWhole && only === undefined && checks !== "drain")
-      problems.push(...stale.map((entry) => staleProblem(folder, entry)));
+    if (isWhole && !isPart) problems.push(...stale.map((entry) => staleProblem(folder, entry)));
     for (const { case: name, caller, origin, status, reason } of ofCases) {
       const record = records.find(
         (one) => one.name === name && one.caller === caller && one.origin === origin,

@@ -9,6 +9,7 @@ import { holdsBack } from "../checks/shared/firing.js";
 import { meaningOf, obstacleIn } from "../checks/shared/meaning.js";
 import { type Case, entryOfCase, type Outcome } from "../model/cases.js";
 import { CALLER_NAMES, type CallerName, type FindingCode } from "../model/names.generated.js";
+import { placeOf } from "../model/origin.js";
 import type { CaseRecord, Finding, HookReport, Problem } from "../model/report.js";
 import type { CallerOutcome } from "../model/run-report.js";
 import { FITS_ANY_PIPE } from "../model/scenario.js";
@@ -187,8 +188,7 @@ async function findingFor(
     outcome.decision ?? "allow",
   );
   const candidates = turns.filter(({ settings }) => settings !== undefined);
-  const place = ({ run }: Turn): string =>
-    `${shortened(run.command, 80)} (${run.origin.file}:${run.origin.line})`;
+  const place = ({ run }: Turn): string => `${shortened(run.command, 80)} (${placeOf(run.origin)})`;
   for (const turn of candidates) {
     const cause = await causeIn(turn, isOpen);
     if (cause !== undefined)

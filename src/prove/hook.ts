@@ -1,7 +1,7 @@
 import type { Settings } from "../checks/proof.js";
 import type { Front } from "../checks/shared/advice.js";
 import { readSources } from "../hook/hints/sources.js";
-import { type Hook, targetOf } from "../hook/target.js";
+import { type Hook, targetOf, underGit } from "../hook/target.js";
 import type { ProbeOptions } from "../model/options.js";
 import type { Control, HookReport, Report } from "../model/report.js";
 import { unpadded } from "../model/scenario.js";
@@ -27,7 +27,8 @@ export async function probeHook(
 ): Promise<Report> {
   check("probe", options);
   const project = options.cwd === undefined ? undefined : checkedFolder(options.cwd);
-  const target = targetOf(hook, project, searchPathOf({ env: options.env, host }));
+  const named = targetOf(hook, project, searchPathOf({ env: options.env, host }));
+  const target = options.caller === "git" ? underGit(named) : named;
   const report = await proveHook({ ...(await settingsOf(target, options, host)), front });
   return { version: 1, ok: report.ok, hooks: [report] };
 }

@@ -37,7 +37,7 @@ export interface Proving extends Pick<ScanOptions, "jobs" | "onProgress"> {
   flags: ProbeOptions;
   host: Host;
   /** Gets each report as it is made, for whoever may be interrupted. */
-  onReport?(report: HookReport): void;
+  onReport?(report: HookReport, one: Registration): void;
 }
 
 /** An agent's default is ten minutes, which is too long to wait for each trial of a hook that hangs. */
@@ -63,7 +63,7 @@ export async function proveRegistered(all: readonly Registration[], proving: Pro
         const key = likenessOf(one);
         if (!proofs.has(key)) proofs.set(key, proveOne(one, proving, control, width));
         reports.set(one, { ...(await (proofs.get(key) as Promise<HookReport>)), origin: one.hook.origin });
-        onReport?.(excused(reports.get(one) as HookReport, one));
+        onReport?.(excused(reports.get(one) as HookReport, one), one);
         onProgress?.(++done, runnable.length);
       }
     });

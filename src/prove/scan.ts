@@ -14,7 +14,7 @@ import { searchPathOf } from "../run/setup.js";
 import { ProbeError } from "../support/errors.js";
 import type { Host } from "../support/host.js";
 import { isFolder, shown } from "../support/paths.js";
-import { baselinesOf, holdAgainstBaselines } from "./baseline.js";
+import { baselinesOf, holdAgainstBaselines, type Standing } from "./baseline.js";
 import { type CaseResults, proveCases } from "./cases.js";
 import { idleEntries } from "./idle-rules.js";
 import { isForOtherMachines } from "./lacking.js";
@@ -77,9 +77,17 @@ export async function scanPaths(
     ...(rulesFiles.size > 0 && { configs: [...rulesFiles.keys()].map(({ file }) => shown(file)) }),
     problems,
   });
-  const finished: HookReport[] = [];
-  const onReport = (report: HookReport): number => finished.push(report);
-  onStart?.(() => reportOf([...finished, ...results.reports], false));
+  const standingOf = (report: HookReport, one: Registration | undefined): Standing => ({
+    report,
+    hook: one?.hook,
+    failOn: (one && optionsFor(one, flags).failOn) ?? "error",
+  });
+  const finished: Standing[] = [];
+  const onReport = (report: HookReport, one: Registration): number => finished.push(standingOf(report, one));
+  onStart?.(() => {
+    holdAgainstBaselines(baselines, found, { isPart: true }, finished, results);
+    return reportOf([...finished.map(({ report }) => report), ...results.reports], false);
+  });
   let reports: HookReport[];
   if (typeof isolate === "object") {
     if (options.writeBaseline) throw new ProbeError(`no baseline was written: ${isolate.message}`);
@@ -114,13 +122,10 @@ export async function scanPaths(
   }
 
   const proven = [...all, ...borrowed.filter(({ decided }) => decided)];
-  const standings = reports.map((report, index) => ({
-    report,
-    hook: proven[index]?.hook,
-    failOn: (proven[index] && optionsFor(proven[index], flags).failOn) ?? "error",
-  }));
+  const standings = reports.map((report, index) => standingOf(report, proven[index]));
   reports.push(...results.reports);
-  if (typeof isolate !== "object") holdAgainstBaselines(baselines, found, options, standings, results);
+  const use = { writes: options.writeBaseline, isPart: only !== undefined || checks === "drain" };
+  if (typeof isolate !== "object") holdAgainstBaselines(baselines, found, use, standings, results);
   const ran = [...reports, ...results.records].some(
     ({ status }) => status === "passed" || status === "failed",
   );

@@ -1,5 +1,6 @@
 import { callerNamed } from "../callers/index.js";
 import type { FormatOptions } from "../model/options.js";
+import { placed } from "../model/origin.js";
 import type { CallerOutcome, HookRun, RunReport } from "../model/run-report.js";
 import type { Expectation } from "../model/values.js";
 import { counted, grouped } from "../support/numbers.js";
@@ -53,7 +54,7 @@ function hookLines(
   { command, origin, fired, why, exitStatus, stdout, stderr, ms, decision, explicit }: HookRun,
   paint: Paint,
 ): string[] {
-  const name = printable(`${origin.file}:${origin.line}: ${shortened(command, 120)}`);
+  const name = printable(placed(origin, shortened(command, 120)));
   if (!fired) return [`  ${paint("dim", `not run  ${name}`)}`, `    ${paint("dim", printable(why ?? ""))}`];
   const meaning = decision === "allow" && !explicit ? "no objection" : decision;
   const ending = exitStatus === null ? "ran out of time" : `exit ${exitStatus}`;

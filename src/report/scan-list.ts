@@ -1,5 +1,6 @@
 import type { Discovery, FoundHook } from "../model/discovery.js";
 import type { FormatOptions } from "../model/options.js";
+import { placeOf } from "../model/origin.js";
 import { hasError } from "../model/status.js";
 import { assignmentsOf } from "../support/assignments.js";
 import { counted } from "../support/numbers.js";
@@ -34,7 +35,7 @@ export function formatFound(hook: FoundHook, paint: Paint): string[] {
     refused && `not to be run: ${refused}`,
   ];
   return [
-    `${paint("cyan", printable(`${origin.file}:${origin.line}`))}  ${printable(facts.filter(Boolean).join(", "))}`,
+    `${paint("cyan", printable(placeOf(origin)))}  ${printable(facts.filter(Boolean).join(", "))}`,
     ...hook.command.split("\n").map((line) => `    ${printable(line)}`),
     ...remarks.flatMap((remark) => (remark ? `  ${paint("dim", printable(remark))}` : [])),
   ];

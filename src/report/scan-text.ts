@@ -2,6 +2,7 @@ import { basename } from "node:path";
 import { callerNamed } from "../callers/index.js";
 import { entryOfCase } from "../model/cases.js";
 import type { FormatOptions } from "../model/options.js";
+import { placed, placeOf } from "../model/origin.js";
 import type { HookReport, Problem, Report } from "../model/report.js";
 import { counted, grouped, listed } from "../support/numbers.js";
 import { printable, shortened } from "../support/printable.js";
@@ -9,7 +10,7 @@ import type { Cause } from "./causes.js";
 import { causesAmong } from "./causes.js";
 import { type Colour, type Paint, painter } from "./paint.js";
 import { realLines } from "./real-text.js";
-import { formatFinding, formatHook, nameOf, VERDICT_WORDS } from "./text.js";
+import { formatFinding, formatHook, placedNameOf, VERDICT_WORDS } from "./text.js";
 
 const NAME_WIDTH = 44;
 const PLACES_SHOWN = 3;
@@ -45,7 +46,7 @@ export function formatScan(report: Report, options: FormatOptions = {}): string 
 export function formatScanInFull(report: Report, options: FormatOptions): string {
   const paint = painter(options.colour);
   const sections = report.hooks.map((hook) => {
-    const place = hook.origin === undefined ? [] : [`from ${hook.origin.file}:${hook.origin.line}`];
+    const place = hook.origin === undefined ? [] : [`from ${placeOf(hook.origin)}`];
     return [formatHook(hook, paint, place).trimEnd()];
   });
   return paragraphs([...sections, ...endingOf(report, paint)]);
@@ -58,10 +59,7 @@ function entryLines({ finding, hooks }: Cause, paint: Paint): string[] {
     others.length > PLACES_SHOWN
       ? [`and ${counted(others.length - PLACES_SHOWN, "more hook")}; --verbose shows each`]
       : [];
-  const places = [
-    ...others.slice(0, PLACES_SHOWN).map((hook) => `${placeOf(hook)}: ${nameOf(hook)}`),
-    ...more,
-  ];
+  const places = [...others.slice(0, PLACES_SHOWN).map((hook) => placedNameOf(hook)), ...more];
   return [heading, place, ...places.map((line) => `      ${line}`), ...rest];
 }
 
@@ -94,7 +92,7 @@ function byReason(hooks: readonly HookReport[], paint: Paint): string[] {
     const [colour, verdict] = VERDICT_WORDS[own[0]?.status ?? "skipped"];
     const names = own.map(
       (hook) =>
-        `${placeOf(hook)}: ${shortNameOf(hook)} (${[hook.caller, hook.event].filter(Boolean).join(" ")})`,
+        `${placedNameOf(hook, shortNameOf(hook))} (${[hook.caller, hook.event].filter(Boolean).join(" ")})`,
     );
     return [
       `${paint(colour, verdict)}  ${some(names)}`,
@@ -113,8 +111,6 @@ function passLine(hook: HookReport, paint: Paint): string {
   const time = hook.ms === undefined ? "" : `, ${grouped(hook.ms)} ms`;
   return `${paint(...verdictOf(hook))}  ${shortNameOf(hook)} (${hook.caller} ${printable(hook.event ?? "")}${time}): ${printable(detail)}`;
 }
-
-const placeOf = ({ origin }: HookReport): string => printable(`${origin?.file}:${origin?.line}`);
 
 /** The command on one line. A long one loses the folders of its paths. */
 function shortNameOf({ command }: HookReport): string {
@@ -167,9 +163,9 @@ function paragraphs(sections: readonly string[][]): string {
     .join("\n");
 }
 
-export function formatProblem({ severity, message, file, line }: Problem, paint: Paint): string {
-  const place = file === undefined ? "" : `${file}${line === undefined ? "" : `:${line}`}: `;
-  return `${paint(severity === "error" ? "red" : "yellow", severity)}: ${printable(place + message)}`;
+export function formatProblem(problem: Problem, paint: Paint): string {
+  const { severity, message } = problem;
+  return `${paint(severity === "error" ? "red" : "yellow", severity)}: ${printable(placed(problem, message))}`;
 }
 
 function lacksPrograms({ status, missingPrograms }: HookReport): boolean {
@@ -181,7 +177,7 @@ function missingProgramsOf(hooks: readonly HookReport[], paint: Paint): string[]
   const verdict = "NOT PROVEN";
   return [...new Set(hooks.flatMap((hook) => hook.missingPrograms ?? []))].flatMap((program) => {
     const needy = hooks.filter((hook) => hook.missingPrograms?.includes(program));
-    const places = [...new Set(needy.map(({ origin }) => `${origin?.file}:${origin?.line}`))];
+    const places = [...new Set(needy.map(({ origin }) => placeOf(origin)))];
     const need = `${counted(needy.length, "hook")} need${needy.length === 1 ? "s" : ""} ${printable(program)}`;
     return [
       `${paint("yellow", verdict)}  ${need}, which is not on this machine's PATH. Install it and scan again.`,

@@ -1,4 +1,5 @@
 import type { FormatOptions } from "../model/options.js";
+import { placed } from "../model/origin.js";
 import type { Finding, HookReport, Report, Severity } from "../model/report.js";
 import { printable, shortened } from "../support/printable.js";
 import { coverageOf } from "./coverage.js";
@@ -43,10 +44,9 @@ export function formatHook(hook: HookReport, paint: Paint, more: readonly string
 export function formatFinding(finding: Finding, hook: HookReport, paint: Paint): string[] {
   const field = (label: string, text: string | undefined): string[] => fieldLines(label, text, paint);
   const heading = paint(SEVERITY_COLOURS[finding.severity], `${finding.severity}[${finding.code}]`);
-  const place = hook.origin === undefined ? "" : `${printable(hook.origin.file)}:${hook.origin.line}: `;
   const lines = [
     `${heading}: ${paint("bold", printable(finding.message))}`,
-    `  ${paint("cyan", "-->")} ${place}${nameOf(hook)}`,
+    `  ${paint("cyan", "-->")} ${placedNameOf(hook)}`,
   ];
   if (finding.severity === "waived") return [...lines, ...field("waived", finding.waiver)];
   return [
@@ -69,6 +69,9 @@ export function fieldLines(label: string, text: string | undefined, paint: Paint
       `  ${paint("cyan", (index === 0 ? `${label}:` : "").padEnd(LABEL_WIDTH))}${printable(line)}`,
   );
 }
+
+export const placedNameOf = (hook: HookReport, name = nameOf(hook)): string =>
+  printable(placed(hook.origin, "")) + name;
 
 /** The command on one line, with its caller and event. */
 export function nameOf(hook: HookReport): string {

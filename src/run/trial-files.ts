@@ -2,6 +2,7 @@ import { dirname, join } from "node:path";
 import { BRANCHES, HARMLESS_FILE, sampleText } from "../events/catalog.js";
 import { typedFilesIn } from "../hook/hints/literals.js";
 import { readSources } from "../hook/hints/sources.js";
+import { HUSKY, HUSKY_HELPER } from "../hook/husky.js";
 import { asksForTop } from "../hook/scripts.js";
 import type { ScenarioEvent, Words } from "../model/scenario.js";
 import { isExecutableFile } from "../support/find-program.js";
@@ -14,7 +15,6 @@ import { realVariables } from "./setup.js";
 
 // The files that one trial finds in its project, beyond the project's own.
 
-const HUSKY_HELPER = ".husky/_/husky.sh";
 const COPY_LIMIT = 16_000_000;
 
 export async function filesFor({ words, files }: ScenarioEvent, setup: Setup): Promise<Files | undefined> {
@@ -36,11 +36,12 @@ async function stagedFiles(words: Words | undefined, setup: Setup): Promise<File
   const source = readSources(target, realVariables(setup)).flatMap(({ lines }) => lines);
   const changed = words?.changed ?? [HARMLESS_FILE, ...typedFilesIn(source)];
   // husky's install makes this file, which a fresh clone lacks.
+  const helper = join(HUSKY, HUSKY_HELPER);
   const lacksHelper =
-    source.some((line) => line.includes("_/husky.sh")) && !exists(join(target.base, HUSKY_HELPER));
+    source.some((line) => line.includes(HUSKY_HELPER)) && !exists(join(target.base, helper));
   return {
     ...caller.projectFiles,
-    ...(lacksHelper && { [HUSKY_HELPER]: "" }),
+    ...(lacksHelper && { [helper]: "" }),
     ...(await guessedFiles({ branch: BRANCHES.topic, changed }, setup)),
   };
 }

@@ -39,14 +39,19 @@ describe.concurrent("the report", () => {
     expect([only.exitCode, only.stdout]).toEqual([0, expect.stringContaining("1 hook: 1 passed")]);
   });
 
-  test("of an interrupted scan has what was proven", async () => {
-    const project = folderWith({ [SETTINGS]: grouped("Stop", READS, `${READS}; touch started; sleep 60`) });
+  test("of an interrupted scan has what was proven, less the baseline", async () => {
+    const project = folderWith({ [SETTINGS]: grouped("Stop", READS, "./gone.sh") });
+    await runScan(project, [...QUICK, "--write-baseline"]);
+    writeFileSync(
+      join(project, SETTINGS),
+      grouped("Stop", READS, "./gone.sh", `${READS}; touch started; sleep 60`),
+    );
     const running = runScan(project, [...QUICK, "--jobs", "1"]);
     await vi.waitUntil(() => existsSync(join(project, "started")), 100_000);
     running.kill("SIGINT");
     expect(await running).toMatchObject({
       signal: "SIGINT",
-      stdout: expect.stringMatching(/PASS.*interrupted after 1 of 2/s),
+      stdout: expect.stringMatching(/^PASS.*WAIVED.*interrupted after 2 of 3/s),
     });
   });
 
@@ -134,11 +139,25 @@ test.skipIf(lacksSandbox)("probe init pins what a guard refuses, and overwrites 
 });
 
 test.each([
-  ["error[hang]", 0, "# hang"],
+  ["error[hang]", 0, "hang\n----"],
   ["crashes", 0, "`[[` under dash"],
+  ["error[crashes]", 0, "A broken hook"],
+  ["guard-open", 0, "what the hook would refuse goes ahead"],
   ["unread-stdn", 2, "Did you mean unread-stdin?"],
   ["../probe", 2, "no finding"],
 ])("probe explain %s", async (code, status, text) => {
   const { exitCode, stdout, stderr } = await runProbe(["explain", code], { cwd: folderWith() });
   expect([exitCode, stdout + stderr]).toEqual([status, expect.stringContaining(text)]);
 });
+
+test.each([[[]], [["stop-loop"]]])(
+  "probe explain %j prints no Markdown, and prose that fits",
+  async (words) => {
+    const lines = (await runProbe(["explain", ...words])).stdout.split("\n");
+    const prose = lines.filter((line) => !/^ {4}/.test(line));
+    expect([
+      prose.length > 15,
+      prose.filter((line) => line.length > 100 || /^#|```|\]\(/.test(line)),
+    ]).toEqual([true, []]);
+  },
+);

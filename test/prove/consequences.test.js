@@ -16,6 +16,7 @@ describe.concurrent("a finding's consequence", () => {
     ["true", { caller: "cursor", event: "sessionStart" }, "unread-stdin no-effect"],
     ["true", {}, "unread-stdin no-effect"],
     ["head -c 9000 >/dev/null", TOOL, "unread-stdin guard-open"],
+    [`cat | sh -c '[ -n "$SKIP_GUARD" ] && exit 0; cat >/dev/null'`, TOOL, "unread-stdin none"],
     ["./absent", TOOL, "cannot-start guard-open"],
     ["./absent", { caller: "git", event: "pre-push" }, "cannot-start blocks-work"],
     ["cat >/dev/null; sleep 9", { ...TOOL, timeout: 0.5 }, "hang stalls"],

@@ -2,6 +2,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { execa } from "execa";
 import { describe, expect, test } from "vitest";
+import { probe } from "../../src/index.js";
 import { json, lacksSandbox, linesOf, rowOf, scanJson } from "../discover/support.js";
 import { folderWith } from "../helpers/files.js";
 import { findingsOf } from "../helpers/probe.js";
@@ -29,6 +30,9 @@ describe.skipIf(lacksSandbox).concurrent("a hook of a commit", () => {
       [],
     ],
     [".githooks/commit-msg", sh('grep -q "^JIRA-" "$1" || { echo "Name a ticket." >&2; exit 1; }'), []],
+    [".githooks/pre-commit", sh("if git diff --cahced | grep -q KEY; then exit 1; fi"), ["error crashes"]],
+    [".githooks/pre-commit", sh("if git log -1 --onelin | grep -q WIP; then exit 1; fi"), ["error crashes"]],
+    [".githooks/pre-commit", sh("cd / && git diff --cached | grep -q KEY && exit 1; exit 0"), []],
     [".husky/pre-commit", "function check { true; }\n", ["error crashes"]],
     [".husky/pre-commit", sh('. "$(dirname "$0")/_/husky.sh"\ntest -n "$(git diff --cached)"'), []],
     [".husky/pre-commit", "# husky\nif then\n", ["error crashes"]],
@@ -67,11 +71,14 @@ describe.skipIf(lacksSandbox).concurrent("a hook of a commit", () => {
     },
   );
 
-  test("that goes on without a program is not proven", async () => {
-    const guard = sh("if git diff --cached | nonexistent-grep -q SECRET; then exit 1; fi");
+  test.for([
+    ["git diff --cached | nonexistent-grep -q SECRET", "nonexistent-grep"],
+    ["git nonexistent-scan | grep -q SECRET", "git-nonexistent-scan"],
+  ])("that goes on without a program is not proven: %s", async ([check, program]) => {
+    const guard = sh(`if ${check}; then exit 1; fi`);
     expect(await scanJson(await repository({ ".githooks/pre-commit": guard }))).toMatchObject({
       exitCode: 2,
-      hooks: [{ status: "not-proven", missingPrograms: ["nonexistent-grep"] }],
+      hooks: [{ status: "not-proven", missingPrograms: [program] }],
     });
   });
 
@@ -121,6 +128,15 @@ describe.skipIf(lacksSandbox).concurrent("a hook of a commit", () => {
       0,
     ]);
   });
+});
+
+test.for([
+  ["#!/bin/bash\nfunction check { true; }\n", ["error crashes"]],
+  ["git diff --cached --quiet || true\n", []],
+])("a file of husky's, named alone, runs as under husky: %j", async ([text, expected]) => {
+  const file = join(folderWith({ ".husky/pre-commit": text }), ".husky/pre-commit");
+  const { hooks } = await probe(file, { caller: "git", event: "pre-commit" });
+  expect(findingsOf(hooks[0])).toEqual(expected);
 });
 
 test("where no hook is found, the files that look like configs are named", async () => {

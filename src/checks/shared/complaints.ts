@@ -31,9 +31,12 @@ const OF_SHELL =
 /** A filter or a pattern that no input would cure. */
 const OF_PATTERN =
   /^(?:jq: (?:error: syntax error|\d+ compile error)|e?grep: (?:Unmatched|Invalid|Trailing backslash|missing closing|unrecognized option)|sed: -e expression #)/;
+/** Outside a repository, `git diff` turns down sound options too. */
+const OF_GIT =
+  /^(?:error: invalid option: --|fatal: unrecognized argument: --|error: unknown option `(?=.*\nusage: git (?!diff --no-index)))([\w-]+).*/m;
 const OF_JQ_INPUT = /^jq: error \(at <stdin>/;
 const END_OF_TRACE = /(?:Error|Exception)\b.*$|^Node\.js v|^\s|^}/;
-const MAY_COMPLAIN = /error|exception|^e?grep: |^sed: |: \d+: |: line \d+: /im;
+const MAY_COMPLAIN = /error|exception|^e?grep: |^sed: |^fatal: |: \d+: |: line \d+: /im;
 /** A variable in capitals may be one that the user's own environment has. */
 const USERS_VARIABLE = /\b(?!\w*TOOL_)([A-Z][A-Z\d_]+)(?:': *$|'$|: (?:unbound variable|parameter not set))/;
 const INLINE = ['"<string>"', '"<stdin>"', "[eval]"];
@@ -63,6 +66,9 @@ export function crashIn({ stderr: { text }, exitStatus }: Trial, setup: Setup): 
     );
   // A test that fails for an empty word only takes the other branch, which may be the right one.
   if (ofShell !== undefined) return crash(ofShell, !/ expected$/.test(ofShell));
+  const [ofGit, option] = OF_GIT.exec(text) ?? [];
+  if (ofGit !== undefined && sources.some(({ lines }) => lines.some((line) => line.includes(`--${option}`))))
+    return { ...crash(ofGit, true), isOfCode: true };
   const ofJq = text.split("\n").find((line) => OF_JQ_INPUT.test(line));
   // A guard gives jq its event. Another hook may give it anything.
   if (ofJq !== undefined) return crash(ofJq, isGate(setup.caller.roleOf(setup.event)));

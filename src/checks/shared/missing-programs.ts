@@ -18,18 +18,23 @@ const COMPLAINTS = [
   /^(?:\S*\/)?(?:env|xargs|timeout|nice|nohup): (?:failed to run command |can't execute )?['‘]?([^\s'’]+)['’]?: No such file/,
   /\bspawn(?:Sync)? (\S+) ENOENT/,
 ];
+const FROM_GIT = /^git: '([\w-]+)' is not a git command/;
 const FROM_PYTHON = /in _execute_child\n(?:\s.*\n)*FileNotFoundError: .*: '(.+)'/;
 const MISSING_FILE = /no such file|can(?:not|'t) open/i;
 /** Functions and variables tend to have underscores or capitals, and the project's scripts an extension. */
 const PROGRAM_NAME = /^[a-z][a-z\d+-]*(?:\.\d+)*$/;
 
+function missedIn(line: string): string | undefined {
+  const subcommand = FROM_GIT.exec(line)?.[1];
+  return subcommand
+    ? `git-${subcommand}`
+    : COMPLAINTS.map((complaint) => complaint.exec(line)?.[1]).find(Boolean);
+}
+
 /** The programs that a trial looked up in vain. None, if it also missed something that is the hook's own. */
 export function missingProgramsIn(trial: Trial, setup: Setup, sources: readonly Source[]): string[] {
   const said = trial.stderr.text;
-  const lines = said.split("\n").map((line) => ({
-    line,
-    name: COMPLAINTS.map((complaint) => complaint.exec(line)?.[1]).find(Boolean),
-  }));
+  const lines = said.split("\n").map((line) => ({ line, name: missedIn(line) }));
   const fromPython = FROM_PYTHON.exec(said)?.[1];
   const lacksFile = lines.some(
     ({ line, name }) => name === undefined && MISSING_FILE.test(line) && !line.endsWith(`'${fromPython}'`),
@@ -43,7 +48,7 @@ export function missingProgramsIn(trial: Trial, setup: Setup, sources: readonly 
 /** The program whose lack was the last thing that a run spoke of, whatever status it then chose. */
 export function lastMissedIn({ stderr }: Trial): string | undefined {
   const last = stderr.text.trimEnd().slice(-1000).split("\n").at(-1) ?? "";
-  const name = COMPLAINTS.map((complaint) => complaint.exec(last)?.[1]).find(Boolean);
+  const name = missedIn(last);
   return name !== undefined && !SHELL_WORDS.has(name) && PROGRAM_NAME.test(name) ? name : undefined;
 }
 

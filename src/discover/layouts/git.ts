@@ -1,7 +1,7 @@
 import { basename, dirname, isAbsolute, join, resolve } from "node:path";
 import { isGitHookName } from "../../callers/git/hooks.js";
+import { HUSKY, huskyLineOf } from "../../hook/husky.js";
 import type { FoundHook, Site } from "../../model/discovery.js";
-import { isExecutableFile } from "../../support/find-program.js";
 import { isFolder, isInside, realPath, shown } from "../../support/paths.js";
 import { readStart } from "../../support/read-start.js";
 import { shellQuote } from "../../support/shell-quote.js";
@@ -11,7 +11,6 @@ import { findInGitSettings, whyUnplayable } from "./git-commands.js";
 import { hooksPathIn, localSettings, userSettings } from "./git-config.js";
 import { LEFTHOOK_FILE } from "./lefthook.js";
 
-export const HUSKY = ".husky";
 const STUBS = {
   lefthook: /^call_lefthook\b/m,
   "an old husky": /^# (?:Created by Husky|husky$)/m,
@@ -87,13 +86,8 @@ export function addGitHook(finder: Finder, file: string, site: Site): void {
   const origin = { file: shown(file), line: 1 };
   const command = shellQuote(origin.file);
   const hook: FoundHook = { command, argv: [file], caller: "git", event, origin, ...site };
-  // Before version 9, git started husky's files itself, and each sourced a script of husky's.
-  const text = finder.holds(file) ? String(readStart(file, 2000) ?? "") : "";
-  if (basename(dirname(file)) === HUSKY && !(isExecutableFile(file) && text.includes("_/husky.sh")))
-    Object.assign(hook, {
-      argv: undefined,
-      line: `PATH="node_modules/.bin:$PATH" sh -e ${shellQuote(file)} "$@"`,
-    });
+  const line = huskyLineOf(file, finder.holds(file));
+  if (line !== undefined) Object.assign(hook, { argv: undefined, line });
   const tool = toolOfStub(finder, file);
   hook.skipped =
     tool === undefined ? whyUnplayable(event) : `it only starts ${tool}, whose hooks are not read`;

@@ -1,12 +1,13 @@
 import { basename, join } from "node:path";
 import { AGENTS } from "../../callers/agents.js";
 import type { ConfigFolder } from "../../callers/configs.js";
+import { HUSKY } from "../../hook/husky.js";
 import type { FoundHook, Site } from "../../model/discovery.js";
 import { isFolder, realPath } from "../../support/paths.js";
 import type { Finder } from "../find/finder.js";
 import type { Reader } from "./events.js";
 import { findInFile, hooksOfFile } from "./file.js";
-import { findInCommittedFolder, findInRepository, HUSKY } from "./git.js";
+import { findInCommittedFolder, findInRepository } from "./git.js";
 import { findInLefthook, LEFTHOOK_FILE } from "./lefthook.js";
 import { findInMarkdown } from "./markdown.js";
 import { findInMarketplace, findInPlugin, pluginReadersOf } from "./plugin.js";

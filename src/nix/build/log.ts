@@ -8,7 +8,7 @@ import { painter } from "../../report/paint.js";
 import { realLines } from "../../report/real-text.js";
 import { NO_DETAILS } from "../../report/receipt.js";
 import { formatProblem } from "../../report/scan-text.js";
-import { fieldLines, nameOf } from "../../report/text.js";
+import { fieldLines, nameOf, placedNameOf } from "../../report/text.js";
 import { counted, listed } from "../../support/numbers.js";
 import { printable } from "../../support/printable.js";
 import { readStart } from "../../support/read-start.js";
@@ -105,10 +105,7 @@ function causeLines({ hooks, finding }: Refusal, given: Arguments): string[] {
 
 /** A config that Nix writes has all on its first line, which tells nothing. */
 function placedName(hook: HookReport): string {
-  const { origin } = hook;
-  return origin && origin.line > 1
-    ? `${printable(origin.file)}:${origin.line}: ${nameOf(hook)}`
-    : nameOf(hook);
+  return (hook.origin?.line ?? 0) > 1 ? placedNameOf(hook) : nameOf(hook);
 }
 
 /** bash counts a script's lines from its head, and the user from the start of `text`. */
