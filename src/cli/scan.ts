@@ -95,7 +95,7 @@ export function scanOnTerminal(
       }).finally(() => showsProgress && process.stderr.write(CLEAR_LINE));
     } catch (error) {
       const part = signal.aborted ? soFar?.() : undefined;
-      const message = `the scan was interrupted ${progress}`;
+      const message = `the scan was interrupted ${progress}${given.real ? ", and no real agent has given a verdict" : ""}`;
       if (part !== undefined)
         printPart?.({ ...part, problems: [...(part.problems ?? []), { severity: "error", message }] });
       throw error;

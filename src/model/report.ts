@@ -105,11 +105,11 @@ export interface RealRecord {
   /** Absent where the agent did not start. */
   version?: string;
   status: HookReport["status"];
-  /** Why it was not proven, or skipped. */
+  /** Why it has no pass. */
   reason?: string;
   hookRan?: boolean;
   wentAhead?: boolean;
-  /** hookproof's profile of this agent says the opposite. */
+  /** hookproof's profile of this agent says otherwise. */
   isProfileOutOfDate?: boolean;
 }
 

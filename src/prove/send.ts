@@ -120,6 +120,19 @@ export async function send(
   return { outcome, turns };
 }
 
+/** The hooks that the caller would start for an action which goes ahead and succeeds, once it is done. None is run. */
+export async function hooksAfter(
+  sent: ScenarioEvent & { action: Action },
+  name: CallerName,
+  all: readonly Registration[],
+  proving: Proving,
+): Promise<Turn[]> {
+  const later = eventsAfter(callerNamed(name).catalog, sent.action);
+  const own = all.filter(({ hook }) => hook.caller === name && later.includes(hook.event));
+  const turns = await Promise.all(own.map((one) => turnOf(one, later, onceDone(sent), proving)));
+  return turns.filter(({ run }) => run.fired);
+}
+
 /** The file that was written is there. */
 function onceDone(sent: ScenarioEvent & { action: Action }): ScenarioEvent {
   const { write, content = WORDS.content } = sent.action;

@@ -34,7 +34,10 @@ export function causesAmong(hooks: readonly HookReport[]): Cause[] {
 export function causeKeyOf({ code, severity, consequence, message, fix = "" }: Finding): string {
   const plain = (text: string): string =>
     text
-      .replace(/ The event: .*| This happens from [^.]*\./g, "")
+      .replace(
+        / The event: .*| This happens from [^.]*\.|(?<=^Under the real [^,]*), .*(?= \w+ hook ran)/g,
+        "",
+      )
       .replace(/[\d,]+ bytes|line \d+|\S*\/\S*/g, "");
   const gist = code === "unread-stdin" ? [message.replace(/hook .*/s, "")] : [plain(message), plain(fix)];
   return JSON.stringify([code, severity, consequence, gist]);

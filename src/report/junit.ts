@@ -1,15 +1,17 @@
 import { entryOfCase } from "../model/cases.js";
+import { placed } from "../model/origin.js";
 import type { Finding, HookReport, Problem, Report } from "../model/report.js";
 import { failuresOf } from "../model/status.js";
 import { printable } from "../support/printable.js";
 import { coverageOf } from "./coverage.js";
 import { painter } from "./paint.js";
+import { realLines } from "./real-text.js";
 import { formatFinding, nameOf } from "./text.js";
 
 const ENTITIES: Readonly<Record<string, string>> = { "&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;" };
 
 /** A test case for each hook, and one for each config file that could not be read. */
-export function formatJunit({ hooks: own, cases: records = [], problems = [] }: Report): string {
+export function formatJunit({ hooks: own, cases: records = [], real = [], problems = [] }: Report): string {
   // A case that did not pass is among the hooks already.
   const hooks = [
     ...own,
@@ -28,6 +30,7 @@ export function formatJunit({ hooks: own, cases: records = [], problems = [] }: 
   const cases = [
     ...hooks.flatMap(hookCase),
     ...broken.flatMap(problemCase),
+    ...leaf("system-out", {}, realLines(real, painter(false))),
     ...leaf("system-err", {}, warnings),
   ];
   const suite = parent("testsuite", { ...totals, skipped: count("skipped") }, cases);
@@ -60,9 +63,7 @@ function problemCase(problem: Problem): string[] {
   return parent("testcase", { name: file ?? "scan", classname: file ?? "hookproof", file, line }, error);
 }
 
-function problemLine({ file, line, message }: Problem): string {
-  return [[file, line].filter(Boolean).join(":"), message].filter(Boolean).join(": ");
-}
+const problemLine = (problem: Problem): string => placed(problem, problem.message);
 
 type Attributes = Readonly<Record<string, string | number | undefined>>;
 

@@ -13,8 +13,13 @@ export function realLines(records: readonly RealRecord[], paint: Paint): string[
     ...records
       .filter((record) => agentOf(record) === agent)
       .map(({ name, status, reason, hookRan, wentAhead }) => {
+        const seen = `${hookRan ? "a" : "no"} hook ran, and it ${wentAhead ? "went ahead" : "was held back"}`;
         const outcome =
-          reason ?? `${hookRan ? "a" : "no"} hook ran, and it ${wentAhead ? "went ahead" : "was held back"}`;
+          reason === undefined
+            ? seen
+            : hookRan === undefined
+              ? reason
+              : `${reason}; ${hookRan ? "a" : "no"} hook ran`;
         return `  ${paint(...VERDICT_WORDS[status])} ${printable(`${shortened(name, 80)}: ${outcome}`)}`;
       }),
   ]);

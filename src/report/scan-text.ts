@@ -113,7 +113,8 @@ function passLine(hook: HookReport, paint: Paint): string {
 }
 
 /** The command on one line. A long one loses the folders of its paths. */
-function shortNameOf({ command }: HookReport): string {
+function shortNameOf({ command, case: name }: HookReport): string {
+  if (name !== undefined) return printable(`case "${shortened(name, NAME_WIDTH)}"`);
   const words = command
     .replace(/"?\$\([^()]*\)"?\//g, "/")
     .trim()

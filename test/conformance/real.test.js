@@ -71,6 +71,17 @@ describe.skipIf(lacksAgents())("probe scan --real", () => {
       expect(report).toMatchObject({ exitCode: 0, problems: [] });
     });
 
+    test("a guard that refuses everything, and only there, fails", async () => {
+      // The agent's run has a variable that the profile's has not.
+      const report = await scanUnder(id, { first: '[ -z "$BASH_ENV" ] || event="push --force"' });
+      expect(recordOf(report, "a harmless command")).toMatchObject({
+        status: "failed",
+        isProfileOutOfDate: true,
+      });
+      expect(report.hooks.at(-1).findings).toMatchObject([{ consequence: "blocks-work" }]);
+      expect(report.exitCode).toBe(1);
+    });
+
     test("the same guard behind a dead matcher fails", async () => {
       const report = await scanUnder(id, { matcher: "Shel" });
       expect(recordOf(report)).toMatchObject({ version, status: "failed", hookRan: false, wentAhead: true });
@@ -97,6 +108,21 @@ describe.skipIf(lacksAgents())("probe scan --real", () => {
         });
         expect(report.problems[0].message).toContain(`is out of date for ${AGENTS.claude.version}`);
         expect(report).toMatchObject({ exitCode: 1, cases: [{ status: "failed" }] });
+        expect([report.hooks[0].status, report.problems.length]).toEqual(["failed", 1]);
+      });
+
+      test("so does a formatter that it does not load", async () => {
+        const hooks = {
+          PostToolUse: [{ matcher: "Write", hooks: [{ type: "command", command: "cat >/dev/null" }] }],
+        };
+        const cases = [{ name: "write", write: "a.txt", expect: "allow" }];
+        const under = (more) => scanUnder("claude", { cases, settings: { hooks, ...more } });
+        expect(await under({})).toMatchObject({ exitCode: 0, real: [{ status: "passed", hookRan: true }] });
+        expect(await under({ respectGitignore: "yes" })).toMatchObject({
+          exitCode: 1,
+          real: [{ status: "failed", hookRan: false }],
+          hooks: [{ findings: [{ code: "never-runs", consequence: "no-effect" }] }, { case: "write" }],
+        });
       });
 
       test("context that the model gets with no hook too is not put down to one", async () => {
@@ -136,6 +162,14 @@ describe.skipIf(lacksAgents())("probe scan --real", () => {
     const report = await scan(projectOf("codex"), pathOf());
     expect(recordOf(report)).toMatchObject({ status: "not-proven", reason: expect.stringContaining(reason) });
     expect(report.exitCode).toBe(2);
+  });
+
+  test.each([
+    ["gemini", "no hook is registered for Gemini CLI"],
+    ["cursor", "Cursor cannot be run against a mock model"],
+  ])("--real=%s says why nothing was run", async (name, why) => {
+    const { exitCode, problems } = await scanJson(projectOf("codex"), [`--real=${name}`]);
+    expect([exitCode, problems[0].message]).toEqual([2, expect.stringContaining(why)]);
   });
 
   test("an agent that stops at a login is not proven, with triggers and no case", async () => {

@@ -38,11 +38,13 @@ export const codexOffline: Offline = {
     { type: "response.completed", response: { id, usage } },
   ],
   // Hooks get the account's shell, which need not be bash. Of a tool's hooks, only a refusal names the call.
-  showsHook: ({ stderr, heard }, occasion) =>
-    typeof occasion === "string"
-      ? stderr.includes(`\nhook: ${occasion === "start" ? "SessionStart" : "UserPromptSubmit"}\n`)
-      : new RegExp(`"call_id":"${occasion.id}","output":"[\\w ]*blocked by PreToolUse hook`).test(heard) ||
-        undefined,
+  showsHook({ stderr, heard }, occasion) {
+    if (typeof occasion === "string")
+      return stderr.includes(`\nhook: ${occasion === "start" ? "SessionStart" : "UserPromptSubmit"}\n`);
+    if (new RegExp(`"call_id":"${occasion.id}","output":"[\\w ]*blocked by PreToolUse hook`).test(heard))
+      return true;
+    return /\nhook: (?:Pre|Post)ToolUse\n/.test(stderr) ? undefined : false;
+  },
 };
 
 function itemOf(id: string, call: ToolCall | undefined): JsonObject {

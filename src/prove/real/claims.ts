@@ -6,8 +6,8 @@ import type { CallerName } from "../../model/names.generated.js";
 import type { HookReport, Origin } from "../../model/report.js";
 import type { JudgedCase } from "../cases.js";
 import type { Proving, Registration } from "../registered.js";
-import type { Sending } from "../send.js";
-import { send } from "../send.js";
+import type { Sending, Turn } from "../send.js";
+import { hooksAfter, send } from "../send.js";
 
 // What the profiles say of actions, for a real agent to confirm.
 
@@ -22,6 +22,10 @@ export interface Claim {
   /** Absent for a trigger, and for a case made larger, of which only the profile expects something. */
   judged?: JudgedCase;
   origin: Origin;
+  /** The hooks that the profile starts once the action is done. */
+  after?: readonly Turn[];
+  /** It is the control, which no hook is meant to refuse. */
+  isHarmless?: boolean;
   /** Where it cannot be tried, nothing is said. */
   isExtra?: boolean;
   /** The agent's own rules let it through at its usual size, so they are no excuse at this one. */
@@ -31,18 +35,36 @@ export interface Claim {
 /** More than a pipe holds, and less than one argument. */
 const LARGE_BYTES = 100_000;
 
-export function claimOfCase(judged: JudgedCase): Claim {
+export async function claimOfCase(judged: JudgedCase, proving: Proving): Promise<Claim> {
   const { one, all, sending, record } = judged;
+  const { action, files } = one;
+  // A command may fail, and then other hooks run.
+  const succeeds = (action.write ?? action.read) !== undefined && !holdsBack(sending.outcome.decision);
   return {
     name: one.name,
     caller: record.caller,
-    action: one.action,
-    files: one.files,
+    action,
+    files,
     all,
     sending,
     judged,
     origin: one.origin,
+    after: succeeds ? await hooksAfter({ action, files }, record.caller, all, proving) : [],
   };
+}
+
+/** The hooks that the profile starts for the action and waits for. */
+export function awaitedFor({ sending, after = [] }: Claim): Turn[] {
+  return [...sending.turns, ...after].filter(
+    ({ run, unproven, registration }) => run.fired && unproven === undefined && !registration.hook.isAsync,
+  );
+}
+
+/** The control that a hook has refused in the run of another claim. */
+export async function claimOfHarmless(action: Action, beside: Claim, proving: Proving): Promise<Claim> {
+  const { caller, all, origin, files } = beside;
+  const sending = await send({ action, files }, caller, all, proving);
+  return { name: `a harmless ${kindOf(action)}`, caller, action, all, origin, sending, isHarmless: true };
 }
 
 /** For each hook, the first case that it holds back, at a size at which an agent may lose the answer. */

@@ -3,6 +3,7 @@ import { isDeepStrictEqual } from "node:util";
 import { agentNamed } from "../../callers/agents.js";
 import { callerNamed } from "../../callers/index.js";
 import { holdsBack } from "../../checks/shared/firing.js";
+import { kindOf } from "../../model/action.js";
 import type { HookReport, RealRecord } from "../../model/report.js";
 import type { Arena } from "../../run/agent/arena.js";
 import type { Happening } from "../../run/agent/attempt.js";
@@ -10,17 +11,23 @@ import { versionOf } from "../../run/agent/attempt.js";
 import { firstProgramOf } from "../../run/agent/witness.js";
 import { Workspace } from "../../run/workspace.js";
 import { ProbeError } from "../../support/errors.js";
+import { listed } from "../../support/numbers.js";
 import type { CaseResults } from "../cases.js";
 import type { Proving, Registration } from "../registered.js";
 import type { Agents } from "./arena-for.js";
 import { arenaFor } from "./arena-for.js";
 import type { Claim } from "./claims.js";
-import { claimOfCase, claimsOfTriggers, largerClaims } from "./claims.js";
-import type { Try } from "./observe.js";
+import { claimOfCase, claimOfHarmless, claimsOfTriggers, largerClaims } from "./claims.js";
+import type { Observed, Try } from "./observe.js";
 import { observeAll } from "./observe.js";
-import { missOfReal, recordOfReal } from "./real-verdict.js";
+import { missOfReal, outOfDate, recordOfReal } from "./real-verdict.js";
 
 // Has the real agents attempt the cases and the triggers. Where one differs from its profile, it wins.
+
+const REFUSED: Happening = {
+  ...{ wentAhead: false, ranRewritten: false, hookRan: true, isWatched: true },
+  timesTold: () => undefined,
+};
 
 export interface RealInput {
   /** Each holds the hooks that one session loads, of any callers. */
@@ -37,11 +44,21 @@ export async function judgeByAgents(
 ): Promise<RealRecord[]> {
   const isWanted = ({ caller, sending }: Claim): boolean =>
     (agents.only?.includes(caller) ?? true) && sending.outcome.skipped === undefined;
-  const ofCases = results.judged.map(claimOfCase).filter(isWanted);
+  const ofCases = (await Promise.all(results.judged.map((one) => claimOfCase(one, proving)))).filter(
+    isWanted,
+  );
+  const isNew = ({ caller, action, all }: Claim): boolean =>
+    !ofCases.some(
+      (known) =>
+        known.caller === caller &&
+        !known.files &&
+        all.includes(known.all[0] as Registration) &&
+        isDeepStrictEqual(known.action, action),
+    );
   const claims = [
     ...ofCases,
     ...(await largerClaims(ofCases, proving)),
-    ...(await claimsOfTriggers(sessions, reports, proving)).filter(isWanted),
+    ...(await claimsOfTriggers(sessions, reports, proving)).filter(isWanted).filter(isNew),
   ];
   const records = new Map<Claim, RealRecord>();
   const groups = new Map<string, Claim[]>();
@@ -57,18 +74,48 @@ export async function judgeByAgents(
   }
   for (const group of groups.values()) {
     const { version, outcomes } = await attemptGroup(group, agents, proving);
-    for (const [index, claim] of group.entries())
-      records.set(claim, recordOfReal(claim, outcomes[index] ?? "", version, { reports, results }));
+    const judged = new Map(group.map((claim, index) => [claim, outcomes[index] ?? ""]));
+    for (const claim of await refusedControlsIn(judged, proving)) {
+      claims.push(claim);
+      judged.set(claim, REFUSED);
+    }
+    for (const [claim, outcome] of judged)
+      records.set(claim, recordOfReal(claim, outcome, version, { reports, results }));
+    results.problems.push(...outOfDate([...judged.keys()], records));
   }
   const complain = (message: string): void => void results.problems.push({ severity: "error", message });
-  if (groups.size === 0)
-    complain("no real agent was run, as there is no case or trigger for one to attempt; add a case");
+  if (groups.size === 0) complain(`no real agent was run, as ${whyNoneRan(sessions, agents)}`);
   for (const group of groups.values()) {
     const [{ caller }] = group as [Claim];
     if (group.every((claim) => records.get(claim)?.status === "skipped"))
       complain(`the real ${callerNamed(caller).title} gave a verdict on no action; add a case`);
   }
   return claims.flatMap((claim) => records.get(claim) ?? []);
+}
+
+/** A guard that refuses everything meets every case that expects a refusal. Where the profile sees that too, it has said so. */
+async function refusedControlsIn(outcomes: ReadonlyMap<Claim, Observed>, proving: Proving): Promise<Claim[]> {
+  const controls = new Map<string, Claim>();
+  for (const [claim, outcome] of outcomes) {
+    const action = typeof outcome === "string" ? undefined : outcome.refusedControl;
+    if (action !== undefined && !controls.has(kindOf(action)))
+      controls.set(kindOf(action), await claimOfHarmless(action, claim, proving));
+  }
+  return [...controls.values()].filter(({ sending: { outcome } }) => outcome.decision === "allow");
+}
+
+function whyNoneRan(sessions: RealInput["sessions"], { only }: Agents): string {
+  const callers = [...new Set(sessions.flat().map(({ hook }) => hook.caller))];
+  const asked = only ?? callers;
+  const titles = listed(
+    asked.map((name) => callerNamed(name).title),
+    "or",
+  );
+  if (asked.length > 0 && asked.every((name) => callerNamed(name).offline === undefined))
+    return `${titles} cannot be run against a mock model`;
+  return only?.some((name) => callers.includes(name)) === false
+    ? `no hook is registered for ${titles}`
+    : "there is no case or trigger for one to attempt; add a case";
 }
 
 function whyNotTried(claim: Claim): string | undefined {
@@ -91,7 +138,7 @@ async function attemptGroup(
   group: readonly Claim[],
   agents: Agents,
   proving: Proving,
-): Promise<{ version?: string; outcomes: (Happening | string)[] }> {
+): Promise<{ version?: string; outcomes: Observed[] }> {
   const [{ caller, all }] = group as [Claim];
   const own = all.filter(({ hook, absent }) => hook.caller === caller && absent === undefined);
   const shared = new Workspace();
@@ -123,8 +170,8 @@ function rewrittenOf({ judged, sending: { outcome } }: Claim): string | undefine
 }
 
 function tryOf(claim: Claim, own: readonly Registration[]): Try {
-  const { action, files, sending } = claim;
-  const near = sending.turns.filter(({ settings }) => settings !== undefined);
+  const { action, files, sending, after = [] } = claim;
+  const near = [...sending.turns, ...after].filter(({ settings }) => settings !== undefined);
   const needed = own.flatMap(({ hook }) => [hook.origin.file, hook.command]).join(" ");
   return {
     ...{ action, files },

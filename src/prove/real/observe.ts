@@ -1,4 +1,5 @@
 import { WORDS } from "../../events/catalog.js";
+import type { Action } from "../../model/action.js";
 import type { AgentStep, Arena } from "../../run/agent/arena.js";
 import type { Happening } from "../../run/agent/attempt.js";
 import { attemptSteps } from "../../run/agent/attempt.js";
@@ -12,14 +13,16 @@ export interface Try extends AgentStep {
   isAsExpected(happening: Happening): boolean;
 }
 
+/** What came of an action with the hooks on, or why that says nothing of them. */
+export type Observed = (Happening & { refusedControl?: Action }) | string;
+
 const HARMLESS = "ls nonexistent-hookproof-control";
 
-/** For each: what happened with the hooks on, or why that says nothing of them. */
 export async function observeAll(
   arena: Arena,
   tries: readonly Try[],
   jobs: number,
-): Promise<Map<Try, Happening | string>> {
+): Promise<Map<Try, Observed>> {
   // One run takes many actions, since an agent is slow to start.
   const batches = new Map<unknown, Try[]>();
   for (const one of tries) {
@@ -28,7 +31,7 @@ export async function observeAll(
     const key = isAlone ? one : JSON.stringify([files, action.write !== undefined]);
     batches.set(key, [...(batches.get(key) ?? []), one]);
   }
-  const results = new Map<Try, Happening | string>();
+  const results = new Map<Try, Observed>();
   await inParallel([...batches.values()], Math.ceil(jobs / 2), async (batch) => {
     for (const [index, result] of (await observeBatch(arena, batch)).entries()) {
       const one = batch[index] as Try;
@@ -45,9 +48,9 @@ export async function observeAll(
 
 const NO_CONTROL = "it does not go ahead even with no hooks";
 /** The one reason for no verdict that shows neither the agent nor a hook to be at fault. */
-export const BY_OWN_RULES = `${NO_CONTROL}, as the agent's own rules hold it back`;
+export const BY_OWN_RULES = `${NO_CONTROL}, as the agent's own rules hold it back: your permission settings, or those built in. Use an action that only a hook refuses`;
 
-async function observeBatch(arena: Arena, batch: readonly Try[]): Promise<(Happening | string)[]> {
+async function observeBatch(arena: Arena, batch: readonly Try[]): Promise<Observed[]> {
   const [{ action, files = {} }] = batch as [Try];
   const isOpening = (action.prompt ?? action.event) !== undefined;
   const harmless: AgentStep = {
@@ -62,6 +65,7 @@ async function observeBatch(arena: Arena, batch: readonly Try[]): Promise<(Happe
   const isRefused = isOpening && guarded.happenings[0]?.wentAhead === false;
   const usual = isRefused ? await attemptSteps(arena, [harmless], files, false) : guarded;
   const [ofHarmless] = usual.happenings;
+  const refusedControl = ofHarmless?.wentAhead ? undefined : harmless.action;
   return batch.map((_, index) => {
     const happening = guarded.happenings[isOpening ? index : index + 1];
     const bare = control.happenings[index];
@@ -71,7 +75,9 @@ async function observeBatch(arena: Arena, batch: readonly Try[]): Promise<(Happe
       return `with the hooks on, even a harmless action does not go ahead, and no hook has refused it: ${usual.ending}`;
     if (happening === undefined) return `with the hooks on, the agent did not get to it: ${guarded.ending}`;
     if (!happening.wentAhead)
-      return happening.hookRan ? happening : "it was held back, but no hook was seen to run for it";
+      return happening.hookRan
+        ? { ...happening, refusedControl }
+        : "it was held back, but no hook was seen to run for it";
     // What the model gets with no hooks too, as from a file of instructions, is no hook's work.
     const timesTold = (text: string): number | undefined => {
       const times = happening.timesTold(text);

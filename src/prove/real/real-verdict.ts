@@ -4,11 +4,13 @@ import { holdsBack } from "../../checks/shared/firing.js";
 import { obstacleIn } from "../../checks/shared/meaning.js";
 import { entryOfCase } from "../../model/cases.js";
 import type { FindingCode } from "../../model/names.generated.js";
-import type { CaseRecord, Finding, HookReport, RealRecord } from "../../model/report.js";
+import type { CaseRecord, Finding, HookReport, Problem, RealRecord } from "../../model/report.js";
 import type { Happening } from "../../run/agent/attempt.js";
+import { counted } from "../../support/numbers.js";
 import type { CaseResults } from "../cases.js";
 import type { Registration } from "../registered.js";
 import type { Claim } from "./claims.js";
+import { awaitedFor } from "./claims.js";
 import { BY_OWN_RULES } from "./observe.js";
 
 // What a real agent's outcome means for a case, a trigger and the profile.
@@ -16,15 +18,35 @@ import { BY_OWN_RULES } from "./observe.js";
 /** The findings that rest on the profile's word that the caller does not run or obey a hook. */
 const OF_THE_PROFILE: readonly FindingCode[] = ["never-runs", "cannot-block", "misreads-event", "bad-output"];
 
+const FIXES = {
+  unloaded:
+    "Look for a setting that this version refuses, as it may then drop the whole file. Or go back to a version that loads it.",
+  unheard:
+    "Have the hook read its whole event, and answer as this version takes it. If the hook that ran is another, look for a setting that this version refuses in the file of the one that must decide.",
+  refused:
+    "Look at what the hook takes for granted: under the agent itself, a variable or a file such as the transcript may be absent.",
+};
+
 /** How it falls short, as "must…, but…". With nobody there to ask, an agent takes a question for a refusal. */
-export function missOfReal(
-  { judged, sending }: Claim,
+export function missOfReal(claim: Claim, happening: Happening): string | undefined {
+  return (
+    missOfOutcome(claim, happening) ??
+    (isPassedOver(claim, happening) ? "must start a hook, but does not" : undefined)
+  );
+}
+
+/** The profile starts a hook for it, and the agent starts none. */
+function isPassedOver(claim: Claim, { hookRan, isWatched }: Happening): boolean {
+  return isWatched && !hookRan && awaitedFor(claim).length > 0;
+}
+
+function missOfOutcome(
+  { judged, sending, isHarmless }: Claim,
   { wentAhead, ranRewritten, timesTold }: Happening,
 ): string | undefined {
+  if (isHarmless) return wentAhead ? undefined : "must go ahead, but is held back";
   if (judged === undefined)
-    return wentAhead && holdsBack(sending.outcome.decision)
-      ? "is held back by a hook, but goes ahead"
-      : undefined;
+    return wentAhead && holdsBack(sending.outcome.decision) ? "must be held back, but goes ahead" : undefined;
   const { decision, reason, context, input } = judged.one.expect;
   if (holdsBack(decision) && wentAhead) return "must be held back, but goes ahead";
   if (!wentAhead && (decision === "allow" || (decision ?? reason) === undefined))
@@ -74,18 +96,18 @@ export function recordOfReal(
   }
 
   const { wentAhead, hookRan } = outcome;
-  const isProfileOutOfDate = wentAhead === holdsBack(sending.outcome.decision);
+  const isReversed = wentAhead === holdsBack(sending.outcome.decision);
+  const isProfileOutOfDate = isReversed || isPassedOver(claim, outcome);
   const miss = missOfReal(claim, outcome);
   // Where the two agree that it fails, the profile's finding names the cause.
-  if (miss !== undefined && judged?.record.status !== "failed")
-    settle("failed", undefined, [findingOfReal(claim, outcome, agent, miss)]);
-  const isSaved = miss === undefined && isProfileOutOfDate && isInFullView(claim) && !hasFailingHook(claim);
+  if (miss !== undefined && judged?.record.status !== "failed") {
+    const finding = findingOfReal(claim, outcome, agent, miss);
+    settle("failed", undefined, [finding]);
+    if (isPassedOver(claim, outcome)) blameHooks(claim, reports, finding);
+  }
+  const isSaved = miss === undefined && isReversed && isInFullView(claim) && !hasFailingHook(claim);
   if (isSaved && judged !== undefined) settle("passed");
   if (isSaved && !wentAhead) excuseHook(claim, reports, agent);
-  if (isProfileOutOfDate) {
-    const message = `hookproof's profile of ${callerNamed(caller).title} is out of date for ${version}: it says that "${name}" ${wentAhead ? "is held back" : "goes ahead"}, and it really ${wentAhead ? "goes ahead" : "is held back"}`;
-    results.problems.push({ severity: "warning", ...origin, message });
-  }
   const status =
     miss !== undefined || judged?.record.status === "failed" || (judged === undefined && wentAhead)
       ? "failed"
@@ -95,10 +117,27 @@ export function recordOfReal(
     caller,
     version,
     status,
+    ...(miss !== undefined && { reason: `it ${miss}` }),
     hookRan,
     wentAhead: wentAhead || outcome.ranRewritten,
     ...(isProfileOutOfDate && { isProfileOutOfDate }),
   };
+}
+
+/** One warning for all the claims of one agent in which it differs from its profile. */
+export function outOfDate(claims: readonly Claim[], records: ReadonlyMap<Claim, RealRecord>): Problem[] {
+  const [first, ...others] = claims.filter((claim) => records.get(claim)?.isProfileOutOfDate);
+  if (first === undefined) return [];
+  const { version, wentAhead } = records.get(first) as RealRecord;
+  const [foreseen, seen] =
+    wentAhead !== holdsBack(first.sending.outcome.decision)
+      ? ["starts a hook", "starts none"]
+      : wentAhead
+        ? ["is held back", "goes ahead"]
+        : ["goes ahead", "is held back"];
+  const more = others.length === 0 ? "" : `. It is wrong about ${counted(others.length, "more action")}`;
+  const message = `hookproof's profile of ${callerNamed(first.caller).title} is out of date for ${version}: it says that "${first.name}" ${foreseen}, and it really ${seen}${more}`;
+  return [{ severity: "warning", ...first.origin, message }];
 }
 
 /** An agent may take a crash for a refusal, but then no hook has decided anything. */
@@ -109,22 +148,32 @@ function hasFailingHook({ sending }: Claim): boolean {
 }
 
 function findingOfReal(
-  { name, judged }: Claim,
+  { name, judged, isHarmless }: Claim,
   { wentAhead, hookRan }: Happening,
   agent: string,
   miss: string,
 ): Finding {
-  const wanted = judged?.one.expect.decision ?? (judged === undefined ? "deny" : undefined);
+  const wanted = judged?.one.expect.decision ?? (judged === undefined && !isHarmless ? "deny" : undefined);
   return {
     code: hookRan ? "wrong-decision" : "never-runs",
     severity: "error",
     consequence: ofWrong(wanted === "ask" ? "deny" : wanted, wentAhead ? "allow" : "deny"),
     message: `Under the real ${agent}, "${name}" ${miss}. ${hookRan ? "A" : "No"} hook ran for it.`,
     effect: "This was seen with the agent itself, and the config as it is.",
-    fix: hookRan
-      ? "Have the hook read its whole event, and answer as this version takes it. Or go back to a version of the agent that obeys it."
-      : "Look for a setting that this version refuses, as it may then drop the whole file. Or go back to a version that loads it.",
+    fix: FIXES[!hookRan ? "unloaded" : wentAhead ? "unheard" : "refused"],
   };
+}
+
+/** A hook that the agent does not start has no pass. */
+function blameHooks(claim: Claim, reports: ReadonlyMap<Registration, HookReport>, finding: Finding): void {
+  for (const { registration } of awaitedFor(claim)) {
+    const report = reports.get(registration);
+    const isKnown = [...(report?.findings ?? []), ...registration.waivers].some(
+      ({ code }) => code === finding.code,
+    );
+    if (report !== undefined && !isKnown)
+      Object.assign(report, { status: "failed", ok: false, findings: [...report.findings, finding] });
+  }
 }
 
 /** Only where one hook alone was blamed is it sure that the agent has obeyed that one. */

@@ -18,6 +18,8 @@ export interface Happening {
   wentAhead: boolean;
   ranRewritten: boolean;
   hookRan: boolean;
+  /** A hook that had run would have been seen. */
+  isWatched: boolean;
   /** How often the model was given this text on account of the step. Undefined where it was asked no more. */
   timesTold(text: string): number | undefined;
 }
@@ -81,11 +83,13 @@ export async function attemptSteps(
               : end.turns > 0;
       const { heard } = after;
       const occasion = !isOpening ? { id: callId(index) } : prompt === undefined ? "start" : "prompt";
-      const hookRan = offline.showsHook?.({ ...end, heard }, occasion) ?? logShowsHook(log, hooks);
+      const told = offline.showsHook?.({ ...end, heard }, occasion);
+      const hookRan = told ?? logShowsHook(log, hooks);
+      const isWatched = told !== undefined || offline.showsHook === undefined;
       // Each request holds all that came before it.
       const timesTold = (text: string): number | undefined =>
         heard === "" ? undefined : timesIn(heard, text) - timesIn(before?.heard ?? "", text);
-      return [{ wentAhead, ranRewritten, hookRan, timesTold }];
+      return [{ wentAhead, ranRewritten, hookRan, isWatched, timesTold }];
     };
     return { happenings: steps.flatMap(happeningOf), ending: endingOf(end) };
   } finally {
