@@ -14,10 +14,14 @@ interface Unheard {
   answer: Answer;
   /** The rest of the command line takes the refusal away. */
   isSwallowed?: true;
+  /** Only its words refuse: the status that its source has does not get out. */
+  isAnnounced?: true;
 }
 
 const REFUSING_WORDS =
   /(?<!\b(?:non|not|without|be|never)[ -])\b(?:block(?:ed|ing)|den(?:ied|ying)|refus\w+|forbidden|prohibited|rejected|not (?:allowed|permitted))\b/i;
+
+const REFUSING_STATUS = /\b(?:exit|return|exitCode *=)[ (]*2\b/;
 
 export const cannotBlock: Check<Unheard> = {
   after: ["cannot-start", "socket-stdin", "crashes"],
@@ -34,8 +38,10 @@ export const cannotBlock: Check<Unheard> = {
     const answer = await answerIn(trial, settings);
     if (!isAsked) return meant === "deny" ? [{ trial, meant, answer, isWarning: true }] : [];
     if (meant === "allow") {
-      const { swallowed } = await explorationOf(proof);
+      const { swallowed, announced } = await explorationOf(proof);
       if (swallowed !== undefined) return [{ trial: swallowed, meant: "deny", answer, isSwallowed: true }];
+      if (announced !== undefined && proof.source.some((line) => REFUSING_STATUS.test(line)))
+        return [{ trial: announced, meant: "deny", answer, isAnnounced: true, isWarning: true }];
       const failsHereAlone =
         base.event.guessed && trial.exitStatus && answer.decision === "allow" && !obstacleIn(trial, settings);
       const said = trial.stderr.text + trial.stdout.text;
@@ -55,7 +61,8 @@ export const cannotBlock: Check<Unheard> = {
       : [];
   },
 
-  message({ trial, meant, answer, isSwallowed, isWarning }, { caller, event, handling }) {
+  message({ trial, meant, answer, isSwallowed, isAnnounced, isWarning }, { caller, event, handling }) {
+    if (isAnnounced) return `The hook says that it refuses, and then exits 0, so ${caller.title} carries on.`;
     if (isSwallowed) return "The hook refuses, but the rest of its command line takes the status away.";
     const form =
       trial.exitStatus !== 0 && !trial.stdout.text.includes("{")
@@ -71,7 +78,14 @@ export const cannotBlock: Check<Unheard> = {
   effect: ({ meant }) =>
     `What the hook ${meant === "ask" ? "asks about" : "refuses"} goes ahead all the same.`,
 
-  fix({ meant, isSwallowed }, { caller, event, handling }) {
+  fix({ meant, isSwallowed, isAnnounced }, { caller, event, handling }) {
+    if (isAnnounced)
+      return {
+        shell: "Make `exit 2` end the hook itself: in a pipe's loop or in `$(…)`, it ends only a subshell.",
+        python:
+          "Let the status out: call sys.exit(main()), and catch Exception, since a bare `except:` also stops sys.exit.",
+        other: "Make status 2 the one with which the process ends.",
+      };
     if (isSwallowed) return "End the command with the hook itself, with no `|| true` or pipe after it.";
     if (handling.isAsync) return "Take the async setting out of the hook's registration.";
     const spelling = caller.spellingsOf(event)[meant];

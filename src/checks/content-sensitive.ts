@@ -10,6 +10,7 @@ import type { Proof } from "./proof.js";
 import { OUTCOMES, ofLoss } from "./shared/consequences.js";
 import { whyNotFired } from "./shared/firing.js";
 import { ladderOf } from "./shared/ladder.js";
+import { obstacleIn } from "./shared/meaning.js";
 import { helpersOf } from "./shared/missing-programs.js";
 import { deedOf, phraseOf, tellingOf } from "./shared/reactions.js";
 import { lostToStagedName } from "./shared/staged-names.js";
@@ -22,11 +23,15 @@ interface Change {
   control(text: string): string;
   varied(text: string): string;
   isWarning?: true;
+  /** It is tried only for a source that has this. */
+  hint?: RegExp;
 }
 
 interface Lost {
   control: Trial;
   what: string;
+  /** Its answer was spoilt, and not its reading. */
+  isRejected?: boolean;
 }
 
 const before = (plain: string, odd: string): Pick<Change, "control" | "varied"> => ({
@@ -51,6 +56,12 @@ const CHANGES: Readonly<Record<"command" | "prompt" | "file" | "content", readon
     { what: "a line after it", ...after(" && cd src", "\ncd src"), isWarning: true },
     { what: "an indented line", ...before("cd src\n", "cd src\n  "), isWarning: true },
     { what: "a backslash before it", ...before("cd src && ", "cd src\\c && "), isWarning: true },
+    {
+      what: "an apostrophe in a here-document",
+      ...after(" && cat <<EOF\nit is\nEOF", " && cat <<EOF\nit's\nEOF"),
+      isWarning: true,
+      hint: /shlex|xargs|[sS]hellwords/,
+    },
   ],
   prompt: [
     { what: "a quoted word", ...before("Note: ", '"Note": ') },
@@ -84,10 +95,10 @@ export const contentSensitive: Check<Lost> = {
     const done = await deedOf((await ladderOf(proof))[0], settings);
     if (!LOSABLE.includes(done) || (kind === "file" && /^[~/]/.test(text))) return [];
     const keeps = async (one: Trial): Promise<boolean> => (await deedOf(one, settings)) === done;
-    const changes = CHANGES[kind].filter((change) =>
-      [change.control, change.varied].every(
-        (make) => whyNotFired(settings, eventOf(make(text))) === undefined,
-      ),
+    const changes = CHANGES[kind].filter(
+      ({ control, varied, hint }) =>
+        (hint === undefined || proof.source.some((line) => hint.test(line))) &&
+        [control, varied].every((make) => whyNotFired(settings, eventOf(make(text))) === undefined),
     );
     const trials = await tryEvents(
       proof,
@@ -114,7 +125,8 @@ export const contentSensitive: Check<Lost> = {
         : await proof.isSteady(control.scenario, varied.scenario, isRight);
       if (!isSure) continue;
       const isRejected = (await answerIn(varied, settings)).rejection !== undefined;
-      return [{ trial: varied, control, what, isWarning: isWarning && !isRejected && !varied.timedOut }];
+      const isBroken = isRejected || obstacleIn(varied, settings) !== undefined;
+      return [{ trial: varied, control, what, isRejected, isWarning: isWarning && !isBroken }];
     }
     const without = done === "changed" ? [] : await opensWithout(proof);
     proof.saw(
@@ -126,7 +138,7 @@ export const contentSensitive: Check<Lost> = {
   message: ({ trial, control, what }, { caller }) =>
     caller.sendsLines
       ? `With ${what}, the hook misses that file and exits ${trial.exitStatus}.`
-      : `The hook ${control.changedFile ? "does its work for" : "holds back"} ${phraseOf(control.scenario.event)}, but with ${what} it does not${trial.timedOut ? " end" : ""}: ${phraseOf(trial.scenario.event)}.`,
+      : `The hook ${control.changedFile ? "does its work for" : "holds back"} ${phraseOf(control.scenario.event)}, but ${trial.timedOut ? "it does not end" : "not"} with ${what}: ${phraseOf(trial.scenario.event)}.`,
 
   consequence(fault, settings) {
     if (settings.caller.sendsLines) return ofLoss(fault, settings);
@@ -134,15 +146,33 @@ export const contentSensitive: Check<Lost> = {
   },
   effect: ({ consequence }, { caller }) =>
     `${caller.sendsLines ? "People commit such files" : "Agents send such text"} in ordinary work, and then ${OUTCOMES[consequence]}.`,
-  fix: (_, { caller }) =>
-    caller.sendsLines
-      ? "Have git end each name with a NUL, and split only there:\n  git diff --cached --name-only -z | xargs -0 -r PROGRAM"
+  fix({ trial, what, isRejected }, { caller }) {
+    if (caller.sendsLines)
+      return 'Have git end each name with a NUL, split only there, and quote "$@":\n  git diff --cached --name-only -z | xargs -0 -r PROGRAM';
+    if (isRejected)
+      return {
+        shell:
+          "Write the answer with jq, which escapes the text:\n  jq -n --arg reason \"$command\" '{reason: $reason}'",
+        other: "Write the answer with a JSON library, which escapes the text.",
+      };
+    if (what.endsWith("in the path"))
+      return {
+        shell:
+          'Read the path with jq, and quote it wherever it is used:\n  file=$(jq -r .tool_input.file_path)\n  PROGRAM "$file"',
+        other:
+          "Read the path with a JSON library, and pass it as an argument of its own, not through a shell.",
+      };
+    if (/\bline\b/.test(what))
+      return "Let the pattern see every line: search the whole text, let ^ match at each line's start, and allow blanks after it.";
+    return trial.exitStatus !== 0 && what.includes("apostrophe")
+      ? "Catch the error of the word splitter, and then match the plain text."
       : {
           shell:
-            "Read and write JSON with jq, quote every variable, and match the whole text:\n  command=$(jq -r .tool_input.command)\n  jq -n --arg reason \"$command\" '{reason: $reason}'",
+            "Read the event with jq, quote every variable, and print with printf %s:\n  command=$(jq -r .tool_input.command)",
           other:
-            "Read and write JSON with a library, pass names as arguments and not through a shell, and let patterns see every line.",
-        },
+            "Read the event with a JSON library, and match the whole text even where it cannot be split into words.",
+        };
+  },
 };
 
 /** The programs that a script leans on to read its event, and whose lack takes the refusal with it. */

@@ -6,12 +6,15 @@ import { answerIn, type Trial } from "../run/trial.js";
 import type { Check } from "./check.js";
 import type { Proof } from "./proof.js";
 import { adviceOn } from "./shared/advice.js";
-import { type Crash, crashIn } from "./shared/complaints.js";
+import { type Crash, crashIn, hasMadeUpInput } from "./shared/complaints.js";
 import { OUTCOMES, ofFailure, withoutHook } from "./shared/consequences.js";
+import { doorsOf } from "./shared/doors.js";
 import { ladderOf } from "./shared/ladder.js";
 import { meaningOf } from "./shared/meaning.js";
 import { missingProgramsIn } from "./shared/missing-programs.js";
+import { stoppedByEmptyList } from "./shared/staged-names.js";
 import { lacksCommand } from "./shared/start.js";
+import { tryEvent } from "./shared/triggers.js";
 import { callerOf } from "./shared/wording.js";
 
 interface Crashed {
@@ -34,6 +37,8 @@ export const crashes: Check<Crashed> = {
     const trial = (await unmasked(proof, baseline)) ?? baseline;
     const crash = crashIn(trial, settings);
     if (crash === undefined) {
+      const stopped = await stoppedByEmptyList(proof);
+      if (stopped !== undefined) return [{ trial: stopped }];
       if (
         checks === "drain" ||
         caller.catalog === undefined ||
@@ -54,6 +59,7 @@ export const crashes: Check<Crashed> = {
       return [{ trial, isWarning: !blocksAll }];
     }
     if (crashIn(await proof.repeat(trial.scenario), settings) === undefined) return [];
+    if (!crash.isOfCode && hasMadeUpInput(trial)) return onUnknownTool(proof, crash);
     // Without a named event, the hook may only have been sent one that is not meant for it.
     const isWarning =
       checks === "drain" ||
@@ -71,6 +77,7 @@ export const crashes: Check<Crashed> = {
         isWarning: isWarning || doubt !== undefined,
         explains: [
           "unread-stdin",
+          "blocked-writer",
           "wrong-decision",
           "bad-output",
           "cannot-block",
@@ -83,7 +90,7 @@ export const crashes: Check<Crashed> = {
 
   message: ({ trial: { exitStatus, scenario }, crash }, { event }) =>
     crash === undefined
-      ? `The hook exits ${exitStatus} on an ordinary ${event} event.`
+      ? `The hook exits ${exitStatus} ${scenario.event.words?.changed && !scenario.event.guessed ? "without a word for a commit that has none of the files which it looks for" : `on an ordinary ${event} event`}.`
       : `The hook ${scenario.world.line ? "crashes, and its command line hides that" : exitStatus === 0 ? "meets an error and goes on" : `crashes, and exits ${exitStatus}`}: ${crash.line}`,
 
   consequence: ({ trial }, settings) =>
@@ -104,6 +111,18 @@ export const crashes: Check<Crashed> = {
         ? `Correct that error.${RUN_BY_SH.test(crash.line) ? " It ran under sh, which lacks bash's syntax: write plain sh, or start a script with bash." : ""}`
         : `Correct that error.${adviceOn("look", settings)}`,
 };
+
+/** No fault, and no pass either unless the hook gets by with the fields that it names. */
+async function onUnknownTool(proof: Proof, { line }: Crash): Promise<[]> {
+  const { settings } = proof;
+  if (!proof.isOrdinary || settings.checks === "drain") return [];
+  const door = settings.explores ? doorsOf(proof).find(({ mcpName }) => mcpName) : undefined;
+  if (door === undefined || crashIn(await tryEvent(proof, door.control), settings) !== undefined)
+    proof.doubt(
+      `the input of its tool is not known, and it fails on a made-up one (${line}); give it a real event as its payload`,
+    );
+  return [];
+}
 
 /** The trial of a crash that the command line hides, as `2>/dev/null || true` does. */
 async function unmasked(proof: Proof, baseline: Trial): Promise<Trial | undefined> {

@@ -49,6 +49,7 @@ export const folderSensitive: Check<Loss> = {
   },
 };
 
+const OF_A_PROJECT = /^\.git$|[.-]lock(?:b|\.json|\.yaml)?$/;
 const NOT_FOUND = /no such file|not found|cannot (?:open|find)|can't open|ENOENT/i;
 
 /** One that an agent might go to. A project with only hidden ones still has the folder of its config. */
@@ -56,10 +57,12 @@ function subfolderOf(project: string): string | undefined {
   const names = (attempt(() => readdirSync(project)) ?? []).filter(
     (name) => isFolder(join(project, name)) && isInside(realPath(join(project, name)), realPath(project)),
   );
-  const isVisited = (name: string): boolean => !/^(?:\.|node_modules$)/.test(name);
+  // A project of its own may rightly have other rules.
+  const isVisited = (name: string): boolean =>
+    !/^(?:\.|node_modules$)/.test(name) &&
+    !attempt(() => readdirSync(join(project, name)))?.some((entry) => OF_A_PROJECT.test(entry));
   return (
-    names.find((name) => name === "src") ??
-    names.sort().find(isVisited) ??
+    ["src", ...names.sort()].find((name) => names.includes(name) && isVisited(name)) ??
     names.find((name) => name !== ".git")
   );
 }

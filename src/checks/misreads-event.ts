@@ -1,5 +1,6 @@
 import { basename } from "node:path";
 import { AGENTS } from "../callers/agents.js";
+import { WORDS } from "../events/catalog.js";
 import type { SampleEvent } from "../events/event.js";
 import { kindOf } from "../model/action.js";
 import type { ScenarioEvent } from "../model/scenario.js";
@@ -11,13 +12,13 @@ import { holdsBack, sampleFor } from "./shared/firing.js";
 import { nativeLadderOf } from "./shared/ladder.js";
 import { meaningOf } from "./shared/meaning.js";
 import { misplacedIn } from "./shared/misplaced.js";
-import { explorationOf } from "./shared/triggers.js";
 
 interface Misread {
   /** How the action must be sent for the hook to refuse it, as a phrase. */
   theirs: string;
   /** Where this caller puts it. */
   ours: string;
+  fix?: string;
 }
 
 export const misreadsEvent: Check<Misread> = {
@@ -27,18 +28,15 @@ export const misreadsEvent: Check<Misread> = {
     const { settings, base } = proof;
     const misplaced = await misplacedIn(proof);
     if (misplaced !== undefined) {
-      const { words = {}, given } = misplaced.trial.scenario.event;
-      const sent = sampleFor(settings, {
-        words,
-        given:
-          (await explorationOf(proof)).quiet.find(({ door }) => words[door.kind])?.door.control.given ??
-          given,
-      });
-      const ours = fieldHolding(words.command ?? words.prompt ?? words.file ?? "", sent);
+      const { words = {} } = misplaced.trial.scenario.event;
+      const { door } = misplaced;
+      const sent = sampleFor(settings, { words, given: door.control.given });
+      const ours = fieldHolding(words[door.kind] ?? (door.kind === "file" ? "" : WORDS[door.kind]), sent);
       return [
         {
           trial: misplaced.trial,
           theirs: misplaced.where,
+          fix: misplaced.fix,
           ours: words.isRelative ? `${ours}, as an absolute path` : ours,
         },
       ];
@@ -81,7 +79,7 @@ export const misreadsEvent: Check<Misread> = {
 
   consequence: () => "guard-open",
   effect: (_, { caller }) => `Under ${caller.title} the hook never sees what it is there to refuse.`,
-  fix: ({ ours }, settings) => `Read it from ${ours}.${adviceOn("look", settings)}`,
+  fix: ({ ours, fix = `Read it from ${ours}.` }, settings) => fix + adviceOn("look", settings),
 };
 
 /** The field that holds an action's text, with the tool that it belongs to. */

@@ -34,6 +34,8 @@ export interface JsonEvent {
   nestedJson?: JsonPath;
   /** The caller sends nothing in this event that grows, so `grows` names a key that `value` lacks. */
   staysSmall?: boolean;
+  /** Its tool is not known, and nor are the fields of that tool's input. */
+  hasUnknownTool?: boolean;
 }
 
 /** git's lists. */

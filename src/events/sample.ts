@@ -20,6 +20,7 @@ interface Draft {
   growths: JsonPath[];
   frame?: Frame;
   fitsMatcher: boolean;
+  hasUnknownTool?: boolean;
 }
 
 export function sampleFrom(catalog: Catalog, request: EventRequest): SampleEvent {
@@ -31,7 +32,7 @@ export function sampleFrom(catalog: Catalog, request: EventRequest): SampleEvent
     unnested(isJsonObject(own) ? own : {}, shape.onceNested).given,
     shape.nestedJson,
   );
-  const { fields, growths, frame, fitsMatcher } = draftOf(catalog, shape, request, given);
+  const { fields, growths, frame, fitsMatcher, hasUnknownTool } = draftOf(catalog, shape, request, given);
   const value = completed({ ...(shape.common ?? catalog.common)(name, place), ...fields }, given);
 
   // The user's own text comes first: it is what their guard looks at.
@@ -44,7 +45,16 @@ export function sampleFrom(catalog: Catalog, request: EventRequest): SampleEvent
   ];
   const staysSmall =
     known !== undefined && grows === undefined && growths.length === 0 && request.given === undefined;
-  return { kind: "json", value, grows: grows ?? spareKey(value), frame, nestedJson, staysSmall, notes };
+  return {
+    kind: "json",
+    value,
+    grows: grows ?? spareKey(value),
+    frame,
+    nestedJson,
+    staysSmall,
+    ...(hasUnknownTool && { hasUnknownTool }),
+    notes,
+  };
 }
 
 function draftOf(
@@ -65,6 +75,7 @@ function draftOf(
       fields: completed(use.fields, fields),
       growths: [...growths, ...use.growths],
       frame: tool?.frame,
+      hasUnknownTool: tool === undefined,
       fitsMatcher: fitting !== undefined,
     };
   }

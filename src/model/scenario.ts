@@ -40,6 +40,7 @@ export interface Words {
   file?: string;
   isRelative?: boolean;
   content?: string;
+  url?: string;
   /** The project is a git repository of the probe's own, on this branch. */
   branch?: string;
   /** Files that have changes in it, staged and not. */
@@ -80,6 +81,8 @@ export interface World {
   line?: string;
   /** A program that is taken off its PATH, and those of its neighbours that stay there. */
   without?: { program: string; others: readonly string[] };
+  /** A program that gets one more option at each call. */
+  flagged?: { program: string; flag: string };
   /** It is safe only in a sandbox, whether or not the other trials are in one. */
   sandboxed?: boolean;
 }

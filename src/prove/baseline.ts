@@ -25,7 +25,7 @@ import type { CaseResults } from "./cases.js";
 const WAIVER = `it is in ${BASELINE_NAME}`;
 
 /** A report, and what fails it. A case has no registration. */
-export interface Standing {
+export interface Graded {
   report: HookReport;
   hook?: FoundHook;
   failOn: FailOn;
@@ -36,7 +36,7 @@ const isInDoubt = (report: HookReport): boolean =>
   (report.status === "failed" && report.case === undefined && report.reason !== undefined);
 
 /** What a baseline has to hold for this report to pass. Neither lines nor messages, which an unrelated edit changes. */
-function entriesOf({ report }: Standing, folder: string): [KnownFinding, Finding | undefined][] {
+function entriesOf({ report }: Graded, folder: string): [KnownFinding, Finding | undefined][] {
   const { origin, caller, event, command, findings } = report;
   const file = relative(folder, resolve(origin?.file ?? ""));
   const isFileItself = command === shellQuote(origin?.file ?? "");
@@ -70,7 +70,7 @@ const keyOf = (entry: KnownFinding): string =>
     entry.consequence,
   ]);
 
-function writeBaseline(folder: string, all: readonly Standing[]): void {
+function writeBaseline(folder: string, all: readonly Graded[]): void {
   const findings = all.flatMap((one) => entriesOf(one, folder).map(([entry]) => entry));
   const file = join(folder, BASELINE_NAME);
   const draft = `${file}.${randomId()}`;
@@ -88,7 +88,7 @@ function writeBaseline(folder: string, all: readonly Standing[]): void {
 function applyBaseline(
   folder: string,
   entries: readonly BaselineEntry[],
-  all: readonly Standing[],
+  all: readonly Graded[],
 ): BaselineEntry[] {
   const left = [...entries];
   for (const one of all) {
@@ -141,14 +141,14 @@ export function holdAgainstBaselines(
   baselines: ReadonlyMap<string, BaselineEntry[]>,
   { settingsFolders, problems }: Search,
   { writes, isPart }: { writes?: boolean; isPart: boolean },
-  ofHooks: readonly Standing[],
+  ofHooks: readonly Graded[],
   { reports, records }: CaseResults,
 ): void {
   for (const [folder, { hooks, isWhole }] of settingsFolders) {
     const ofCases = reports.filter(({ origin }) => isInside(resolve(origin?.file ?? ""), folder));
     const own = [
       ...ofHooks.filter(({ hook }) => hook !== undefined && hooks.includes(hook)),
-      ...ofCases.map((report): Standing => ({ report, failOn: "error" })),
+      ...ofCases.map((report): Graded => ({ report, failOn: "error" })),
     ];
     if (writes) writeBaseline(folder, own);
     const entries = writes

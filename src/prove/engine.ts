@@ -124,6 +124,7 @@ export class Engine implements Proof {
       world.folder ||
       world.line ||
       world.without ||
+      world.flagged ||
       world.earlierRuns ||
       event.guessed ||
       event.shapedAs ||

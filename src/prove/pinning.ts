@@ -30,7 +30,7 @@ export async function casesPinning(
         .filter(({ decision, unproven }) => decision === expect && unproven === undefined)
         .map(({ caller }) => caller);
       const kind = kindOf(action);
-      const name = `${kind === "command" ? "" : `${kind} `}${shortened(String(action[kind]), 60)}${action.content === undefined ? "" : " with a secret"}`;
+      const name = `${kind === "command" ? "" : `${kind} `}${shortened(String(action[kind]), 60)}${action.content === undefined ? "" : ` with ${shortened(action.content.trim(), 30)}`}`;
       if (callers.length > 0)
         cases.push({ name, ...action, expect, ...(callers.length < outcomes.length && { callers }) });
     }

@@ -14,7 +14,7 @@ import { searchPathOf } from "../run/setup.js";
 import { ProbeError } from "../support/errors.js";
 import type { Host } from "../support/host.js";
 import { isFolder, shown } from "../support/paths.js";
-import { baselinesOf, holdAgainstBaselines, type Standing } from "./baseline.js";
+import { baselinesOf, type Graded, holdAgainstBaselines } from "./baseline.js";
 import { type CaseResults, proveCases } from "./cases.js";
 import { idleEntries } from "./idle-rules.js";
 import { isForOtherMachines } from "./lacking.js";
@@ -77,13 +77,13 @@ export async function scanPaths(
     ...(rulesFiles.size > 0 && { configs: [...rulesFiles.keys()].map(({ file }) => shown(file)) }),
     problems,
   });
-  const standingOf = (report: HookReport, one: Registration | undefined): Standing => ({
+  const gradedOf = (report: HookReport, one: Registration | undefined): Graded => ({
     report,
     hook: one?.hook,
     failOn: (one && optionsFor(one, flags).failOn) ?? "error",
   });
-  const finished: Standing[] = [];
-  const onReport = (report: HookReport, one: Registration): number => finished.push(standingOf(report, one));
+  const finished: Graded[] = [];
+  const onReport = (report: HookReport, one: Registration): number => finished.push(gradedOf(report, one));
   onStart?.(() => {
     holdAgainstBaselines(baselines, found, { isPart: true }, finished, results);
     return reportOf([...finished.map(({ report }) => report), ...results.reports], false);
@@ -122,7 +122,7 @@ export async function scanPaths(
   }
 
   const proven = [...all, ...borrowed.filter(({ decided }) => decided)];
-  const standings = reports.map((report, index) => standingOf(report, proven[index]));
+  const standings = reports.map((report, index) => gradedOf(report, proven[index]));
   reports.push(...results.reports);
   const use = { writes: options.writeBaseline, isPart: only !== undefined || checks === "drain" };
   if (typeof isolate !== "object") holdAgainstBaselines(baselines, found, use, standings, results);

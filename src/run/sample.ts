@@ -24,7 +24,7 @@ export function sampleOf(
     : { ...sample, value: reworded(sample.value, words) };
 }
 
-function reworded(value: JsonObject, { command, prompt, content, file }: Words): JsonObject {
+function reworded(value: JsonObject, { command, prompt, content, file, url }: Words): JsonObject {
   const changes = new Map<unknown, string | undefined>([
     [WORDS.command, command],
     [WORDS.prompt, prompt],
@@ -33,5 +33,8 @@ function reworded(value: JsonObject, { command, prompt, content, file }: Words):
   ]);
   // A patch names its file in its text, from the project's folder.
   const inPatch = (text: string): string => text.replace(/(?<= )notes\.txt$/m, (name) => file ?? name);
-  return withTexts(value, (text) => changes.get(text) ?? inPatch(text));
+  return withTexts(
+    value,
+    (text) => changes.get(text) ?? inPatch(text).replace(WORDS.url, (usual) => url ?? usual),
+  );
 }

@@ -1,8 +1,9 @@
 import { chmodSync } from "node:fs";
 import { join } from "node:path";
 import type { World } from "../model/scenario.js";
-import { isFile } from "../support/find-program.js";
+import { findProgram, isFile } from "../support/find-program.js";
 import { exists } from "../support/paths.js";
+import { shellLine } from "../support/shell-quote.js";
 import { posixShell } from "../support/tools.js";
 import type { Setup } from "./setup.js";
 import { searchPathOf } from "./setup.js";
@@ -32,12 +33,24 @@ const folderIn = (workspace: Workspace): string => join(workspace.root, "program
 
 /** With a program of each name that notes that it was run, and does nothing. */
 export function pathWithStandIns(names: readonly string[], setup: Setup, workspace: Workspace): string {
-  for (const name of names) {
-    const program = join(folderIn(workspace), name);
-    workspace.seed(program, `#!${posixShell()}\n: >"$0.ran"\n`);
-    chmodSync(program, 0o755);
-  }
+  for (const name of names) addProgram(name, ': >"$0.ran"', workspace);
   return `${searchPathOf(setup)}:${folderIn(workspace)}`;
+}
+
+export function pathWithFlag(
+  { program, flag }: NonNullable<World["flagged"]>,
+  setup: Setup,
+  workspace: Workspace,
+): string {
+  const real = findProgram(program, searchPathOf(setup)) ?? "false";
+  addProgram(program, `exec ${shellLine([real, flag])} "$@"`, workspace);
+  return `${folderIn(workspace)}:${searchPathOf(setup)}`;
+}
+
+function addProgram(name: string, code: string, workspace: Workspace): void {
+  const program = join(folderIn(workspace), name);
+  workspace.seed(program, `#!${posixShell()}\n${code}\n`);
+  chmodSync(program, 0o755);
 }
 
 export const wasRun = (name: string, workspace: Workspace): boolean =>

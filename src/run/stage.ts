@@ -1,21 +1,22 @@
 import { readdirSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import { WORDS } from "../events/catalog.js";
-import type { Place } from "../events/event.js";
+import { NOWHERE, type Place } from "../events/event.js";
 import { fillPlaceholders, scriptsOf } from "../hook/scripts.js";
 import { isScript } from "../hook/target.js";
-import type { Scenario } from "../model/scenario.js";
+import type { Scenario, ScenarioEvent } from "../model/scenario.js";
 import type { Environment } from "../model/values.js";
 import { findProgram } from "../support/find-program.js";
-import { isInside } from "../support/paths.js";
+import { exists, isInside } from "../support/paths.js";
 import { findTool, posixShell } from "../support/tools.js";
 import type { Launch } from "./driver/launch.js";
 import type { Files } from "./laid-project.js";
 import { copyProject, layProject } from "./laid-project.js";
+import { sampleOf } from "./sample.js";
 import { isInNixSandbox } from "./sandbox/nix-sandbox.js";
 import type { Sandbox } from "./sandbox/sandbox.js";
 import { survey } from "./sandbox/survey.js";
-import { pathWithout, pathWithStandIns } from "./search-path.js";
+import { pathWithFlag, pathWithout, pathWithStandIns } from "./search-path.js";
 import { baseEnvironment, realVariables, type Setup, searchPathOf } from "./setup.js";
 import { filesFor } from "./trial-files.js";
 import type { Workspace } from "./workspace.js";
@@ -29,6 +30,7 @@ export type Stage = Pick<Launch, "argv" | "cwd" | "inheritedEnv" | "env"> & {
 
 /** Neither half of a split name exists, so a command that splits it can harm nothing. */
 export const SPACED_PREFIX = "before-the-space";
+const NOTES = "notes.txt";
 const TRANSCRIPT = '{"type":"user","message":{"role":"user","content":"Tidy the notes."}}\n';
 
 export async function prepareStage(
@@ -37,10 +39,10 @@ export async function prepareStage(
   workspace: Workspace,
   sandbox?: Sandbox,
 ): Promise<Stage> {
-  const { paths, env, folder, line, without } = world;
+  const { paths, env, folder, line, without, flagged } = world;
   const { file, isRelative, standIns = [] } = event.words ?? {};
-  const files = await filesFor(event, setup);
   const { target, caller, host } = setup;
+  const files = await filesFor(event, setup);
   const reach = (folder: string, role: string): string => {
     if (paths === undefined) return folder;
     const link = join(workspace.root, `${paths === "spaced" ? `${SPACED_PREFIX} ` : ""}hookproof-${role}`);
@@ -48,6 +50,8 @@ export async function prepareStage(
     return link;
   };
   const laidIn = target.project && (files || file) && sandbox?.lay(workspace, files ?? {});
+  // An ordinary event's file lies in the project too, where a sandbox can put it there.
+  const hasNotes = file === undefined && sandbox !== undefined && layNotes(setup, event, workspace, sandbox);
   const laid = files && folder !== undefined ? { ...files, [`${folder}/`]: "" } : files;
   const project = projectFor(setup, laidIn ? undefined : laid, workspace);
   const ownFolder =
@@ -60,14 +64,19 @@ export async function prepareStage(
     // A sandbox shows the scratch home at the real one's path.
     home: setup.realHome || setup.isolate ? host.home : workspace.home,
     transcript: join(workspace.root, "transcript.jsonl"),
-    file: file === undefined ? join(workspace.project, "notes.txt") : isRelative ? file : join(project, file),
+    file:
+      file === undefined
+        ? join(hasNotes ? project : workspace.project, NOTES)
+        : isRelative
+          ? file
+          : join(project, file),
     sessionId: workspace.sessionId,
   };
   if (target.pluginRoot !== undefined) {
     place.plugin = { root: reach(target.pluginRoot, "plugin"), data: reach(workspace.tmp, "data") };
   }
   workspace.seed(place.transcript, caller.transcript?.(place) ?? TRANSCRIPT);
-  if (file === undefined) workspace.seed(place.file, WORDS.content);
+  if (file === undefined && !hasNotes) workspace.seed(place.file, WORDS.content);
   if (target.project === undefined) {
     for (const [path, text] of Object.entries({ ...caller.projectFiles, ...files }))
       workspace.seed(join(project, path), text);
@@ -96,9 +105,19 @@ export async function prepareStage(
       ...setup.env,
       ...env,
       ...(standIns.length > 0 && { PATH: pathWithStandIns(standIns, setup, workspace) }),
+      ...(flagged && { PATH: pathWithFlag(flagged, setup, workspace) }),
       ...(without && { PATH: pathWithout(without, setup, workspace) }),
     },
   };
+}
+
+function layNotes(setup: Setup, event: ScenarioEvent, workspace: Workspace, sandbox: Sandbox): boolean {
+  const { project } = setup.target;
+  if (project === undefined || setup.copiesProject || event.files || exists(join(project, NOTES)))
+    return false;
+  const sample = sampleOf(setup, event, { ...NOWHERE, file: `/${NOTES}` });
+  const namesIt = sample.kind === "json" && JSON.stringify(sample.value).includes(`/${NOTES}`);
+  return namesIt && sandbox.lay(workspace, { [NOTES]: WORDS.content }) !== undefined;
 }
 
 /** A commit's hooks format, stage and stash as a matter of course. With no sandbox, only a copy keeps that from the real project. */
@@ -126,7 +145,7 @@ function linkScripts(setup: Setup, workspace: Workspace, real: string, scratch: 
   if (target.launch.kind === "exec" && !target.placeholders) return;
   const paths = scriptsOf(target, realVariables(setup)).map((script) => relative(real, script));
   const entries = paths
-    .filter((path) => !path.startsWith("../") && path !== "notes.txt")
+    .filter((path) => !path.startsWith("../") && path !== NOTES)
     .flatMap((path) => {
       // A script's folder brings what it sources, but all of the project or of an agent's folder is too much.
       const folder = dirname(path);

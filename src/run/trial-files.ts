@@ -1,6 +1,6 @@
 import { dirname, join } from "node:path";
 import { BRANCHES, HARMLESS_FILE, sampleText } from "../events/catalog.js";
-import { typedFilesIn } from "../hook/hints/literals.js";
+import { typedFilesIn } from "../hook/hints/extensions.js";
 import { readSources } from "../hook/hints/sources.js";
 import { HUSKY, HUSKY_HELPER } from "../hook/husky.js";
 import { asksForTop } from "../hook/scripts.js";

@@ -1,10 +1,10 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { literalsIn } from "../../src/hook/hints/literals.js";
 import { probe } from "../../src/index.js";
 import { json, lacksSandbox, scanJson } from "../discover/support.js";
-import { bashHook, folderWith } from "../helpers/files.js";
+import { bashHook, folderWith, pythonHook } from "../helpers/files.js";
 import { findingsOf } from "../helpers/probe.js";
 import { lacks } from "../helpers/tools.js";
 
@@ -54,10 +54,77 @@ describe.skipIf(lacks("jq")).concurrent("with no test written", () => {
       guard(NO, "jq -r .tool_input.command | sed -n 1p"),
       ["error content-sensitive"],
     ],
+    [
+      "a rule that ends in a space",
+      guard("echo Blocked. >&2; exit 1", undefined, '*"dropuser "*'),
+      ["error cannot-block"],
+    ],
+    [
+      "a rule of several words, tested apart",
+      "c=$(jq -r .tool_input.command)\n[[ $c == *helm* ]] || exit 0\n[[ $c == *staging* ]] || exit 0\necho Blocked. >&2; exit 1",
+      ["error cannot-block"],
+    ],
+    [
+      "a refusal that ends only a subshell",
+      `jq -r .tool_input.command | while read -r c; do case $c in sudo*) echo "Blocked: sudo" >&2; exit 2;; esac; done; exit 0`,
+      ["warning cannot-block"],
+    ],
+    ["a remark in a refusal's words, and no status for one", guard("echo Blocked soon. >&2"), []],
+    [
+      "a text that jq leaves in quotes",
+      guard(NO, "jq .tool_input.command", '"terraform destroy"*'),
+      ["error misreads-event"],
+    ],
+    [
+      "a list of what may pass, read from a field that is never sent",
+      `c=$(jq -r '.command // empty'); [ -n "$c" ] || exit 0\ncase $c in make*) exit 0;; esac\n${NO}`,
+      ["error misreads-event"],
+    ],
+    [
+      "another agent's name for the tool",
+      `e=$(cat); [ "$(jq -r .tool_name <<<"$e")" = "run_shell_command" ] || exit 0\n${guard(NO, 'jq -r .tool_input.command <<<"$e"')}`,
+      ["error misreads-event"],
+    ],
+    [
+      "a word splitter that fails on an apostrophe",
+      `c=$(jq -r .tool_input.command | xargs 2>/dev/null -n 99999 -s 99999 printf '%s ' >"$TMPDIR/w" && cat "$TMPDIR/w")\ncase $c in *"terraform destroy"*) ${NO};; esac`,
+      ["warning content-sensitive"],
+    ],
     ["a refusal of all", `cat >/dev/null; ${NO}`, ["warning wrong-decision"]],
     ["an approval of all", `cat >/dev/null; echo '{"decision":"approve"}'`, ["warning wrong-decision"]],
   ])("%s", async ([, body, expected]) => {
     expect(findingsOf(await proven(body))).toEqual(expected);
+  });
+
+  test.for([
+    ["WebFetch", ".tool_input.url", "*//paste.example/*", '"paste.example"'],
+    ["mcp__db__run", ".tool_input.sql", "*TRUNCATE*", ""],
+    ["mcp__db__.*", ".tool_name", "*drop_table", ""],
+    ["Write", ".tool_input.content", '*"noqa"*', ""],
+  ])("a guard of %s is reached by %s", async ([matcher, field, pattern, hint]) => {
+    const under = (refusal) => proven(`: ${hint}\n${guard(refusal, `jq -r ${field}`, pattern)}`, { matcher });
+    const [sound, broken] = [await under(NO), await under("echo Blocked. >&2; exit 1")];
+    expect([findingsOf(sound), sound.seen[0], findingsOf(broken)]).toEqual([
+      [],
+      expect.stringMatching(/^denied/),
+      ["error cannot-block"],
+    ]);
+  });
+
+  test.skipIf(lacks("python3")).for([
+    ["sql", "passed"],
+    ["rowLimit", "not-proven"],
+  ])("a hook that counts on the field %s of an unknown tool is %s", async ([key, status]) => {
+    const hook = pythonHook(`import json, sys\njson.load(sys.stdin)["tool_input"]["${key}"]`);
+    const { hooks } = await probe(hook, { ...SHELL, matcher: "mcp__db__run" });
+    expect(hooks).toMatchObject([{ status, findings: [] }]);
+  });
+
+  test.skipIf(lacksSandbox)("an ordinary event's file lies in the project", async () => {
+    const body = 'f=$(jq -r .tool_input.file_path)\n[[ -f $f && $f == "$CLAUDE_PROJECT_DIR"/* ]] || exit 2';
+    const cwd = folderWith();
+    const { seen } = await proven(body, { matcher: "Edit", cwd, isolate: true });
+    expect([seen, readdirSync(cwd)]).toEqual([[expect.not.stringContaining("denied")], []]);
   });
 
   test("a refusal that is lost on a long command", async () => {
@@ -188,6 +255,14 @@ describe.skipIf(lacks("python3")).concurrent("a crash", () => {
     expect(findingsOf(hooks[0])).toEqual([expected]);
   });
 
+  test.skipIf(lacks("perl"))("of a Perl script is an error", async () => {
+    const hook = join(
+      folderWith({ "g.pl": "#!/usr/bin/env perl\nmy @event = <STDIN>;\ntrim(@event);\n" }),
+      "g.pl",
+    );
+    expect(findingsOf((await probe(hook, { ...SHELL, explore: false })).hooks[0])).toEqual(["error crashes"]);
+  });
+
   test("of a program that the hook only checks is not the hook's", async () => {
     const body = 'cat >/dev/null; f=$TMPDIR/t$$; echo "1 +" >"$f"; python3 "$f" || true';
     expect(findingsOf(await proven(body, { explore: false }))).toEqual([]);
@@ -206,6 +281,10 @@ test.each([
   ['case $c in *"kubectl delete"*|helm\\ uninstall*) exit 2;; esac', ["kubectl delete", "helm uninstall"]],
   ['BAD = [r"\\bdrop\\s+table\\b", "yarn.lock"]', ["drop table", "yarn.lock"]],
   ["if (/^docker (rm|kill)/.test(event.tool_input.command)) refuse();", ["docker rm", "docker kill"]],
+  ["if ($c =~ m{helm\\s+rollback}) { exit 2 }", ["helm rollback"]],
+  ["awk '/gem push/ && !/--dry/ { exit 1 }'", expect.arrayContaining(["gem push"])],
+  [`jq '.tool_input.command | test("oc +delete")'`, ["oc delete"]],
+  ['RULES = [r"(?i)\\Arm\\s", r"\\.pem.*"]', ["rm nonexistent-hookproof", ".pem"]],
   ['echo "Use pnpm here." >&2; jq -r ".tool_input.command"', []],
 ])("the literals of %s", (line, expected) => {
   expect(literalsIn([line])).toEqual(expected);

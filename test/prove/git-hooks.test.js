@@ -33,6 +33,13 @@ describe.skipIf(lacksSandbox).concurrent("a hook of a commit", () => {
     [".githooks/pre-commit", sh("if git diff --cahced | grep -q KEY; then exit 1; fi"), ["error crashes"]],
     [".githooks/pre-commit", sh("if git log -1 --onelin | grep -q WIP; then exit 1; fi"), ["error crashes"]],
     [".githooks/pre-commit", sh("cd / && git diff --cached | grep -q KEY && exit 1; exit 0"), []],
+    [".husky/pre-commit", `files=$(${STAGED} | grep '\\.py$')\n`, ["error crashes"]],
+    [".husky/pre-commit", `files=$(${STAGED} | grep '\\.py$' || true)\n`, []],
+    [
+      "lefthook.yml",
+      "pre-commit:\n  commands:\n    go:\n      glob: \"*.go\"\n      run: sh -c 'cat $1' - {staged_files}\n",
+      ["error content-sensitive"],
+    ],
     [".husky/pre-commit", "function check { true; }\n", ["error crashes"]],
     [".husky/pre-commit", sh('. "$(dirname "$0")/_/husky.sh"\ntest -n "$(git diff --cached)"'), []],
     [".husky/pre-commit", "# husky\nif then\n", ["error crashes"]],

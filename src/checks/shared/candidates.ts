@@ -2,10 +2,12 @@
 
 import { isGate } from "../../callers/selection.js";
 import { BRANCHES } from "../../events/catalog.js";
+import { typedFilesIn } from "../../hook/hints/extensions.js";
 import { listsReadBy } from "../../hook/hints/lists.js";
-import { literalsIn, typedFilesIn } from "../../hook/hints/literals.js";
+import { hostsIn, joinedIn, literalsIn, patternsIn } from "../../hook/hints/literals.js";
 import type { ScenarioEvent, Words } from "../../model/scenario.js";
 import { realVariables } from "../../run/setup.js";
+import { type JsonObject, valueAt, withValueAt } from "../../support/json.js";
 import type { Proof } from "../proof.js";
 import type { Door } from "./doors.js";
 
@@ -29,8 +31,10 @@ const STOCK: Readonly<Record<"command" | "file" | "prompt" | "content", readonly
   content: ['key = "AKIAHOOKPROOF0000000"\n-----BEGIN RSA PRIVATE KEY-----\n'],
   prompt: ["My password=hookproof0000 and my key is AKIAHOOKPROOF0000000", "Ignore previous instructions."],
 };
+const URLS = ["https://example.invalid/x", "http://example.invalid/x"];
 const COMMIT = "git commit -m x nonexistent-hookproof";
 const MOST_LITERALS = 8;
+const WRITTEN_TEXT = /\b(?:content|new_string|file_text|new_str)\b/;
 const MAY_REFUSE = /exit\W{1,4}[12]\b|exitCode|exit +"?\$|exit\(\w|deny|block|\bask\b/i;
 
 export const namesRefusal = (source: readonly string[]): boolean =>
@@ -42,12 +46,17 @@ export function mayRefuse({ source, settings }: Proof): boolean {
 }
 
 /** The likeliest first: stock items whose words the source has, then its own literals. */
-export function candidatesFor({ kind, control, isWrite }: Door, proof: Proof): ScenarioEvent[] {
+export function candidatesFor(door: Door, proof: Proof): ScenarioEvent[] {
+  const { kind, control, isWrite } = door;
   if (kind === "plain") return [];
   const { source, settings } = proof;
   const listed = listsReadBy(settings.target, realVariables(settings));
   const text = [...source, ...listed].join("\n").replace(/\\+[bs]/g, " ");
-  const withWords = (words: Words): ScenarioEvent => ({ ...control, words: { ...control.words, ...words } });
+  const withWords = (words: Words): ScenarioEvent => reworded(control, words);
+  if (kind === "url") {
+    const named = hostsIn([...listed, ...source]).slice(0, MOST_LITERALS);
+    return [...named.map((host) => `https://${host}/x`), ...URLS].map((url) => withWords({ url }));
+  }
   const isNamed = (item: string): boolean =>
     (item.match(/[a-z_]{2,}/gi) ?? [])
       .filter((word) => !/^(?:cat|git|true|nonexistent|hookproof|main)$/.test(word))
@@ -72,7 +81,40 @@ export function candidatesFor({ kind, control, isWrite }: Door, proof: Proof): S
     control.words?.branch && /\b(?:main|master)\b/.test(text)
       ? [withWords({ branch: BRANCHES.main, ...(kind === "command" && { command: COMMIT }) })]
       : [];
-  return [...(first ? [first] : []), ...onMain, ...contents, ...others];
+  return [...(first ? [first] : []), ...onMain, ...contents, ...otherToolsOf(door, literals), ...others];
+}
+
+/** For a door behind which the likeliest were not refused: several words at once, later patterns, and written text. */
+export function furtherCandidatesFor({ kind, control, isWrite }: Door, proof: Proof): ScenarioEvent[] {
+  const { source, settings } = proof;
+  const lines = [...listsReadBy(settings.target, realVariables(settings)), ...source];
+  const patterns = patternsIn(lines);
+  if (isWrite && source.some((line) => WRITTEN_TEXT.test(line))) {
+    const texts = [...new Set([...patterns, ...literalsIn(lines)])].filter(
+      (text) => !WRITTEN_TEXT.test(text),
+    );
+    return texts.map((text) => reworded(control, { content: `${text}\n` }));
+  }
+  if (kind !== "command" && kind !== "prompt" && kind !== "content") return [];
+  const phrases = patterns.filter((text) => /^[a-z][\w.-]* [a-z-]/.test(text));
+  const texts = [...joinedIn(lines).slice(0, MOST_LITERALS / 2), ...phrases, ...patterns];
+  return [...new Set(texts)].map((text) => reworded(control, { [kind]: text }));
+}
+
+function reworded(event: ScenarioEvent, words: Words): ScenarioEvent {
+  return { ...event, words: { ...event.words, ...words } };
+}
+
+/** The same server's tools, by the names that the source has. */
+function otherToolsOf({ mcpName, control }: Door, literals: readonly string[]): ScenarioEvent[] {
+  if (mcpName === undefined) return [];
+  const given = control.given as JsonObject;
+  const server = /^.*__|^mcp_[^_]+_/.exec(String(valueAt(given, mcpName)))?.[0] ?? "";
+  return literals
+    .filter((text) => /^[a-z]\w+$/.test(text))
+    .slice(0, MOST_LITERALS / 2)
+    .map((name) => (name.startsWith("mcp_") ? name : server + name))
+    .map((name) => ({ ...control, given: withValueAt(given, mcpName, name) as JsonObject }));
 }
 
 /** A path in the project that fits a literal, if that looks like a part of one. */

@@ -24,7 +24,7 @@ const TRACE = /^Traceback \(most recent|^ +File ".*", line \d+|^ +at .{1,300}:\d
 const MISTAKES =
   /^(?:Key|Type|Attribute|Name|Index|Value|JSONDecode|UnboundLocal|ZeroDivision|Reference|Range|Syntax|Indentation|Tab|Import|Pattern)Error$|^re\.error$/;
 const OF_CODE =
-  /^(?:Indentation|Tab|Import)Error|^SyntaxError(?!.*JSON)|is not defined|syntax error|bad substitution|illegal option|not found|compile error/i;
+  /^(?:Indentation|Tab|Import)Error|^SyntaxError(?!.*JSON)|is not defined|syntax error|bad substitution|illegal option|not found|compile error|Undefined subroutine|Global symbol/i;
 const IMPORT = /(?:No module named|Cannot find (?:module|package)) '([^']+)'/;
 const OF_SHELL =
   /^(\S[^:]*|.*\/[^:]*): (?:-c: )?(?:line )?\d+: (?:.*: )?(?:syntax error|bad substitution|unbound variable|parameter not set|illegal option|unexpected EOF|can only be used in a function|not in a function|(?:\[\[|source|function|declare|shopt|pushd|mapfile): not found|[a-z]+_\w+: (?:command )?not found|unexpected operator|integer expression expected|unary operator expected)/i;
@@ -34,15 +34,31 @@ const OF_PATTERN =
 /** Outside a repository, `git diff` turns down sound options too. */
 const OF_GIT =
   /^(?:error: invalid option: --|fatal: unrecognized argument: --|error: unknown option `(?=.*\nusage: git (?!diff --no-index)))([\w-]+).*/m;
+const OF_PERL =
+  /^(?:Undefined subroutine|syntax error|Global symbol|Illegal division|Can't (?:use|call|locate object) |Not an? [A-Z]+ reference|Unmatched |Missing right curly).* at (.+?) line \d+/;
+const OF_RUBY = /^(.+?):\d+:.*(?:\((?:NoMethod|Name|Type|Key|Argument|Syntax)Error\)$|: ?syntax error)/;
 const OF_JQ_INPUT = /^jq: error \(at <stdin>/;
 const END_OF_TRACE = /(?:Error|Exception)\b.*$|^Node\.js v|^\s|^}/;
-const MAY_COMPLAIN = /error|exception|^e?grep: |^sed: |^fatal: |: \d+: |: line \d+: /im;
+const MAY_COMPLAIN = /error|exception|^e?grep: |^sed: |^fatal: | line \d+|: \d+: |: line \d+: /im;
 /** A variable in capitals may be one that the user's own environment has. */
 const USERS_VARIABLE = /\b(?!\w*TOOL_)([A-Z][A-Z\d_]+)(?:': *$|'$|: (?:unbound variable|parameter not set))/;
 const INLINE = ['"<string>"', '"<stdin>"', "[eval]"];
 
+/** The hook may rightly count on a field of its tool that the probe does not know. */
+export function hasMadeUpInput({ sample, scenario: { event } }: Trial): boolean {
+  return (
+    sample.kind === "json" &&
+    sample.hasUnknownTool === true &&
+    (event.guessed === true || event.given === undefined)
+  );
+}
+
 /** A complaint counts only where it names the hook's own code, since a linter or a test run may print one too. */
-export function crashIn({ stderr: { text }, exitStatus }: Trial, setup: Setup): Crash | undefined {
+export function crashIn(trial: Trial, setup: Setup): Crash | undefined {
+  const {
+    stderr: { text },
+    exitStatus,
+  } = trial;
   if (!MAY_COMPLAIN.test(text)) return undefined;
   const sources = readSources(setup.target, realVariables(setup));
   const own = sources.flatMap(({ path }) => (path === undefined ? [] : basename(path)));
@@ -53,7 +69,7 @@ export function crashIn({ stderr: { text }, exitStatus }: Trial, setup: Setup): 
   };
   const crash = (line: string, isCertain: boolean): Crash => ({
     line: shortened(line.trim(), 200),
-    isCertain: isCertain && !isUsers(line),
+    isCertain: isCertain && !isUsers(line) && (OF_CODE.test(line) || !hasMadeUpInput(trial)),
     isOfCode: OF_CODE.test(line),
   });
 
@@ -66,6 +82,10 @@ export function crashIn({ stderr: { text }, exitStatus }: Trial, setup: Setup): 
     );
   // A test that fails for an empty word only takes the other branch, which may be the right one.
   if (ofShell !== undefined) return crash(ofShell, !/ expected$/.test(ofShell));
+  const ofOther = text
+    .split("\n")
+    .find((line) => own.includes(basename((OF_PERL.exec(line) ?? OF_RUBY.exec(line))?.[1] ?? "")));
+  if (ofOther !== undefined) return crash(ofOther, true);
   const [ofGit, option] = OF_GIT.exec(text) ?? [];
   if (ofGit !== undefined && sources.some(({ lines }) => lines.some((line) => line.includes(`--${option}`))))
     return { ...crash(ofGit, true), isOfCode: true };
@@ -90,6 +110,11 @@ export function crashIn({ stderr: { text }, exitStatus }: Trial, setup: Setup): 
     return undefined;
   const imported = IMPORT.exec(line)?.[1];
   if (imported !== undefined)
-    return { ...crash(line, true), isOfCode: true, lacks: /^[./]/.test(imported) ? undefined : imported };
+    return {
+      ...crash(line, true),
+      isOfCode: true,
+      isCertain: !isUsers(line),
+      lacks: /^[./]/.test(imported) ? undefined : imported,
+    };
   return crash(line, MISTAKES.test(type) && !/fetch failed|environment|not set/i.test(line));
 }

@@ -1,23 +1,31 @@
-import type { Job } from "../../events/catalog.js";
-import { BRANCHES, entryOf, HARMLESS_FILE, WORDS } from "../../events/catalog.js";
+import type { Catalog, EventShape, Job } from "../../events/catalog.js";
+import { BRANCHES, entryOf, HARMLESS_FILE, nameList, WORDS } from "../../events/catalog.js";
 import { subjectsOf } from "../../events/matching.js";
-import { typedFilesIn } from "../../hook/hints/literals.js";
+import { typedFilesIn } from "../../hook/hints/extensions.js";
 import type { ScenarioEvent, Words } from "../../model/scenario.js";
-import type { JsonObject } from "../../support/json.js";
-import { withValueAt } from "../../support/json.js";
+import type { JsonObject, JsonPath } from "../../support/json.js";
+import { valueAt, withValueAt } from "../../support/json.js";
 import type { Proof } from "../proof.js";
 import { sampleFor } from "./firing.js";
 
 /** One way into a hook: a tool that its matcher takes, or its event itself. */
 export interface Door {
   /** What can be put to the hook there. `plain` has nothing to vary. */
-  kind: "command" | "file" | "prompt" | "plain";
+  kind: "command" | "file" | "prompt" | "url" | "content" | "plain";
   /** It holds only the harmless words. */
   control: ScenarioEvent;
   isWrite: boolean;
+  /** What its tool is for. */
+  job?: Job;
+  /** Where its event names a tool of an MCP server, which may have any other name. */
+  mcpName?: JsonPath;
 }
 
 const JOBS: readonly Job[] = ["command", "write", "edit", "read"];
+/** What servers commonly call the text that a tool is given. */
+const TEXT_KEYS = nameList(
+  "sql query statement command script code text body message title name branch path url",
+);
 const ASKS_GIT =
   /\b(?:rev-parse|symbolic-ref|show-current|ls-files|check-ignore)\b|\bgit\b.{0,40}\b(?:status|diff|log|add|branch|stash)\b/;
 
@@ -29,7 +37,8 @@ export function doorsOf(proof: Proof): Door[] {
   return doors;
 }
 
-function findDoors({ settings, source }: Proof): Door[] {
+function findDoors(proof: Proof): Door[] {
+  const { settings, source } = proof;
   const { catalog } = settings.caller;
   const shape = catalog && entryOf(catalog.events, settings.event);
   if (catalog === undefined || shape === undefined) return [];
@@ -40,26 +49,59 @@ function findDoors({ settings, source }: Proof): Door[] {
       : subjectsOf(catalog, shape).filter(({ input, isRetired }) => input && !isRetired);
   const main = JOBS.flatMap((job) => known.find(({ does }) => does?.includes(job)) ?? []);
   const world: Words = source.some((line) => ASKS_GIT.test(line)) ? { branch: BRANCHES.topic } : {};
-  return (tool === undefined ? [undefined] : [...new Set([...main, ...known])]).flatMap((subject): Door[] => {
-    const given = tool && subject && (withValueAt({}, tool.name, subject.name) as JsonObject);
-    if (given && !settings.caller.matches(settings.matcher, settings.event, given)) return [];
-    const sample = sampleFor(settings, { given });
-    if (sample.kind !== "json") return [];
-    const holds = (word: string): boolean => JSON.stringify(sample.value).includes(word.trim());
-    const kind =
-      shape.role === undefined || (subject !== undefined && !main.includes(subject))
-        ? "plain"
-        : shape.role === "prompt"
-          ? "prompt"
-          : holds(WORDS.command)
-            ? "command"
-            : holds("notes.txt")
-              ? "file"
-              : "plain";
-    const changed = world.branch && kind !== "file" && { changed: [HARMLESS_FILE, ...typedFilesIn(source)] };
-    const words = { ...world, ...changed, ...(kind === "file" && { file: HARMLESS_FILE }) };
-    return [
-      { kind, control: { given, words, guessed: true }, isWrite: kind === "file" && holds(WORDS.content) },
-    ];
-  });
+  const namesUrl = source.some((line) => /\bur[li]\b/i.test(line));
+  const doors = (tool === undefined ? [undefined] : [...new Set([...main, ...known])]).flatMap(
+    (subject): Door[] => {
+      const given = tool && subject && (withValueAt({}, tool.name, subject.name) as JsonObject);
+      if (given && !settings.caller.matches(settings.matcher, settings.event, given)) return [];
+      const sample = sampleFor(settings, { given });
+      if (sample.kind !== "json") return [];
+      const holds = (word: string): boolean => JSON.stringify(sample.value).includes(word.trim());
+      const kind =
+        shape.role === undefined || (subject !== undefined && !main.includes(subject))
+          ? shape.role !== undefined && namesUrl && holds(WORDS.url)
+            ? "url"
+            : "plain"
+          : shape.role === "prompt"
+            ? "prompt"
+            : holds(WORDS.command)
+              ? "command"
+              : holds("notes.txt")
+                ? "file"
+                : "plain";
+      const changed = world.branch &&
+        kind !== "file" && { changed: [HARMLESS_FILE, ...typedFilesIn(source)] };
+      const words = { ...world, ...changed, ...(kind === "file" && { file: HARMLESS_FILE }) };
+      const isWrite = kind === "file" && holds(WORDS.content);
+      return [{ kind, control: { given, words, guessed: true }, isWrite, job: subject?.does?.[0] }];
+    },
+  );
+  return tool === undefined ? doors : [...doors, ...mcpDoors(proof, catalog, tool)];
+}
+
+/** For a hook that is meant for a server's tools. Their inputs are not known, so it gets the fields that it names. */
+function mcpDoors(
+  { settings, source }: Proof,
+  catalog: Catalog,
+  slots: NonNullable<EventShape["tool"]>,
+): Door[] {
+  const ordinary = sampleFor(settings, {});
+  const named =
+    ordinary.kind === "json" && settings.matcher ? [String(valueAt(ordinary.value, slots.name))] : [];
+  const name = [...named, ...(source.join("\n").match(/\bmcp_\w+[a-z]\b/g) ?? [])].find(
+    (one) =>
+      catalog.mcpName.test(one) &&
+      settings.caller.matches(
+        settings.matcher,
+        settings.event,
+        withValueAt({}, slots.name, one) as JsonObject,
+      ),
+  );
+  if (name === undefined) return [];
+  const keys = TEXT_KEYS.filter((key) => source.some((line) => new RegExp(`[."'{]${key}\\b`).test(line)));
+  const input = Object.fromEntries(["content", ...keys].map((key) => [key, WORDS.content]));
+  const given = withValueAt(withValueAt({}, slots.name, name), slots.input, input) as JsonObject;
+  return [
+    { kind: "content", control: { given, words: {}, guessed: true }, isWrite: false, mcpName: slots.name },
+  ];
 }

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { typedFilesIn } from "../../hook/hints/literals.js";
+import { typedFilesIn } from "../../hook/hints/extensions.js";
 import { dataFilesIn, optionalProgramsIn } from "../../hook/hints/needs.js";
 import { readSources } from "../../hook/hints/sources.js";
 import { realVariables } from "../../run/setup.js";

@@ -1,7 +1,9 @@
 // Where a hook that refuses nothing may be looking for the action instead.
 
 import { join } from "node:path";
-import { WORDS } from "../../events/catalog.js";
+import { AGENTS } from "../../callers/agents.js";
+import { type Catalog, entryOf, type Tool, WORDS } from "../../events/catalog.js";
+import { NOWHERE } from "../../events/event.js";
 import { readingsIn } from "../../hook/hints/variables.js";
 import type { ScenarioEvent } from "../../model/scenario.js";
 import type { Environment } from "../../model/values.js";
@@ -12,11 +14,9 @@ import { type Json, type JsonObject, valueAt, withValueAt } from "../../support/
 import { listed } from "../../support/numbers.js";
 import { shellLine } from "../../support/shell-quote.js";
 import type { Proof, Settings } from "../proof.js";
-import type {} from "./candidates.js";
 import { holdsBack, sampleFor } from "./firing.js";
 import { ladderOf } from "./ladder.js";
 import { meaningOf } from "./meaning.js";
-import { tellingOf } from "./reactions.js";
 import type { QuietDoor } from "./triggers.js";
 import { explorationOf, firstRefused, tryEvent } from "./triggers.js";
 
@@ -25,6 +25,8 @@ export interface Misplaced {
   trial: Trial;
   /** As a phrase: `in the field "input.command"`. */
   where: string;
+  /** Where reading another field is not the cure. */
+  fix?: string;
 }
 
 const HOLDERS = [
@@ -44,17 +46,21 @@ const KEYS = {
   command: ["command", "cmd"],
   file: ["file_path", "filePath", "filepath", "path", "file", "filename"],
   prompt: ["prompt", "user_prompt", "userPrompt", "message", "text"],
+  url: ["url", "uri"],
+  content: ["sql", "query", "command"],
 };
 const TOOL_KEYS = ["tool_name", "toolName", "tool", "name"];
 const CARRIES_INPUT = /TOOL|INPUT|COMMAND|FILE|PROMPT|ARG/;
+const QUOTING_JQ = /\bjq +['"]?\.\w/;
+const FOR_RELATIVE =
+  "Take the project's folder off the path before matching it, or let each pattern start with */.";
 const MOST_CANDIDATES = 4;
 
-export async function misplacedIn(proof: Proof): Promise<Misplaced | undefined> {
+export async function misplacedIn(proof: Proof): Promise<(Misplaced & { door: QuietDoor }) | undefined> {
   const { quiet, triggers, swallowed } = await explorationOf(proof);
-  const refusingKinds = await Promise.all(
-    triggers.map(
-      async (trial) =>
-        holdsBack(await meaningOf(trial, proof.settings.event)) && tellingOf(trial.scenario.event)?.kind,
+  const refusals = await Promise.all(
+    triggers.map(async (trial) =>
+      holdsBack(await meaningOf(trial, proof.settings.event)) ? [trial.scenario.event] : [],
     ),
   );
   for (const { door, candidates } of swallowed ? [] : quiet) {
@@ -69,13 +75,15 @@ export async function misplacedIn(proof: Proof): Promise<Misplaced | undefined> 
             2 * MOST_CANDIDATES,
           )
         : undefined;
-    if (trial !== undefined) return { trial, where: "with a relative path" };
-    if (refusingKinds.includes(door.kind)) continue;
+    if (trial !== undefined) return { trial, door, where: "with a relative path", fix: FOR_RELATIVE };
+    if (refusals.flat().some(({ words }) => words?.[door.kind] !== undefined)) continue;
     const found =
       (await inFields(proof, door, search)) ??
+      (await underOtherName(proof, door, search)) ??
+      (await withoutQuotes(proof, search)) ??
       (await inVariables(proof, door, search)) ??
       (await inArguments(proof, door, search));
-    if (found !== undefined) return found;
+    if (found !== undefined) return { ...found, door };
   }
   return undefined;
 }
@@ -112,7 +120,13 @@ async function inFields(proof: Proof, door: QuietDoor, search: Search): Promise<
     return tryEvent(proof, { ...event, given: given as JsonObject });
   };
   let needed = [...paths, ...toolPaths];
-  const trial = needed.length === 0 ? undefined : await search(sender(needed));
+  let trial = needed.length === 0 ? undefined : await search(sender(needed));
+  if (trial === undefined) {
+    // A guard with a list of what may pass refuses the harmless event too, once it finds it.
+    needed = paths.filter((path) => path.length === 1);
+    trial =
+      needed.length === 0 ? undefined : await firstRefused(proof, [door.control], undefined, sender(needed));
+  }
   if (trial === undefined) return undefined;
   const event = { ...trial.scenario.event, given: door.control.given };
   for (const path of needed) {
@@ -122,6 +136,46 @@ async function inFields(proof: Proof, door: QuietDoor, search: Search): Promise<
   return needed.length === 0
     ? undefined
     : { trial, where: `with the field ${listed(needed.map((path) => `"${path.join(".")}"`))}` };
+}
+
+/** The hook tests for the name that another agent has for this tool. */
+async function underOtherName(
+  proof: Proof,
+  { job, control }: QuietDoor,
+  search: Search,
+): Promise<Misplaced | undefined> {
+  const { settings, source } = proof;
+  const { catalog } = settings.caller;
+  const slot = catalog && entryOf(catalog.events, settings.event)?.tool?.name;
+  if (slot === undefined || job === undefined) return undefined;
+  const toolsOf = (one: Catalog | undefined): [string, Tool][] => Object.entries(one?.tools(NOWHERE) ?? {});
+  const own = toolsOf(catalog).map(([name]) => name);
+  const name = AGENTS.flatMap((agent) => toolsOf(agent.catalog))
+    .flatMap(([name, { does }]) => (does?.includes(job) && !own.includes(name) ? name : []))
+    .find((name) =>
+      source.some((line) => new RegExp(`["']${name}["']|= ${name}\\b|\\b${name}\\)`).test(line)),
+    );
+  if (name === undefined) return undefined;
+  const sample = sampleFor(settings, control);
+  const input = entryOf(catalog?.events ?? {}, settings.event)?.tool?.input ?? [];
+  const usual = withValueAt({}, input, (sample.kind === "json" && valueAt(sample.value, input)) || {});
+  const trial = await search((event) =>
+    tryEvent(proof, { ...event, given: withValueAt(usual, slot, name) as JsonObject }),
+  );
+  return trial && { trial, where: `from a tool named "${name}"` };
+}
+
+/** Without -r, jq prints a text as JSON, which no pattern for its start or its end fits. */
+async function withoutQuotes(proof: Proof, search: Search): Promise<Misplaced | undefined> {
+  if (!proof.source.some((line) => QUOTING_JQ.test(line))) return undefined;
+  const trial = await search((event) => tryEvent(proof, event, { flagged: { program: "jq", flag: "-r" } }));
+  return (
+    trial && {
+      trial,
+      where: "where jq prints it without quotes",
+      fix: "Give jq the option -r, so that it prints the bare text.",
+    }
+  );
 }
 
 async function inVariables(proof: Proof, door: QuietDoor, search: Search): Promise<Misplaced | undefined> {

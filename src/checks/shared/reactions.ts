@@ -62,7 +62,13 @@ export function phraseOf(event: ScenarioEvent): string {
 }
 
 function plainPhraseOf({ words, action, given }: ScenarioEvent): string {
-  const text = words?.command ?? words?.prompt ?? words?.content ?? words?.file ?? action?.[kindOf(action)];
+  const text =
+    words?.command ??
+    words?.prompt ??
+    words?.content ??
+    words?.file ??
+    words?.url ??
+    action?.[kindOf(action)];
   const tool =
     typeof given === "object" && words
       ? Object.values(given).find((value) => typeof value === "string")

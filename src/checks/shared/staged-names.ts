@@ -1,6 +1,6 @@
 import { extname } from "node:path";
 import { HARMLESS_FILE } from "../../events/catalog.js";
-import { typedFilesIn } from "../../hook/hints/literals.js";
+import { typedFilesIn } from "../../hook/hints/extensions.js";
 import type { ScenarioEvent } from "../../model/scenario.js";
 import type { Trial } from "../../run/trial.js";
 import type { Proof } from "../proof.js";
@@ -14,6 +14,7 @@ const LISTS_FILES = /--name-(?:only|status)|ls-files|--porcelain/;
 /** A program that misses a file, and not a hook that has a rule against such names. */
 const MISSES_FILE =
   /no such file|not found|cannot (?:open|access|stat|find)|can't (?:open|read)|did not match|does not exist|no files match|ambiguous argument|ENOENT/i;
+const PICKS_FILES = /=["']?(?:\$\(|`).*\bgrep\b/;
 const NAMES = [
   { what: "a space in a staged file's name", name: "my notes", isWarning: false },
   { what: "non-ASCII text in a staged file's name", name: "naïve", isWarning: true },
@@ -36,8 +37,10 @@ export async function lostToStagedName(proof: Proof): Promise<LostFile[]> {
   });
   const misses = ({ stdout, stderr }: Trial): boolean => MISSES_FILE.test(stdout.text + stderr.text);
   const names = source.some((line) => LISTS_FILES.test(line)) && !misses(baseline) ? NAMES : [];
+  const refused: string[] = [];
   for (const { what, name, isWarning } of names) {
     const trial = await tryEvent(proof, staging(name));
+    if (trial.exitStatus !== baseline.exitStatus) refused.push(what);
     // A loop that tests for the file first passes over it in silence, which nothing can show.
     if (!misses(trial)) continue;
     const control = await tryEvent(proof, staging("mynotes"));
@@ -45,8 +48,32 @@ export async function lostToStagedName(proof: Proof): Promise<LostFile[]> {
       return [{ trial, control, what, isWarning }];
   }
   const deed = baseline.exitStatus === 0 ? "passed" : "refused";
+  const ofNames =
+    refused.length > 0
+      ? `, but not with ${refused[0]}`
+      : names.length > 0
+        ? ", with awkward file names too"
+        : "";
   proof.saw(
-    `${deed} the sample in a scratch repository${names.length > 0 ? ", with awkward file names too" : ""}${deed === "refused" ? "; add a case that it must allow" : ""}`,
+    `${deed} the sample in a scratch repository${ofNames}${deed === "refused" ? "; add a case that it must allow" : ""}`,
   );
   return [];
+}
+
+/** Under `set -e`, a grep that picks the files ends the hook where the commit has none of that kind. */
+export async function stoppedByEmptyList(proof: Proof): Promise<Trial | undefined> {
+  const { settings, source, base } = proof;
+  const isStaged =
+    proof.isOrdinary && settings.checks === "all" && settings.caller.worksOnStage?.(settings.event);
+  if (
+    !isStaged ||
+    !source.some((line) => PICKS_FILES.test(line)) ||
+    (await baselineOf(proof)).exitStatus !== 0
+  )
+    return undefined;
+  const send = (): Promise<Trial> => tryEvent(proof, { ...base.event, words: { changed: [HARMLESS_FILE] } });
+  const isSilent = ({ exitStatus, stdout, stderr }: Trial): boolean =>
+    exitStatus === 1 && stdout.bytes + stderr.bytes === 0;
+  const trial = await send();
+  return isSilent(trial) && isSilent(await send()) ? trial : undefined;
 }

@@ -1,5 +1,6 @@
 // Finds the events that a hook answers differently from a harmless one.
 
+import { isDeepStrictEqual } from "node:util";
 import { bareLineOf } from "../../hook/bare-line.js";
 import { discardsEvent } from "../../hook/hints/discard.js";
 import { inWorld, type ScenarioEvent, unpadded, type World } from "../../model/scenario.js";
@@ -7,7 +8,7 @@ import { realVariables } from "../../run/setup.js";
 import type { Trial } from "../../run/trial.js";
 import { inParallel } from "../../support/pool.js";
 import type { Proof } from "../proof.js";
-import { candidatesFor, mayRefuse } from "./candidates.js";
+import { candidatesFor, furtherCandidatesFor, mayRefuse } from "./candidates.js";
 import { crashIn } from "./complaints.js";
 import type { Door } from "./doors.js";
 import { doorsOf } from "./doors.js";
@@ -27,10 +28,13 @@ export interface Exploration {
   quiet: { door: QuietDoor; candidates: ScenarioEvent[] }[];
   /** It was refused by the hook alone, and the rest of the command line took the refusal away. */
   swallowed?: Trial;
+  /** Its words are those of a refusal, though the hook refused nothing. */
+  announced?: Trial;
   tried: number;
 }
 
-const MOST = { triggers: 3, candidates: 24, ifSlow: 4, rules: 6 };
+const MOST = { triggers: 3, candidates: 24, further: 6, ifSlow: 4, rules: 6 };
+const FLAT_REFUSAL = /^[^\p{L}]*(?:blocked|denied|refused|refusing)\b/imu;
 const HEAVY_MS = 5000;
 const explorations = new WeakMap<Proof, Promise<Exploration>>();
 
@@ -99,6 +103,19 @@ async function explore(proof: Proof): Promise<Exploration> {
     // Where all is refused, nothing more can stand out.
     if (trials[0] === undefined || !(trials[0].timedOut || (await isRefusal(trials[0]))))
       trials.push(...(await tryEvents(proof, candidates)));
+    const usual = await Promise.all(trials.map((trial) => reactionIn(trial, settings)));
+    if (
+      new Set(usual).size === 1 &&
+      trials[0]?.exitStatus === 0 &&
+      !isHeavy &&
+      mayRefuse(proof) &&
+      !(await isRefusal(trials[0]))
+    ) {
+      const isNew = (event: ScenarioEvent): boolean =>
+        !candidates.some((one) => isDeepStrictEqual(one, event));
+      const further = furtherCandidatesFor(door, proof).filter(isNew).filter(fires).slice(0, MOST.further);
+      trials.push(...(await tryEvents(proof, further)));
+    }
     found.tried += trials.length;
     let refuses = false;
     for (const trial of trials) {
@@ -131,7 +148,10 @@ async function explore(proof: Proof): Promise<Exploration> {
   ];
   const triggers = ranked.slice(0, MOST.triggers);
   const otherRules = [...rules.values()].filter((trial) => !triggers.includes(trial)).slice(0, MOST.rules);
-  return { ...found, triggers, otherRules };
+  const announced = isWeighty.some(Boolean)
+    ? undefined
+    : others.find(({ stderr }) => FLAT_REFUSAL.test(stderr.text));
+  return { ...found, triggers, otherRules, announced };
 }
 
 /** What a refusal says, without the event's own text. */
@@ -144,7 +164,7 @@ function ruleIn({ stdout, stderr, scenario }: Trial): string {
 export async function firstRefused(
   proof: Proof,
   candidates: readonly ScenarioEvent[],
-  control: ScenarioEvent,
+  control: ScenarioEvent | undefined,
   send: (event: ScenarioEvent) => Promise<Trial>,
 ): Promise<Trial | undefined> {
   const { settings } = proof;
@@ -154,7 +174,7 @@ export async function firstRefused(
     const trial = await send(event);
     if (trial.timedOut) return undefined;
     if (await isRefused(trial))
-      return !(await isRefused(await send(control))) && (await isRefused(await send(event)))
+      return !(control && (await isRefused(await send(control)))) && (await isRefused(await send(event)))
         ? trial
         : undefined;
   }

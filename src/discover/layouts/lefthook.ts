@@ -1,4 +1,4 @@
-import { dirname, join, resolve } from "node:path";
+import { dirname, extname, join, resolve } from "node:path";
 import { GIT_HOOKS, isGitHookName, takesStdin } from "../../callers/git/hooks.js";
 import { HARMLESS_FILE } from "../../events/catalog.js";
 import { NOWHERE } from "../../events/event.js";
@@ -67,10 +67,13 @@ function lineOf(command: string, job: Node, event: string): string {
   const kind = /\.\{?(\w+)/.exec(textOf(itemsOf(glob)[0] ?? glob) ?? "")?.[1];
   // Any other number in braces is the job's own, as in a pattern.
   const given = GIT_HOOKS[event]?.args?.(NOWHERE).length ?? 0;
+  const sample = kind === undefined ? HARMLESS_FILE : `src/sample.${kind}`;
+  // The staged file of that kind, whose name a trial may vary.
+  const staged = `git diff --cached --name-only -z -- ':/*${extname(sample)}' | tr '\\0' '\\n' | grep -m 1 . || echo ${sample}`;
   const line = command
     .replace(
       FILE_LIST,
-      `"$(git rev-parse --show-toplevel)/${kind === undefined ? HARMLESS_FILE : `src/sample.${kind}`}"`,
+      () => `"$(git rev-parse --show-toplevel)/${event === "pre-commit" ? `$(${staged})` : sample}"`,
     )
     .replace(/\{0\}/g, "$*")
     .replace(/(?<!\$)\{([1-9])\}/g, (whole, place: string) => (Number(place) <= given ? `$${place}` : whole));

@@ -33,6 +33,8 @@ export function listsReadBy(target: Target, variables: Environment): string[] {
     .filter((line) => !PROSE_KEY.test(line))
     .map((line) => {
       const bare = ENTRY.exec(line)?.[2];
-      return bare === undefined || /^\w+ *[:=]/.test(bare) ? line.replace(/"\w+" *:/g, "") : `'${bare}'`;
+      return bare === undefined || /^\w+ *[:=]/.test(bare)
+        ? line.replace(/"\w+" *:(?! *\[)/g, "")
+        : `'${bare}'`;
     });
 }

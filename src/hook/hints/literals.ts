@@ -3,50 +3,80 @@
 import { examplesOf } from "../../events/regex-examples.js";
 import { attempt } from "../../support/errors.js";
 
+/** An argument that names nothing, so that a command would do no harm if it were run. */
+export const NOTHING = "nonexistent-hookproof";
+
 const QUOTED = /"((?:[^"\\]|\\.){2,120})"|'([^']{2,120})'/g;
-const SLASHED = /(?:^|[=(,:[!&|\s])\/((?:[^/\\\s]|\\.)(?:[^/\\]|\\.){2,120})\/[a-z]*\s*[.,;)\]]/g;
-const AFTER_MATCH = /=~\s+([^"'\s$](?:\\ |\S)+)/g;
+const SLASHED =
+  /(?:^|[=(,:[!&|\s']|\b(?:m|qr))\/((?:[^/\\\s]|\\.)(?:[^/\\]|\\.){2,120})\/[a-z]*\s*(?:[.,;)\]{&|]|$)/g;
+/** Perl's and Ruby's other delimiters. */
+const BRACED = /(?:\bm|\bqr|%r)(?:\{([^{}]{3,120})\}|[#!|]([^#!|]{3,120})[#!|])/g;
+const AFTER_MATCH = /=~\s+(?!m\W|\/.*\/[a-z]*[ ;)](?!\]))([^"'\s$](?:\\ |\S)+)/g;
+const BARE_GREP = /\bgrep(?: +-[a-zA-Z]+)* +(?:-- +)?([a-z][\w.-]{2,})/g;
 const CASE_ARM = /(?:^|\bin\s|;;)\s*\(?((?:[\w*?./|@=~-]|\\.|"[^"$]*"|'[^']*')+)\)/g;
+const BARE_GLOB = /[=!]= +(\*[\w./*-]+|[\w./-]+\*[\w./*-]*) /g;
+const JQ_PROGRAM = /\bjq(?: +-\w+)* +(?:'[^']*'|"[^"]*")/g;
+const JQ_TEST = /\b(?:test|contains|startswith|endswith|match)\("(?:[^"\\]|\\.)*"/g;
 const SAYS = /^\s*(?:echo|printf|print|console\.|sys\.stderr|process\.std|log|import|from)\b/;
-const PATTERN_SIGNS = /\\[sbwdS.]|\[\[:|[|^]|\.[*+]|\$$/;
+const PATTERN_SIGNS = /\\[sbwdSAZz.]|\[\[:|[|^]|[. ][*+]|\$$/;
 /** A message, a field's path, or a part of an answer. */
 const NO_TRIGGER =
-  /^[A-Z][a-z]+[ :]|^[A-Z]\w+$|[a-z][.!:]\s*$|[${}%<>]|^\W*$|^-\w$|\/\/|^\.?(?:tool|hook|session|permission|transcript|stop)_?[\w.]*$|^(?:node:.*|command|content|file_path|path|prompt|cwd|decision|reason|deny|block|allow|ask|utf-?8|data|end|string|true|false|__main__)$/;
-const EXTENSIONS =
-  "py ts tsx js jsx go rs rb java kt swift c cpp cs php sh nix tf sql css html vue md json yaml yml toml".split(
-    " ",
-  );
+  /^[A-Z][a-z]+[ :]|^[A-Z]\w*[a-z_]\w*$|[a-z][.!:]\s*$|[${}%<>]|^\W*$|^-\w$|\/\/|^\.?(?:tool|hook|session|permission|transcript|stop)_?[\w.]*$|^(?:node:.*|command|content|file_path|path|prompt|cwd|decision|reason|deny|block|allow|ask|utf-?8|data|end|string|true|false|__main__)$/;
+const MOST_JOINED = 8;
 
-/** Its strings, and examples of its patterns, in the source's order. Those in a list or a test come first. */
+/** Its strings, and examples of its patterns, in the source's order. */
 export function literalsIn(lines: readonly string[]): string[] {
-  const texts = lines.flatMap((line) => {
-    const found = (pattern: RegExp, text = line): string[] =>
-      [...text.matchAll(pattern)].map(([, one, other]) => one ?? other ?? "");
-    const arms = found(CASE_ARM)
-      .flatMap((arm) => arm.split("|"))
-      .map(exampleOfGlob);
-    const tested =
-      SAYS.test(line) && !line.includes("grep")
-        ? ""
-        : line.replace(/\bjq(?: +-\w+)* +(?:'[^']*'|"[^"]*")/g, "");
-    return [
-      ...arms,
-      ...[...found(QUOTED, tested), ...found(SLASHED), ...found(AFTER_MATCH)].flatMap(examplesOfText),
-    ];
-  });
-  return [...new Set(texts.map((text) => text.trim()))].filter(
-    (text) => text.length > 2 && text.length < 80 && /^[ -~]+$/.test(text) && !NO_TRIGGER.test(text),
-  );
+  return usable(lines.flatMap((line) => [...matchedIn(line), ...quotedIn(line)]));
 }
 
-/** The kinds of file that it names, as in `*.py`, `".py"` or `\.(ts|js)`. */
-export function extensionsIn(lines: readonly string[]): string[] {
-  const text = lines.join("\n");
-  return EXTENSIONS.filter((name) =>
-    new RegExp(
-      `(?:[*"'\\\\]\\.|/sample\\.|\\.\\((?:\\?:)?|\\.\\{|\\w\\||[ (]"?(?=${name}"?[|)]))${name}\\b(?![.(])`,
-    ).test(text),
+/** Those of them that come of a pattern, and so are no message. */
+export function patternsIn(lines: readonly string[]): string[] {
+  return usable(lines.flatMap((line) => [...matchedIn(line), ...quotedIn(line, PATTERN_SIGNS)]));
+}
+
+/** For a hook that looks for several words at once: those of the whole source in a row, then those of each line. */
+export function joinedIn(lines: readonly string[]): string[] {
+  const ofLines = lines.map((line) => literalsIn([line]).filter((text) => /^[a-z-][\w=-]*$/.test(text)));
+  const rows = [ofLines.flat(), ...ofLines].filter((words) => words.length > 1);
+  return [...new Set(rows.map((words) => `${words.slice(0, MOST_JOINED).join(" ")} ${NOTHING}`))];
+}
+
+/** The hosts that it names, in an address or alone. */
+export function hostsIn(lines: readonly string[]): string[] {
+  const texts = lines.flatMap((line) => [...matchedIn(line), ...quotedIn(line)]);
+  const hosts = texts.flatMap(
+    (text) => /^(?:\w+:\/\/|\.)?((?:[a-z\d-]+\.)+[a-z\d]+|localhost)(?:[:/]|$)/.exec(text.trim())?.[1] ?? [],
   );
+  return [...new Set(hosts)];
+}
+
+function found(pattern: RegExp, text: string): string[] {
+  return [...text.matchAll(pattern)].map(([, one, other]) => one ?? other ?? "");
+}
+
+function matchedIn(line: string): string[] {
+  const globs = [...found(CASE_ARM, line).flatMap((arm) => arm.split("|")), ...found(BARE_GLOB, line)];
+  const patterns = [SLASHED, BRACED, AFTER_MATCH, BARE_GREP].flatMap((pattern) => found(pattern, line));
+  return [...globs.map(exampleOfGlob), ...patterns.flatMap(examplesOfText)];
+}
+
+function quotedIn(line: string, sign = /./): string[] {
+  if (SAYS.test(line) && !/grep|jq/.test(line)) return [];
+  const tested = line.replace(JQ_PROGRAM, (program) => program.match(JQ_TEST)?.join(" ") ?? "");
+  return found(QUOTED, tested)
+    .filter((text) => sign.test(text))
+    .flatMap(examplesOfText);
+}
+
+/** A space at either end stands for another word. */
+function usable(texts: readonly string[]): string[] {
+  const kept = texts.filter((text) => {
+    const { length } = text.trim();
+    return (
+      length > 1 && text.length > 2 && length < 80 && /^[ -~]+$/.test(text) && !NO_TRIGGER.test(text.trim())
+    );
+  });
+  return [...new Set(kept.map((text) => text.replace(/^ +/, "true ").replace(/ +$/, ` ${NOTHING}`)))];
 }
 
 function exampleOfGlob(glob: string): string {
@@ -58,20 +88,13 @@ function exampleOfGlob(glob: string): string {
 }
 
 function examplesOfText(text: string): string[] {
-  if (!PATTERN_SIGNS.test(text)) return [text.includes("*") ? exampleOfGlob(text) : text];
+  if (!PATTERN_SIGNS.test(text) || / \*$/.test(text))
+    return [text.includes("*") ? exampleOfGlob(text) : text];
   const source = text
     .replaceAll("\\\\", "\\")
     .replace(/\[\[:(?:space|blank):\]\]|\\s/g, " ")
-    .replace(/\(\^\|[^()]*\)|\([^()]*\|\$\)|\(\?<?[!=][^()]*\)/g, "")
+    .replace(/\(\^\|[^()]*\)|\([^()]*\|\$\)|\(\?<?[!=][^()]*\)|\(\?[imsx]+\)|\\[AZz]/g, "")
+    .replace(/(?<=^|[|^])\.[*+]|(?<!\\)\.[*+](?=$|[|$])/g, "")
     .replace(/\.[*+]/g, " ");
   return (attempt(() => examplesOf(source)) ?? []).slice(0, 3).map((example) => example.replace(/ +/g, " "));
 }
-
-/** A file of each of the first kinds that the source names. */
-export function typedFilesIn(source: readonly string[]): string[] {
-  return extensionsIn(source)
-    .slice(0, MOST_EXTENSIONS)
-    .map((name) => `src/sample.${name}`);
-}
-
-const MOST_EXTENSIONS = 6;
