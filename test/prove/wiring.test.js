@@ -122,6 +122,16 @@ describe.skipIf(lacksSandbox || lacks("jq")).concurrent("a scan", () => {
     expect(findingsOf(hooks[0])).toEqual(["error folder-sensitive"]);
   });
 
+  test("leaves a subfolder with a lock file to its own rules", async () => {
+    const body =
+      'c=$(jq -r .tool_input.command)\n[ ! -f yarn.lock ] || exit 0\ncase $c in *"yarn add"*) echo No. >&2; exit 2;; esac';
+    const { hooks } = await scanJson(
+      script("PreToolUse", "Bash", body, { "old/yarn.lock": "", "web/a": "" }),
+      QUICK,
+    );
+    expect([findingsOf(hooks[0]), hooks[0].seen[0]]).toEqual([[], expect.stringContaining("yarn add")]);
+  });
+
   test("warns of a loop that only a repository with changes starts", async () => {
     const body = `${READS}\n[ -z "$(git status --short 2>/dev/null)" ] || { echo Commit. >&2; exit 2; }`;
     expect(findingsOf((await scanJson(script("Stop", undefined, body), QUICK)).hooks[0])).toEqual([
