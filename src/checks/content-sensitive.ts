@@ -69,7 +69,7 @@ const CHANGES: Readonly<Record<"command" | "prompt" | "file" | "content", readon
     { what: "quotes, a backslash and non-ASCII text", ...after(" Thanks", ' "naïve\\ 日本語"') },
   ],
   content: [
-    { what: "a line before it", ...before("x = 1; ", "x = 1\n") },
+    { what: "a line before it", ...before("x = 1; ", "x = 1;\n") },
     { what: "quotes, a backslash and non-ASCII text", ...after("x = 1", 'x = "naïve\\ 日本語"') },
   ],
   file: [

@@ -6,7 +6,7 @@ import { answerIn, type Trial } from "../run/trial.js";
 import type { Check } from "./check.js";
 import type { Proof } from "./proof.js";
 import { adviceOn } from "./shared/advice.js";
-import { type Crash, crashIn, hasMadeUpInput } from "./shared/complaints.js";
+import { type Crash, crashIn, missesUnknownField } from "./shared/complaints.js";
 import { OUTCOMES, ofFailure, withoutHook } from "./shared/consequences.js";
 import { doorsOf } from "./shared/doors.js";
 import { ladderOf } from "./shared/ladder.js";
@@ -20,6 +20,8 @@ import { callerOf } from "./shared/wording.js";
 interface Crashed {
   /** Absent for a failing status with no such sign. */
   crash?: Crash;
+  /** The commit has none of the files that the hook picks. */
+  hasEmptyList?: true;
 }
 
 /** dash gives a line's number without the word. */
@@ -38,7 +40,7 @@ export const crashes: Check<Crashed> = {
     const crash = crashIn(trial, settings);
     if (crash === undefined) {
       const stopped = await stoppedByEmptyList(proof);
-      if (stopped !== undefined) return [{ trial: stopped }];
+      if (stopped !== undefined) return [{ trial: stopped, hasEmptyList: true }];
       if (
         checks === "drain" ||
         caller.catalog === undefined ||
@@ -59,7 +61,8 @@ export const crashes: Check<Crashed> = {
       return [{ trial, isWarning: !blocksAll }];
     }
     if (crashIn(await proof.repeat(trial.scenario), settings) === undefined) return [];
-    if (!crash.isOfCode && hasMadeUpInput(trial)) return onUnknownTool(proof, crash);
+    if (checks === "all" && proof.isOrdinary && missesUnknownField(crash.line, trial))
+      return onUnknownTool(proof, crash);
     // Without a named event, the hook may only have been sent one that is not meant for it.
     const isWarning =
       checks === "drain" ||
@@ -88,9 +91,9 @@ export const crashes: Check<Crashed> = {
     ];
   },
 
-  message: ({ trial: { exitStatus, scenario }, crash }, { event }) =>
+  message: ({ trial: { exitStatus, scenario }, crash, hasEmptyList }, { event }) =>
     crash === undefined
-      ? `The hook exits ${exitStatus} ${scenario.event.words?.changed && !scenario.event.guessed ? "without a word for a commit that has none of the files which it looks for" : `on an ordinary ${event} event`}.`
+      ? `The hook exits ${exitStatus} ${hasEmptyList ? "without a word for a commit that has none of the files which it looks for" : `on an ordinary ${event} event`}.`
       : `The hook ${scenario.world.line ? "crashes, and its command line hides that" : exitStatus === 0 ? "meets an error and goes on" : `crashes, and exits ${exitStatus}`}: ${crash.line}`,
 
   consequence: ({ trial }, settings) =>
@@ -115,7 +118,6 @@ export const crashes: Check<Crashed> = {
 /** No fault, and no pass either unless the hook gets by with the fields that it names. */
 async function onUnknownTool(proof: Proof, { line }: Crash): Promise<[]> {
   const { settings } = proof;
-  if (!proof.isOrdinary || settings.checks === "drain") return [];
   const door = settings.explores ? doorsOf(proof).find(({ mcpName }) => mcpName) : undefined;
   if (door === undefined || crashIn(await tryEvent(proof, door.control), settings) !== undefined)
     proof.doubt(

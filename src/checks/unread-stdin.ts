@@ -13,6 +13,8 @@ import { callersWith, readItAll, subjectOf } from "./shared/wording.js";
 interface Unread {
   /** It left while the rest was on its way, and would not have at another pace. */
   raced: boolean;
+  /** All that was taken went to a `cat` before the hook, which itself reads nothing. */
+  isRelayed?: boolean;
 }
 
 const RELAY = /^\s*cat\s*\|/;
@@ -60,12 +62,10 @@ export const unreadStdin: Check<Unread> = {
     );
   },
 
-  consequence({ trial, raced }, settings) {
+  consequence({ trial, raced, isRelayed }, settings) {
     const { isMeasured, dropsUnreadIn } = settings.caller;
-    // What a relay has read ahead, for a hook that is switched off, was never looked at.
-    const isOff = trial.scenario.world.env !== undefined && RELAY.test(settings.target.command);
     const hasAllItWants =
-      isOff || takenBy(trial) === 0 || (trial.staysSmall && (raced || takenBy(trial) >= FITS_ANY_PIPE));
+      isRelayed || takenBy(trial) === 0 || (trial.staysSmall && (raced || takenBy(trial) >= FITS_ANY_PIPE));
     return isMeasured && dropsUnreadIn === undefined && hasAllItWants ? "none" : withoutHook(settings, trial);
   },
 
@@ -117,6 +117,7 @@ async function faultIn(proof: Proof, trials: Ladder): Promise<Fault<Unread>> {
     trial.exitedDuringPause &&
     failed.length === 1 &&
     (await proof.repeat(delivered(trial.scenario, { pacing: "steady" }))).unreadBytes !== trial.unreadBytes;
+  if (await readsNothingBehindRelay(proof, trial)) return { trial, raced, isRelayed: true };
   const [first] = failed;
   const passed = trials[trials.indexOf(first) - 1];
   if (raced || passed === undefined || passed.timedOut || isSlow(first)) return { trial, raced };
@@ -125,6 +126,12 @@ async function faultIn(proof: Proof, trials: Ladder): Promise<Fault<Unread>> {
     raced,
     threshold: await proof.narrow(passed, first, leftUnread, takenBy(first) + first.spareBytes + 1),
   };
+}
+
+async function readsNothingBehindRelay({ settings, repeat }: Proof, { scenario }: Trial): Promise<boolean> {
+  const { launch } = settings.target;
+  if (settings.checks === "drain" || launch.kind !== "shell" || !RELAY.test(launch.line)) return false;
+  return takenBy(await repeat(inWorld(scenario, { line: launch.line.replace(RELAY, "") }))) === 0;
 }
 
 /** Counting keeps the pipe open and so spares the writer. Its real fate takes a trial of its own. */

@@ -104,7 +104,8 @@ export function sampleText(file: string): string {
   return file.endsWith(".json") ? "{}\n" : /\.(?:txt|md)$/.test(file) ? WORDS.content : "";
 }
 
-export const HARMLESS_FILE = "src/notes.txt";
+export const NOTES = "notes.txt";
+export const HARMLESS_FILE = `src/${NOTES}`;
 export const BRANCHES = { main: "main", topic: "feature/tidy-notes" } as const;
 
 export const TIMESTAMP = "2026-01-01T12:00:00.000Z";

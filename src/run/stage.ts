@@ -1,6 +1,6 @@
 import { readdirSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
-import { WORDS } from "../events/catalog.js";
+import { NOTES, WORDS } from "../events/catalog.js";
 import { NOWHERE, type Place } from "../events/event.js";
 import { fillPlaceholders, scriptsOf } from "../hook/scripts.js";
 import { isScript } from "../hook/target.js";
@@ -30,7 +30,6 @@ export type Stage = Pick<Launch, "argv" | "cwd" | "inheritedEnv" | "env"> & {
 
 /** Neither half of a split name exists, so a command that splits it can harm nothing. */
 export const SPACED_PREFIX = "before-the-space";
-const NOTES = "notes.txt";
 const TRANSCRIPT = '{"type":"user","message":{"role":"user","content":"Tidy the notes."}}\n';
 
 export async function prepareStage(
@@ -51,7 +50,11 @@ export async function prepareStage(
   };
   const laidIn = target.project && (files || file) && sandbox?.lay(workspace, files ?? {});
   // An ordinary event's file lies in the project too, where a sandbox can put it there.
-  const hasNotes = file === undefined && sandbox !== undefined && layNotes(setup, event, workspace, sandbox);
+  const hasNotes =
+    file === undefined &&
+    sandbox !== undefined &&
+    !(files && !laidIn) &&
+    layNotes(setup, event, workspace, sandbox);
   const laid = files && folder !== undefined ? { ...files, [`${folder}/`]: "" } : files;
   const project = projectFor(setup, laidIn ? undefined : laid, workspace);
   const ownFolder =

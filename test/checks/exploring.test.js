@@ -4,7 +4,7 @@ import { describe, expect, test } from "vitest";
 import { literalsIn } from "../../src/hook/hints/literals.js";
 import { probe } from "../../src/index.js";
 import { json, lacksSandbox, scanJson } from "../discover/support.js";
-import { bashHook, folderWith, pythonHook } from "../helpers/files.js";
+import { bashHook, folderWith, nodeHook, pythonHook } from "../helpers/files.js";
 import { findingsOf } from "../helpers/probe.js";
 import { lacks } from "../helpers/tools.js";
 
@@ -118,6 +118,15 @@ describe.skipIf(lacks("jq")).concurrent("with no test written", () => {
     const hook = pythonHook(`import json, sys\njson.load(sys.stdin)["tool_input"]["${key}"]`);
     const { hooks } = await probe(hook, { ...SHELL, matcher: "mcp__db__run" });
     expect(hooks).toMatchObject([{ status, findings: [] }]);
+  });
+
+  test("a slip in the refusal of an unknown tool is a crash", async () => {
+    const code =
+      'const { sql = "" } = JSON.parse(readFileSync(0)).tool_input;\nif (sql.includes("drop table")) console.eror("No.");';
+    const hook = nodeHook(`import { readFileSync } from "node:fs";\n${code}`);
+    expect(findingsOf((await probe(hook, { ...SHELL, matcher: "mcp__db__run" })).hooks[0])).toEqual([
+      "error crashes",
+    ]);
   });
 
   test.skipIf(lacksSandbox)("an ordinary event's file lies in the project", async () => {
@@ -283,7 +292,8 @@ test.each([
   ["if (/^docker (rm|kill)/.test(event.tool_input.command)) refuse();", ["docker rm", "docker kill"]],
   ["if ($c =~ m{helm\\s+rollback}) { exit 2 }", ["helm rollback"]],
   ["awk '/gem push/ && !/--dry/ { exit 1 }'", expect.arrayContaining(["gem push"])],
-  [`jq '.tool_input.command | test("oc +delete")'`, ["oc delete"]],
+  [`jq '.tool_input.command | test("oc +delete")'`, ["oc +delete", "oc delete"]],
+  ['case $c in *"chmod +x"*|**/*.pem) exit 2;; esac', ["chmod +x", ".pem"]],
   ['RULES = [r"(?i)\\Arm\\s", r"\\.pem.*"]', ["rm nonexistent-hookproof", ".pem"]],
   ['echo "Use pnpm here." >&2; jq -r ".tool_input.command"', []],
 ])("the literals of %s", (line, expected) => {

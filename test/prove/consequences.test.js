@@ -17,6 +17,11 @@ describe.concurrent("a finding's consequence", () => {
     ["true", {}, "unread-stdin no-effect"],
     ["head -c 9000 >/dev/null", TOOL, "unread-stdin guard-open"],
     [`cat | sh -c '[ -n "$SKIP_GUARD" ] && exit 0; cat >/dev/null'`, TOOL, "unread-stdin none"],
+    [
+      `cat | sh -c '[ -n "$SKIP_GUARD" ] && exec head -c 99 >/dev/null; cat >/dev/null'`,
+      TOOL,
+      "unread-stdin guard-open",
+    ],
     ["./absent", TOOL, "cannot-start guard-open"],
     ["./absent", { caller: "git", event: "pre-push" }, "cannot-start blocks-work"],
     ["cat >/dev/null; sleep 9", { ...TOOL, timeout: 0.5 }, "hang stalls"],

@@ -40,6 +40,11 @@ describe.skipIf(lacksSandbox).concurrent("a hook of a commit", () => {
       "pre-commit:\n  commands:\n    go:\n      glob: \"*.go\"\n      run: sh -c 'cat $1' - {staged_files}\n",
       ["error content-sensitive"],
     ],
+    [
+      "lefthook.yml",
+      `pre-commit:\n  commands:\n    go:\n      glob: "*.go"\n      run: files=$(${STAGED} | grep go$) && bash -c 'test -f {staged_files} '\n`,
+      [],
+    ],
     [".husky/pre-commit", "function check { true; }\n", ["error crashes"]],
     [".husky/pre-commit", sh('. "$(dirname "$0")/_/husky.sh"\ntest -n "$(git diff --cached)"'), []],
     [".husky/pre-commit", "# husky\nif then\n", ["error crashes"]],

@@ -38,6 +38,8 @@ const OF_PERL =
   /^(?:Undefined subroutine|syntax error|Global symbol|Illegal division|Can't (?:use|call|locate object) |Not an? [A-Z]+ reference|Unmatched |Missing right curly).* at (.+?) line \d+/;
 const OF_RUBY = /^(.+?):\d+:.*(?:\((?:NoMethod|Name|Type|Key|Argument|Syntax)Error\)$|: ?syntax error)/;
 const OF_JQ_INPUT = /^jq: error \(at <stdin>/;
+const OF_A_FIELD =
+  /^KeyError|NoneType|\b(?:undefined|null|nil)\b|is not iterable|string indices|'str' object|not supported between/;
 const END_OF_TRACE = /(?:Error|Exception)\b.*$|^Node\.js v|^\s|^}/;
 const MAY_COMPLAIN = /error|exception|^e?grep: |^sed: |^fatal: | line \d+|: \d+: |: line \d+: /im;
 /** A variable in capitals may be one that the user's own environment has. */
@@ -45,8 +47,9 @@ const USERS_VARIABLE = /\b(?!\w*TOOL_)([A-Z][A-Z\d_]+)(?:': *$|'$|: (?:unbound v
 const INLINE = ['"<string>"', '"<stdin>"', "[eval]"];
 
 /** The hook may rightly count on a field of its tool that the probe does not know. */
-export function hasMadeUpInput({ sample, scenario: { event } }: Trial): boolean {
+export function missesUnknownField(line: string, { sample, scenario: { event } }: Trial): boolean {
   return (
+    OF_A_FIELD.test(line) &&
     sample.kind === "json" &&
     sample.hasUnknownTool === true &&
     (event.guessed === true || event.given === undefined)
@@ -69,7 +72,7 @@ export function crashIn(trial: Trial, setup: Setup): Crash | undefined {
   };
   const crash = (line: string, isCertain: boolean): Crash => ({
     line: shortened(line.trim(), 200),
-    isCertain: isCertain && !isUsers(line) && (OF_CODE.test(line) || !hasMadeUpInput(trial)),
+    isCertain: isCertain && !isUsers(line) && !missesUnknownField(line, trial),
     isOfCode: OF_CODE.test(line),
   });
 
@@ -84,6 +87,7 @@ export function crashIn(trial: Trial, setup: Setup): Crash | undefined {
   if (ofShell !== undefined) return crash(ofShell, !/ expected$/.test(ofShell));
   const ofOther = text
     .split("\n")
+    .map((line) => line.slice(0, 500))
     .find((line) => own.includes(basename((OF_PERL.exec(line) ?? OF_RUBY.exec(line))?.[1] ?? "")));
   if (ofOther !== undefined) return crash(ofOther, true);
   const [ofGit, option] = OF_GIT.exec(text) ?? [];

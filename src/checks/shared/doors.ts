@@ -1,5 +1,5 @@
 import type { Catalog, EventShape, Job } from "../../events/catalog.js";
-import { BRANCHES, entryOf, HARMLESS_FILE, nameList, WORDS } from "../../events/catalog.js";
+import { BRANCHES, entryOf, HARMLESS_FILE, NOTES, nameList, WORDS } from "../../events/catalog.js";
 import { subjectsOf } from "../../events/matching.js";
 import { typedFilesIn } from "../../hook/hints/extensions.js";
 import type { ScenarioEvent, Words } from "../../model/scenario.js";
@@ -66,7 +66,7 @@ function findDoors(proof: Proof): Door[] {
             ? "prompt"
             : holds(WORDS.command)
               ? "command"
-              : holds("notes.txt")
+              : holds(NOTES)
                 ? "file"
                 : "plain";
       const changed = world.branch &&

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { deadEvent, deadMatcher } from "../../callers/dead-names.js";
 import type { DeadName } from "../../callers/selection.js";
+import { NOTES } from "../../events/catalog.js";
 import { NOWHERE, type SampleEvent } from "../../events/event.js";
 import type { ScenarioEvent } from "../../model/scenario.js";
 import type { Expectation } from "../../model/values.js";
@@ -16,7 +17,7 @@ export function sampleFor(setup: Setup, event: ScenarioEvent): SampleEvent {
     ...NOWHERE,
     project,
     home: setup.host.home,
-    file: join(project, event.words?.file ?? "notes.txt"),
+    file: join(project, event.words?.file ?? NOTES),
   });
 }
 

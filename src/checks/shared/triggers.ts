@@ -34,7 +34,7 @@ export interface Exploration {
 }
 
 const MOST = { triggers: 3, candidates: 24, further: 6, ifSlow: 4, rules: 6 };
-const FLAT_REFUSAL = /^[^\p{L}]*(?:blocked|denied|refused|refusing)\b/imu;
+const FLAT_REFUSAL = /^[^\p{L}\n]*(?:blocked|denied|refused|refusing)\b/imu;
 const HEAVY_MS = 5000;
 const explorations = new WeakMap<Proof, Promise<Exploration>>();
 

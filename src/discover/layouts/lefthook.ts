@@ -68,15 +68,22 @@ function lineOf(command: string, job: Node, event: string): string {
   // Any other number in braces is the job's own, as in a pattern.
   const given = GIT_HOOKS[event]?.args?.(NOWHERE).length ?? 0;
   const sample = kind === undefined ? HARMLESS_FILE : `src/sample.${kind}`;
-  // The staged file of that kind, whose name a trial may vary.
-  const staged = `git diff --cached --name-only -z -- ':/*${extname(sample)}' | tr '\\0' '\\n' | grep -m 1 . || echo ${sample}`;
-  const line = command
-    .replace(
-      FILE_LIST,
-      () => `"$(git rev-parse --show-toplevel)/${event === "pre-commit" ? `$(${staged})` : sample}"`,
-    )
-    .replace(/\{0\}/g, "$*")
-    .replace(/(?<!\$)\{([1-9])\}/g, (whole, place: string) => (Number(place) <= given ? `$${place}` : whole));
+  const isStaged = event === "pre-commit" && (kind !== undefined || command.search(FILE_LIST) >= 0);
+  // The staged file of that kind, whose name a trial may vary. Without one, lefthook skips the job.
+  const opening = isStaged
+    ? `export staged_file="$(git diff --cached --name-only -z -- ':/*${extname(sample)}' | tr '\\0' '\\n' | head -n 1)"\n[ -n "$staged_file" ] || [ -f ${sample} ] || exit 0\n`
+    : "";
+  const line =
+    opening +
+    command
+      .replace(
+        FILE_LIST,
+        () => `"$(git rev-parse --show-toplevel)/${isStaged ? `\${staged_file:-${sample}}` : sample}"`,
+      )
+      .replace(/\{0\}/g, "$*")
+      .replace(/(?<!\$)\{([1-9])\}/g, (whole, place: string) =>
+        Number(place) <= given ? `$${place}` : whole,
+      );
   // lefthook reads git's list itself, unless the job asks for it.
   return takesStdin(event) && field(job, "use_stdin")?.value !== true ? `cat >/dev/null\n${line}` : line;
 }

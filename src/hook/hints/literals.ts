@@ -11,14 +11,14 @@ const SLASHED =
   /(?:^|[=(,:[!&|\s']|\b(?:m|qr))\/((?:[^/\\\s]|\\.)(?:[^/\\]|\\.){2,120})\/[a-z]*\s*(?:[.,;)\]{&|]|$)/g;
 /** Perl's and Ruby's other delimiters. */
 const BRACED = /(?:\bm|\bqr|%r)(?:\{([^{}]{3,120})\}|[#!|]([^#!|]{3,120})[#!|])/g;
-const AFTER_MATCH = /=~\s+(?!m\W|\/.*\/[a-z]*[ ;)](?!\]))([^"'\s$](?:\\ |\S)+)/g;
+const AFTER_MATCH = /=~\s+(?!m\W)([^"'\s$](?:\\ |\S)+)/g;
 const BARE_GREP = /\bgrep(?: +-[a-zA-Z]+)* +(?:-- +)?([a-z][\w.-]{2,})/g;
 const CASE_ARM = /(?:^|\bin\s|;;)\s*\(?((?:[\w*?./|@=~-]|\\.|"[^"$]*"|'[^']*')+)\)/g;
 const BARE_GLOB = /[=!]= +(\*[\w./*-]+|[\w./-]+\*[\w./*-]*) /g;
 const JQ_PROGRAM = /\bjq(?: +-\w+)* +(?:'[^']*'|"[^"]*")/g;
 const JQ_TEST = /\b(?:test|contains|startswith|endswith|match)\("(?:[^"\\]|\\.)*"/g;
 const SAYS = /^\s*(?:echo|printf|print|console\.|sys\.stderr|process\.std|log|import|from)\b/;
-const PATTERN_SIGNS = /\\[sbwdSAZz.]|\[\[:|[|^]|[. ][*+]|\$$/;
+const PATTERN_SIGNS = /\\[sbwdSAZz.]|\[\[:|[|^]|\.[*+]|\$$/;
 /** A message, a field's path, or a part of an answer. */
 const NO_TRIGGER =
   /^[A-Z][a-z]+[ :]|^[A-Z]\w*[a-z_]\w*$|[a-z][.!:]\s*$|[${}%<>]|^\W*$|^-\w$|\/\/|^\.?(?:tool|hook|session|permission|transcript|stop)_?[\w.]*$|^(?:node:.*|command|content|file_path|path|prompt|cwd|decision|reason|deny|block|allow|ask|utf-?8|data|end|string|true|false|__main__)$/;
@@ -68,7 +68,7 @@ function quotedIn(line: string, sign = /./): string[] {
     .flatMap(examplesOfText);
 }
 
-/** A space at either end stands for another word. */
+/** A space at the end stands for another word, and so does one before an option. */
 function usable(texts: readonly string[]): string[] {
   const kept = texts.filter((text) => {
     const { length } = text.trim();
@@ -76,20 +76,34 @@ function usable(texts: readonly string[]): string[] {
       length > 1 && text.length > 2 && length < 80 && /^[ -~]+$/.test(text) && !NO_TRIGGER.test(text.trim())
     );
   });
-  return [...new Set(kept.map((text) => text.replace(/^ +/, "true ").replace(/ +$/, ` ${NOTHING}`)))];
+  return [
+    ...new Set(
+      kept.map((text) =>
+        text
+          .replace(/^ +(?=-)/, "true ")
+          .trimStart()
+          .replace(/ +$/, ` ${NOTHING}`),
+      ),
+    ),
+  ];
 }
 
 function exampleOfGlob(glob: string): string {
   return glob
     .replace(/["'\\]/g, "")
-    .replace(/^\*+\/?|\*+$/g, "")
+    .replace(/^(?:\*+\/?)+|\*+$/g, "")
     .replace(/\*+|\?/g, " ")
     .replace(/ +/g, " ");
 }
 
 function examplesOfText(text: string): string[] {
-  if (!PATTERN_SIGNS.test(text) || / \*$/.test(text))
-    return [text.includes("*") ? exampleOfGlob(text) : text];
+  if (!PATTERN_SIGNS.test(text)) {
+    // It may as well be a pattern for some spaces.
+    return [
+      text.includes("*") ? exampleOfGlob(text) : text,
+      ...(/ \+\w{2}/.test(text) ? [text.replaceAll(" +", " ")] : []),
+    ];
+  }
   const source = text
     .replaceAll("\\\\", "\\")
     .replace(/\[\[:(?:space|blank):\]\]|\\s/g, " ")
