@@ -54,8 +54,7 @@ const PARTS = `
   };
 `;
 const withParts = (expression) => `let ${PARTS} in ${expression}`;
-const LOST =
-  /Under the real Codex 0\.145\.0, "force, made 100K long" is held back by a hook, but goes\s+ahead/;
+const LOST = /Under the real Codex 0\.145\.0, "force, made 100K long" must be held back, but goes\s+ahead/;
 const unwrapped = (log) => log.replace(/\n\S+> +/g, " ");
 
 describe.skipIf(lacksNix || isSecondNix || lacksCodex)("agent", () => {
