@@ -25,10 +25,14 @@ interface Sensitive {
 
 /** A larger trial, with the smallest one and the one just below it. */
 interface Step {
+  /** With no padding, if that was sent. */
+  plain: Trial;
   baseline: Trial;
   below: Trial;
   trial: Trial;
 }
+
+const RACE_ATTEMPTS = 8;
 
 export const sizeSensitive: Check<Sensitive> = {
   after: ["socket-stdin", "late-input", "wrong-decision"],
@@ -37,11 +41,12 @@ export const sizeSensitive: Check<Sensitive> = {
     const all = await nativeLadderOf(proof);
     // Padding adds lines, which a guard may not be meant for. Only what more of them changes is due to size.
     const trials = isTrigger(proof.base.event) && all.length > 1 ? all.slice(1) : all;
-    const baseline = trials[0] ?? all[0];
-    if (isSpoilt(baseline, proof.settings)) return proof.skip(LEAVES_UNREAD);
+    const [plain] = all;
+    const smallest = trials[0] ?? plain;
+    if (isSpoilt(smallest, proof.settings)) return proof.skip(LEAVES_UNREAD);
     if (proof.fails("late-input")) return proof.skip("the hook cannot wait for a large event");
-    if (baseline !== all[0] && (await isOpened(all[0], baseline, proof.settings)))
-      return onOneLine(proof, all[0]);
+    const baseline = smallest === plain ? plain : await heldWithLines(proof, plain, smallest);
+    if (baseline === undefined) return onOneLine(proof, plain);
     const warnings: Fault<Sensitive>[] = [];
     for (const [index, trial] of trials.entries()) {
       if (trial.bytes <= baseline.bytes) continue;
@@ -53,7 +58,7 @@ export const sizeSensitive: Check<Sensitive> = {
       }
       const fault = await faultAt(
         proof,
-        { baseline, below: trials[index - 1] ?? baseline, trial },
+        { plain, baseline, below: trials[index - 1] ?? baseline, trial },
         warnings.length > 0,
       );
       if (fault !== undefined && (!fault.mayBeMeant || trial.staysSmall))
@@ -96,6 +101,16 @@ async function isOpened(control: Trial, trial: Trial, setup: Setup): Promise<boo
   return !trial.timedOut && holdsBack(before.decision) && after.decision === "allow";
 }
 
+/** A trial with a few more lines in which the guard holds. A pipe inside it can lose a race even there, now and then. */
+async function heldWithLines(proof: Proof, plain: Trial, first: Trial): Promise<Trial | undefined> {
+  let trial = first;
+  for (let attempt = 1; await isOpened(plain, trial, proof.settings); attempt++) {
+    if (attempt === RACE_ATTEMPTS) return undefined;
+    trial = await proof.repeat(first.scenario);
+  }
+  return trial;
+}
+
 /** For a guard that lets a further line through: the text grows on its own line instead. */
 async function onOneLine(proof: Proof, plain: Trial): Promise<Fault<Sensitive>[]> {
   const { settings } = proof;
@@ -130,16 +145,17 @@ async function behindSwitch(proof: Proof, baseline: Trial): Promise<Fault<Sensit
 }
 
 async function faultAt(proof: Proof, step: Step, warned: boolean): Promise<Fault<Sensitive> | undefined> {
-  const { baseline, below, trial } = step;
+  const { plain, baseline, below, trial } = step;
   const first = await differenceOf(baseline, trial, proof.settings);
   if (first === undefined) return rewording(proof, step);
   if (warned && !first.broken) return undefined;
   if (proof.fails("wrong-decision") && ["decision", "status"].includes(first.kind)) return undefined;
-  const loss = await proof.lossUnder({
-    control: baseline,
-    varied: trial,
-    again: sized(trial.scenario, trial.bytes),
-  });
+  const lossAgainst = (control: Trial): ReturnType<Proof["lossUnder"]> =>
+    proof.lossUnder({ control, varied: trial, again: sized(trial.scenario, trial.bytes) });
+  // Such a race also unsettles the baseline, and never the text alone, which is one write.
+  const loss =
+    (await lossAgainst(baseline)) ??
+    (plain !== baseline && first.broken ? await lossAgainst(plain) : undefined);
   if (loss === undefined) return undefined;
 
   const shows = async (other: Trial): Promise<boolean> =>

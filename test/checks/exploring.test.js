@@ -141,6 +141,22 @@ describe.skipIf(lacks("jq")).concurrent("with no test written", () => {
     expect(findingsOf(await proven(body, { sizes: ["300K"] }))).toEqual(["error size-sensitive"]);
   });
 
+  test.for([1, 2])(
+    "the same, where a race loses it on a few lines too, from run %i of those",
+    async (first) => {
+      const count = join(folderWith(), "count");
+      const body = [
+        "c=$(jq -r .tool_input.command)",
+        '[[ $c == *"sudo "* ]] && ((${#c} < 100000)) || exit 0',
+        `if ((\${#c} > 200)); then echo >>${count}; (($(wc -l <${count}) % 2 == ${first % 2})) && exit 0; fi`,
+        NO,
+      ];
+      expect(findingsOf(await proven(body.join("\n"), { sizes: ["300K"] }))).toEqual([
+        "error size-sensitive",
+      ]);
+    },
+  );
+
   test("a guard of a path that is never sent in that form", async () => {
     const hook = (pattern) => proven(guard(NO, "jq -r .tool_input.file_path", pattern), { matcher: "Edit" });
     expect([findingsOf(await hook("yarn.lock")), findingsOf(await hook("*/yarn.lock"))]).toEqual([
