@@ -1,5 +1,7 @@
 import { beforeAll, describe, expect, test } from "vitest";
-import { buildEach, evaluate, evaluationError, lacksNix, readStore } from "../helpers/nix.js";
+import { grouped } from "../discover/support.js";
+import { folderWith } from "../helpers/files.js";
+import { buildEach, evaluate, evaluationError, lacksNix, nixPath, readStore } from "../helpers/nix.js";
 
 const tailOf = (log, name) =>
   log
@@ -7,6 +9,9 @@ const tailOf = (log, name) =>
     .filter((line) => line.startsWith(name))
     .slice(-10)
     .join("\n");
+const UNTRACKED = folderWith({
+  ".claude/settings.json": grouped("Stop", '"$CLAUDE_PROJECT_DIR"/.claude/hooks/of/some/depth/new.sh'),
+});
 const DEAF = `executable "deaf.sh" "#!/bin/sh\\n"`;
 const configOf = (more) =>
   `proveConfig ({ caller = "claude"; settings.hooks = onEvent "Stop" [ "\${${DEAF}} now" ]; hooks = [ { sizes = [ 1000 ]; } ]; } // { ${more} })`;
@@ -22,6 +27,8 @@ describe.skipIf(lacksNix)("a refusal", () => {
       many = proveConfig { caller = "claude"; name = "many.json"; settings = runWith "many" { inherit many; } "echo $many >$out"; hooks = [ quick ]; };
       folder = ${configOf('settings.hooks = onEvent "Stop" [ "${pkgs.tmux}" ];')};
       unset = mkHook { name = "unset"; text = "echo \\"$ABSENT\\""; probe = { caller = "claude"; event = "Stop"; sizes = [ 1000 ]; failOn = "warning"; }; };
+      lacking = mkHook { name = "lacking"; text = "absent-parser"; probe = { caller = "claude"; event = "Stop"; sizes = [ 1000 ]; }; };
+      untracked = proveProject { src = ${nixPath(UNTRACKED)}; };
       uncased = ${configOf('name = "uncased.json"; settings.hooks = onEvent "PreToolUse" [ "cat >/dev/null" ]; cases = [ { command = "rm -r x"; expect = "ask"; } ];')};
     }`);
   });
@@ -55,6 +62,9 @@ describe.skipIf(lacksNix)("a refusal", () => {
     ["folder", "lib.getExe"],
     ["unset", "unset: line 1 of its text: ABSENT"],
     ["unset", "probe.env = { ABSENT"],
+    ["lacking", "Give the hook the package in runtimeInputs."],
+    ["untracked", "`git add` a new one"],
+    ["untracked", '{"command":"new.sh"}'],
     ["uncased", "must be put to the user"],
   ])("of %s says %s", (name, text) => {
     expect([built[name].built, built[name].wholeLog]).toEqual([false, expect.stringContaining(text)]);

@@ -36,6 +36,7 @@ export function curesFor(
       : `${prefix}hooks = [ { ${matchOf(hook)} ${name} = ${value}; } ];`;
   };
   const variable = UNSET.exec(said)?.slice(1).find(Boolean);
+  const isUntracked = of === "project" && /does not exist/.test(finding?.message ?? "");
   const isSlow = finding?.code === "hang" || /timeout|still running/.test(finding ? "" : said);
   return [
     finding &&
@@ -47,7 +48,11 @@ export function curesFor(
       `It does no harm, so ${prefix}failOn = "harm"; lets it pass.`,
     isSlow && `For more time, set ${setting("timeout", "60")}`,
     (hook.missingPrograms || /`path`|not found|not on PATH/.test(said)) &&
-      `Add the missing package to ${prefix}path.`,
+      !isUntracked &&
+      (of === "project"
+        ? `Add the missing package to ${prefix}path.`
+        : `Give the hook the package in runtimeInputs${prefix.startsWith("programs.") ? " or home.packages" : ""}. Only if the machine has it anyway, add it to ${prefix}path, which installs nothing.`),
+    isUntracked && "A flake holds only the files that git knows, so `git add` a new one.",
     /`homeFiles`/.test(said) && `Add the file to ${prefix}homeFiles.`,
     variable && `If your session has ${variable}, set ${setting("env", `{ ${variable} = "…"; }`)}`,
   ].flatMap((cure) => cure || []);
@@ -64,7 +69,7 @@ export function waiverFor(
   // With no match, an entry that has no code would leave every hook unproven.
   const isForAll = hooks.length > 1 && code !== undefined;
   if (of === "project") {
-    const match = isForAll ? undefined : { command: hook.command.slice(0, LONGEST_MATCH) };
+    const match = isForAll ? undefined : { command: telltaleOf(hook) };
     return `"waivers": [${JSON.stringify({ match, code: code ?? "not-proven", reason: "REASON" })}] in hookproof.json`;
   }
   if (of === "config")
@@ -73,10 +78,12 @@ export function waiverFor(
   return prefix === "" ? undefined : `${prefix}waive = "REASON";`;
 }
 
-/** By the name of the program, which outlives its store path. */
-function matchOf({ command }: HookReport): string {
+const matchOf = (hook: HookReport): string => `match.command = ${nixString(telltaleOf(hook))};`;
+
+/** The name of its program, which outlives its store path. */
+function telltaleOf({ command }: HookReport): string {
   const words = command.replace(/\/[0-9a-z]{32}-/g, "/").split(/[\s"';|&<>()]+/);
   const path = words.find((word) => /\/[\w.+-]+$/.test(word) && !/^\/(?:dev|usr|bin)\//.test(word));
   const start = command.length > LONGEST_MATCH ? (words.find((word) => /\w/.test(word)) ?? "") : command;
-  return `match.command = ${nixString(path === undefined ? start.replace(/\s+/g, " ") : basename(path))};`;
+  return path === undefined ? start.replace(/\s+/g, " ") : basename(path);
 }
