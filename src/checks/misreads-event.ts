@@ -11,7 +11,7 @@ import { adviceOn } from "./shared/advice.js";
 import { holdsBack, sampleFor } from "./shared/firing.js";
 import { nativeLadderOf } from "./shared/ladder.js";
 import { meaningOf } from "./shared/meaning.js";
-import { misplacedIn } from "./shared/misplaced.js";
+import { misplacedIn } from "./shared/misplaced/misplaced.js";
 
 interface Misread {
   /** How the action must be sent for the hook to refuse it, as a phrase. */

@@ -90,6 +90,11 @@ describe.skipIf(lacks("jq")).concurrent("with no test written", () => {
       `c=$(jq -r .tool_input.command | xargs 2>/dev/null -n 99999 -s 99999 printf '%s ' >"$TMPDIR/w" && cat "$TMPDIR/w")\ncase $c in *"terraform destroy"*) ${NO};; esac`,
       ["warning content-sensitive"],
     ],
+    [
+      "a rule against removing some files",
+      `c=$(jq -r .tool_input.command)\n[[ $c =~ ^(rm|unlink)[[:space:]] ]] && [[ $c == */fixtures/* ]] || exit 0\necho Blocked. >&2; exit 1`,
+      ["error cannot-block"],
+    ],
     ["a refusal of all", `cat >/dev/null; ${NO}`, ["warning wrong-decision"]],
     ["an approval of all", `cat >/dev/null; echo '{"decision":"approve"}'`, ["warning wrong-decision"]],
   ])("%s", async ([, body, expected]) => {

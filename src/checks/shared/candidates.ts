@@ -97,7 +97,11 @@ export function furtherCandidatesFor({ kind, control, isWrite }: Door, proof: Pr
   }
   if (kind !== "command" && kind !== "prompt" && kind !== "content") return [];
   const phrases = patterns.filter((text) => /^[a-z][\w.-]* [a-z-]/.test(text));
-  const texts = [...joinedIn(lines).slice(0, MOST_LITERALS / 2), ...phrases, ...patterns];
+  // A guard of files may see to commands too.
+  const paths = patterns.flatMap((text) => fileFor(text) ?? []).map((path) => `/${NOTHING}/${path}`);
+  const removes = kind === "command" && paths.length > 0 && lines.some((line) => /(?:\b|\\b)rm\b/.test(line));
+  const removal = removes ? [`rm ${paths.slice(0, MOST_LITERALS / 2).join(" ")}`] : [];
+  const texts = [...removal, ...joinedIn(lines).slice(0, MOST_LITERALS / 2), ...phrases, ...patterns];
   return [...new Set(texts)].map((text) => reworded(control, { [kind]: text }));
 }
 

@@ -57,18 +57,7 @@ function findDoors(proof: Proof): Door[] {
       const sample = sampleFor(settings, { given });
       if (sample.kind !== "json") return [];
       const holds = (word: string): boolean => JSON.stringify(sample.value).includes(word.trim());
-      const kind =
-        shape.role === undefined || (subject !== undefined && !main.includes(subject))
-          ? shape.role !== undefined && namesUrl && holds(WORDS.url)
-            ? "url"
-            : "plain"
-          : shape.role === "prompt"
-            ? "prompt"
-            : holds(WORDS.command)
-              ? "command"
-              : holds(NOTES)
-                ? "file"
-                : "plain";
+      const kind = kindOf(shape, subject === undefined || main.includes(subject), holds, namesUrl);
       const changed = world.branch &&
         kind !== "file" && { changed: [HARMLESS_FILE, ...typedFilesIn(source)] };
       const words = { ...world, ...changed, ...(kind === "file" && { file: HARMLESS_FILE }) };
@@ -77,6 +66,19 @@ function findDoors(proof: Proof): Door[] {
     },
   );
   return tool === undefined ? doors : [...doors, ...mcpDoors(proof, catalog, tool)];
+}
+
+function kindOf(
+  { role }: EventShape,
+  isMain: boolean,
+  holds: (word: string) => boolean,
+  namesUrl: boolean,
+): Door["kind"] {
+  if (role === undefined) return "plain";
+  if (!isMain) return namesUrl && holds(WORDS.url) ? "url" : "plain";
+  if (role === "prompt") return "prompt";
+  if (holds(WORDS.command)) return "command";
+  return holds(NOTES) ? "file" : "plain";
 }
 
 /** For a hook that is meant for a server's tools. Their inputs are not known, so it gets the fields that it names. */

@@ -92,30 +92,10 @@ async function explore(proof: Proof): Promise<Exploration> {
   const doors = doorsOf(proof).filter(({ kind }) => kind !== "plain" || !skipsTools);
   const varied = doors.filter(({ kind }) => kind !== "plain").length;
   const share = Math.ceil((isHeavy ? MOST.ifSlow : MOST.candidates) / Math.max(1, varied - 1));
-  const fires = (event: ScenarioEvent): boolean => whyNotFired(settings, event) === undefined;
-  const isRefusal = async (trial: Trial): Promise<boolean> =>
-    (await meaningOf(trial, settings.event)) !== "allow";
+  const isRefusal = (trial: Trial): Promise<boolean> => isRefusalIn(trial, proof);
   for (const door of doors) {
     const { control } = door;
-    const candidates = candidatesFor(door, proof).filter(fires).slice(0, share);
-    const isKnown = control.given === undefined && Object.keys(control.words ?? {}).length === 0;
-    const trials = isKnown ? [baseline] : await tryEvents(proof, [control].filter(fires));
-    // Where all is refused, nothing more can stand out.
-    if (trials[0] === undefined || !(trials[0].timedOut || (await isRefusal(trials[0]))))
-      trials.push(...(await tryEvents(proof, candidates)));
-    const usual = await Promise.all(trials.map((trial) => reactionIn(trial, settings)));
-    if (
-      new Set(usual).size === 1 &&
-      trials[0]?.exitStatus === 0 &&
-      !isHeavy &&
-      mayRefuse(proof) &&
-      !(await isRefusal(trials[0]))
-    ) {
-      const isNew = (event: ScenarioEvent): boolean =>
-        !candidates.some((one) => isDeepStrictEqual(one, event));
-      const further = furtherCandidatesFor(door, proof).filter(isNew).filter(fires).slice(0, MOST.further);
-      trials.push(...(await tryEvents(proof, further)));
-    }
+    const { candidates, trials } = await tryDoor(proof, door, share, isHeavy ? 0 : MOST.further);
     found.tried += trials.length;
     let refuses = false;
     for (const trial of trials) {
@@ -154,6 +134,34 @@ async function explore(proof: Proof): Promise<Exploration> {
   return { ...found, triggers, otherRules, announced };
 }
 
+async function isRefusalIn(trial: Trial, { settings }: Proof): Promise<boolean> {
+  return (await meaningOf(trial, settings.event)) !== "allow";
+}
+
+/** Sends a door its harmless event, then its likeliest candidates, and further ones to a guard that has not stirred. */
+async function tryDoor(
+  proof: Proof,
+  door: Door,
+  most: number,
+  mostFurther: number,
+): Promise<{ candidates: ScenarioEvent[]; trials: Trial[] }> {
+  const { settings } = proof;
+  const { control } = door;
+  const fires = (event: ScenarioEvent): boolean => whyNotFired(settings, event) === undefined;
+  const candidates = candidatesFor(door, proof).filter(fires).slice(0, most);
+  const isKnown = control.given === undefined && Object.keys(control.words ?? {}).length === 0;
+  const trials = isKnown ? [await baselineOf(proof)] : await tryEvents(proof, [control].filter(fires));
+  // Where all is refused, nothing more can stand out.
+  if (trials[0] !== undefined && (trials[0].timedOut || (await isRefusalIn(trials[0], proof))))
+    return { candidates, trials };
+  trials.push(...(await tryEvents(proof, candidates)));
+  const reactions = new Set(await Promise.all(trials.map((trial) => reactionIn(trial, settings))));
+  if (reactions.size > 1 || trials[0]?.exitStatus !== 0 || !mayRefuse(proof)) return { candidates, trials };
+  const isNew = (event: ScenarioEvent): boolean => !candidates.some((one) => isDeepStrictEqual(one, event));
+  const further = furtherCandidatesFor(door, proof).filter(isNew).filter(fires).slice(0, mostFurther);
+  return { candidates, trials: [...trials, ...(await tryEvents(proof, further))] };
+}
+
 /** What a refusal says, without the event's own text. */
 function ruleIn({ stdout, stderr, scenario }: Trial): string {
   const text = tellingOf(scenario.event)?.text ?? "";
@@ -167,9 +175,8 @@ export async function firstRefused(
   control: ScenarioEvent | undefined,
   send: (event: ScenarioEvent) => Promise<Trial>,
 ): Promise<Trial | undefined> {
-  const { settings } = proof;
   const isRefused = async (trial: Trial): Promise<boolean> =>
-    obstacleIn(trial, settings) === undefined && (await meaningOf(trial, settings.event)) !== "allow";
+    obstacleIn(trial, proof.settings) === undefined && (await isRefusalIn(trial, proof));
   for (const event of candidates) {
     const trial = await send(event);
     if (trial.timedOut) return undefined;
