@@ -3,7 +3,8 @@
 
 NODE_FOLDER=$PWD/.cache/node
 RUNNERS_FOLDER=$PWD/.cache/runners
-PATH=$NODE_FOLDER/bin:$PWD/node_modules/.bin:$PATH:$RUNNERS_FOLDER/bin
+QUICK_FOLDER=$PWD/.cache/quick
+PATH=$QUICK_FOLDER/first:$NODE_FOLDER/bin:$PWD/node_modules/.bin:$PATH:$RUNNERS_FOLDER/bin
 
 as_root() { if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi; }
 
@@ -55,6 +56,17 @@ need_uv_and_bun() {
   if { command -v uvx && command -v bunx; } >/dev/null || ! command -v micromamba >/dev/null; then return; fi
   echo "Installing uv and bun from conda-forge into $RUNNERS_FOLDER" >&2
   micromamba create -q -y -p "$RUNNERS_FOLDER" -c conda-forge uv=0.12 bun=1.3
+}
+
+# The tests start these thousands of times. jq 1.6 takes twenty times as long to start as 1.8,
+# and a version manager's python3 eight times as long as Debian's.
+need_quick_programs() {
+  mkdir -p "$QUICK_FOLDER/first"
+  [ ! -x /usr/bin/python3 ] || ln -sf /usr/bin/python3 "$QUICK_FOLDER/first/"
+  if [ -x "$QUICK_FOLDER/first/jq" ] || ! command -v micromamba >/dev/null; then return; fi
+  echo "Installing jq from conda-forge into $QUICK_FOLDER" >&2
+  micromamba create -q -y -p "$QUICK_FOLDER/jq" -c conda-forge jq=1.8
+  ln -sf "$QUICK_FOLDER/jq/bin/jq" "$QUICK_FOLDER/first/"
 }
 
 # Installs the locked packages of the folder $1, unless they are there already.

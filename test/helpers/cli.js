@@ -5,7 +5,9 @@ import { inject } from "vitest";
 export const command = inject("command");
 
 export function runProbe(args, options = {}) {
-  return execa(process.execPath, [command, ...args], { reject: false, stdin: "ignore", ...options });
+  // Node reads extra certificates at every start, which triples its time.
+  const env = { NODE_EXTRA_CA_CERTS: undefined, ...options.env };
+  return execa(process.execPath, [command, ...args], { reject: false, stdin: "ignore", ...options, env });
 }
 
 /** Runs a command that takes `--format json`, and adds its parsed report to the result. */
