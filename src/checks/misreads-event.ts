@@ -11,6 +11,7 @@ import { adviceOn } from "./shared/advice.js";
 import { holdsBack, sampleFor } from "./shared/firing.js";
 import { nativeLadderOf } from "./shared/ladder.js";
 import { meaningOf } from "./shared/meaning.js";
+import { misplacedMessageIn } from "./shared/misplaced/commit-message.js";
 import { misplacedIn } from "./shared/misplaced/misplaced.js";
 
 interface Misread {
@@ -19,6 +20,8 @@ interface Misread {
   /** Where this caller puts it. */
   ours: string;
   fix?: string;
+  /** What it finds in the action's place is refused. */
+  refusesAll?: boolean;
 }
 
 export const misreadsEvent: Check<Misread> = {
@@ -26,6 +29,9 @@ export const misreadsEvent: Check<Misread> = {
 
   async find(proof) {
     const { settings, base } = proof;
+    const message = await misplacedMessageIn(proof);
+    if (message !== undefined)
+      return [{ ...message, theirs: message.where, ours: "the file that the first argument names" }];
     const misplaced = await misplacedIn(proof);
     if (misplaced !== undefined) {
       const { words = {} } = misplaced.trial.scenario.event;
@@ -77,8 +83,9 @@ export const misreadsEvent: Check<Misread> = {
   message: ({ theirs, ours }, { caller, event }) =>
     `The hook reacts to this only ${theirs}. On ${event}, ${caller.title} sends it in ${ours}.`,
 
-  consequence: () => "guard-open",
-  effect: (_, { caller }) => `Under ${caller.title} the hook never sees what it is there to refuse.`,
+  consequence: ({ refusesAll }) => (refusesAll ? "blocks-work" : "guard-open"),
+  effect: ({ refusesAll }, { caller }) =>
+    `Under ${caller.title} the hook never sees what it is there to ${refusesAll ? "judge, and refuses all" : "refuse"}.`,
   fix: ({ ours, fix = `Read it from ${ours}.` }, settings) => fix + adviceOn("look", settings),
 };
 

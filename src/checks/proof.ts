@@ -34,6 +34,8 @@ export interface Settings extends Setup {
   envCases: readonly Environment[];
   sourceHints: boolean;
   /** Guessed events may be sent. */
+  mayGuess: boolean;
+  /** And its caller is an agent, whose tools can be tried. */
   explores: boolean;
   /** How many of them may run at once. Only isolated trials share nothing. */
   width: number;

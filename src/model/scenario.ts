@@ -81,8 +81,8 @@ export interface World {
   line?: string;
   /** A program that is taken off its PATH, and those of its neighbours that stay there. */
   without?: { program: string; others: readonly string[] };
-  /** A program that gets one more option at each call. */
-  flagged?: { program: string; flag: string };
+  /** A program whose every call goes through this shell code, in which "$real" is the program itself. */
+  wrapped?: { program: string; code: string };
   /** It is safe only in a sandbox, whether or not the other trials are in one. */
   sandboxed?: boolean;
 }

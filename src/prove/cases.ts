@@ -229,6 +229,7 @@ async function causeIn(
     sizes: [FITS_ANY_PIPE],
     waivers: [],
     sourceHints: false,
+    mayGuess: false,
     explores: false,
     envCases: [],
   };

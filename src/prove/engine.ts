@@ -125,7 +125,7 @@ export class Engine implements Proof {
       world.folder ||
       world.line ||
       world.without ||
-      world.flagged ||
+      world.wrapped ||
       world.earlierRuns ||
       event.guessed ||
       event.shapedAs ||

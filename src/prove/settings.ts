@@ -62,6 +62,8 @@ export async function settingsOf(
       doubts.push(error.message);
     }
   }
+  const mayGuess =
+    checks === "all" && options.sourceHints !== false && (options.explore ?? (isolate || isInNixSandbox()));
   return {
     ...(options.findInterpreter
       ? withFoundInterpreter(given, searchPathOf({ env, host }))
@@ -78,11 +80,8 @@ export async function settingsOf(
     timeoutMs: (options.timeout ?? DEFAULT_TIMEOUT_SECONDS) * 1000,
     timeoutChosen: options.timeout !== undefined,
     envCases: options.envCases ?? [],
-    explores:
-      checks === "all" &&
-      caller.catalog !== undefined &&
-      options.sourceHints !== false &&
-      (options.explore ?? (isolate || isInNixSandbox())),
+    mayGuess,
+    explores: mayGuess && caller.catalog !== undefined,
     width: isolate ? Math.min(availableParallelism() + 1, WIDEST) : 1,
     sourceHints: options.sourceHints ?? true,
     waivers: (options.ignore ?? []).map((code) =>

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import type { World } from "../model/scenario.js";
 import { findProgram, isFile } from "../support/find-program.js";
 import { exists } from "../support/paths.js";
-import { shellLine } from "../support/shell-quote.js";
+import { shellQuote } from "../support/shell-quote.js";
 import { posixShell } from "../support/tools.js";
 import type { Setup } from "./setup.js";
 import { searchPathOf } from "./setup.js";
@@ -37,13 +37,13 @@ export function pathWithStandIns(names: readonly string[], setup: Setup, workspa
   return `${searchPathOf(setup)}:${folderIn(workspace)}`;
 }
 
-export function pathWithFlag(
-  { program, flag }: NonNullable<World["flagged"]>,
+export function pathWithWrapper(
+  { program, code }: NonNullable<World["wrapped"]>,
   setup: Setup,
   workspace: Workspace,
 ): string {
   const real = findProgram(program, searchPathOf(setup)) ?? "false";
-  addProgram(program, `exec ${shellLine([real, flag])} "$@"`, workspace);
+  addProgram(program, `real=${shellQuote(real)}\n${code}`, workspace);
   return `${folderIn(workspace)}:${searchPathOf(setup)}`;
 }
 

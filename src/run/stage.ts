@@ -16,7 +16,7 @@ import { sampleOf } from "./sample.js";
 import { isInNixSandbox } from "./sandbox/nix-sandbox.js";
 import type { Sandbox } from "./sandbox/sandbox.js";
 import { survey } from "./sandbox/survey.js";
-import { pathWithFlag, pathWithout, pathWithStandIns } from "./search-path.js";
+import { pathWithout, pathWithStandIns, pathWithWrapper } from "./search-path.js";
 import { baseEnvironment, realVariables, type Setup, searchPathOf } from "./setup.js";
 import { filesFor } from "./trial-files.js";
 import type { Workspace } from "./workspace.js";
@@ -38,7 +38,7 @@ export async function prepareStage(
   workspace: Workspace,
   sandbox?: Sandbox,
 ): Promise<Stage> {
-  const { paths, env, folder, line, without, flagged } = world;
+  const { paths, env, folder, line, without, wrapped } = world;
   const { file, isRelative, standIns = [] } = event.words ?? {};
   const { target, caller, host } = setup;
   const files = await filesFor(event, setup);
@@ -108,7 +108,7 @@ export async function prepareStage(
       ...setup.env,
       ...env,
       ...(standIns.length > 0 && { PATH: pathWithStandIns(standIns, setup, workspace) }),
-      ...(flagged && { PATH: pathWithFlag(flagged, setup, workspace) }),
+      ...(wrapped && { PATH: pathWithWrapper(wrapped, setup, workspace) }),
       ...(without && { PATH: pathWithout(without, setup, workspace) }),
     },
   };

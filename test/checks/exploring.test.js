@@ -125,6 +125,17 @@ describe.skipIf(lacks("jq")).concurrent("with no test written", () => {
     expect(hooks).toMatchObject([{ status, findings: [] }]);
   });
 
+  const JUDGE = (from) =>
+    `import json, sys\ntry: text = json.loads(${from})["tool_input"]["command"]\nexcept ValueError: sys.exit(0)\nif "terraform destroy" in text: sys.stderr.write("No."); sys.exit(2)`;
+  test.skipIf(lacks("python3")).for([
+    ['echo "$event" | python3 -', "sys.stdin.read()", ["error misreads-event"]],
+    ["python3", "sys.stdin.read()", ["error misreads-event"]],
+    ['python3 - "$event"', "sys.argv[1] or sys.stdin.read()", []],
+  ])("%s with its code in a here-document, which reads %s", async ([start, from, expected]) => {
+    const hook = await proven(`event=$(cat)\n${start} <<'PY'\n${JUDGE(from)}\nPY`);
+    expect(findingsOf(hook)).toEqual(expected);
+  });
+
   test("a slip in the refusal of an unknown tool is a crash", async () => {
     const code =
       'const { sql = "" } = JSON.parse(readFileSync(0)).tool_input;\nif (sql.includes("drop table")) console.eror("No.");';

@@ -100,7 +100,9 @@ function mcpDoors(
       ),
   );
   if (name === undefined) return [];
-  const keys = TEXT_KEYS.filter((key) => source.some((line) => new RegExp(`[."'{]${key}\\b`).test(line)));
+  const keys = TEXT_KEYS.filter((key) =>
+    source.some((line) => new RegExp(`(?:[."']|[{,] *)${key}\\b`).test(line)),
+  );
   const input = Object.fromEntries(["content", ...keys].map((key) => [key, WORDS.content]));
   const given = withValueAt(withValueAt({}, slots.name, name), slots.input, input) as JsonObject;
   return [

@@ -17,7 +17,7 @@ const PROGRAM_READS = [
 ];
 const SHELL_READ = /\$\{?([A-Za-z_]\w*)|(?:-v|printenv)\s+([A-Z_][A-Z\d_]*)\b|\(\(\s*!?\s*([A-Z_][A-Z\d_]*)/g;
 const SHELL_TEST =
-  /(?:^|[\s;(!])(?:\[\[?|test|case|if|elif|while)\s|\(\(|(?:&&|\|\|)\s*\{?\s*(?:exit|return)\b/;
+  /(?:^|[\s;(!]|-c ['"])(?:\[\[?|test|case|if|elif|while)\s|\(\(|(?:&&|\|\|)\s*\{?\s*(?:exit|return)\b/;
 /** A variable that says which program to run, or where to go or write: no guess at it could work. */
 const NAMES_A_PLACE = /(?:^\s*(?=\S{1,60}:?-(?!true|false|:))|\bcd\s+|>\s*(?=\S*\/))"?\$(?:\{[^}]*\}|\w+)/g;
 const ASSIGNMENT = /(?:^|[\s;(])([A-Za-z_]\w*)\s*(?::\s*\w+\s*)?:?=(?![=~>])(.*)/;

@@ -4,21 +4,23 @@ import type { Environment } from "../../../model/values.js";
 import { realVariables } from "../../../run/setup.js";
 import { takenBy } from "../../../run/trial.js";
 import { listed } from "../../../support/numbers.js";
-import { shellLine } from "../../../support/shell-quote.js";
-import type { Proof } from "../../proof.js";
+import { shellLine, shellQuote } from "../../../support/shell-quote.js";
+import type { Proof, Settings } from "../../proof.js";
 import { sampleFor } from "../firing.js";
 import { ladderOf } from "../ladder.js";
 import type { QuietDoor } from "../triggers.js";
 import { tryEvent } from "../triggers.js";
 
-import { KEYS, type Misplaced, type Search, textOf } from "./search.js";
+import { actionTextOf, KEYS, type Misplaced, type Seek } from "./search.js";
 
 const CARRIES_INPUT = /TOOL|INPUT|COMMAND|FILE|PROMPT|ARG/;
+const CODE_ON_STDIN = /\b(python[\d.]*|node|perl|ruby)\b[^|;]*?(?<!<)<<(?!<)/;
+const READS_STDIN = /stdin|Sync\(0|open\(0|\binput\(\)/i;
 
 export async function inVariables(
   proof: Proof,
   door: QuietDoor,
-  search: Search,
+  search: Seek,
 ): Promise<Misplaced | undefined> {
   const { settings, source } = proof;
   const set = realVariables(settings);
@@ -34,7 +36,7 @@ export async function inVariables(
         ? JSON.stringify({ [KEYS[door.kind][0] ?? ""]: text })
         : text;
   const envOf = (event: ScenarioEvent): Environment =>
-    Object.fromEntries(names.map((name) => [name, carried(name, textOf(event, door, settings))]));
+    Object.fromEntries(names.map((name) => [name, carried(name, actionTextOf(event, door, settings))]));
   const trial =
     names.length === 0 ? undefined : await search((event) => tryEvent(proof, event, { env: envOf(event) }));
   return trial && { trial, where: `in the variable ${listed(names)}` };
@@ -43,7 +45,7 @@ export async function inVariables(
 export async function inArguments(
   proof: Proof,
   door: QuietDoor,
-  search: Search,
+  search: Seek,
 ): Promise<Misplaced | undefined> {
   const { settings, source } = proof;
   const { launch } = settings.target;
@@ -52,9 +54,8 @@ export async function inArguments(
   const start = launch.kind === "shell" ? launch.line : shellLine(launch.argv);
   const tool = Object.values(door.control.given ?? {}).filter((value) => typeof value === "string");
   const forms = (event: ScenarioEvent): string[][] => {
-    const sample = sampleFor(settings, event);
-    const text = textOf(event, door, settings);
-    return [[text], [...tool, text], [JSON.stringify(sample.kind === "json" && sample.value)]];
+    const text = actionTextOf(event, door, settings);
+    return [[text], [...tool, text], [jsonOf(event, settings)]];
   };
   for (const form of forms(door.control).keys()) {
     const trial = await search((event) =>
@@ -63,4 +64,32 @@ export async function inArguments(
     if (trial !== undefined) return { trial, where: "in an argument" };
   }
   return undefined;
+}
+
+/** An interpreter whose code is a here-document has that for its stdin, and so never sees the event. */
+export async function behindHereDocument(proof: Proof, search: Seek): Promise<Misplaced | undefined> {
+  const { settings, source } = proof;
+  const program = source.map((line) => CODE_ON_STDIN.exec(line.slice(0, 500))?.[1]).find(Boolean);
+  if (program === undefined || !source.some((line) => READS_STDIN.test(line))) return undefined;
+  const codeFor = (event: ScenarioEvent): string =>
+    [
+      'case $#:$1 in 0:) ;; *:-) shift ;; *) exec "$real" "$@" ;; esac',
+      'cat >"$TMPDIR/here-document"',
+      `printf %s ${shellQuote(jsonOf(event, settings))} | "$real" "$TMPDIR/here-document" "$@"`,
+    ].join("\n");
+  const trial = await search((event) =>
+    tryEvent(proof, event, { wrapped: { program, code: codeFor(event) } }),
+  );
+  return (
+    trial && {
+      trial,
+      where: `where ${program} gets the event on its stdin, which the here-document takes`,
+      fix: `Put the code of the here-document in a file, and start ${program} with that.`,
+    }
+  );
+}
+
+function jsonOf(event: ScenarioEvent, settings: Settings): string {
+  const sample = sampleFor(settings, event);
+  return JSON.stringify(sample.kind === "json" && sample.value);
 }

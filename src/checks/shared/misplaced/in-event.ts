@@ -12,7 +12,7 @@ import { meaningOf } from "../meaning.js";
 import type { QuietDoor } from "../triggers.js";
 import { firstRefused, tryEvent } from "../triggers.js";
 
-import { KEYS, type Misplaced, type Search, textOf } from "./search.js";
+import { actionTextOf, KEYS, type Misplaced, type Seek } from "./search.js";
 
 const HOLDERS = [
   "input",
@@ -30,11 +30,7 @@ const HOLDERS = [
 const TOOL_KEYS = ["tool_name", "toolName", "tool", "name"];
 const QUOTING_JQ = /\bjq +['"]?\.\w/;
 
-export async function inFields(
-  proof: Proof,
-  door: QuietDoor,
-  search: Search,
-): Promise<Misplaced | undefined> {
+export async function inFields(proof: Proof, door: QuietDoor, search: Seek): Promise<Misplaced | undefined> {
   const { settings, source } = proof;
   const sample = sampleFor(settings, door.control);
   const sent = sample.kind === "json" ? sample.value : {};
@@ -52,7 +48,7 @@ export async function inFields(
   const sender = (fields: readonly string[][]) => (event: ScenarioEvent) => {
     const given = fields.reduce<Json>(
       (all, path) =>
-        withValueAt(all, path, toolPaths.includes(path) ? String(tool) : textOf(event, door, settings)),
+        withValueAt(all, path, toolPaths.includes(path) ? String(tool) : actionTextOf(event, door, settings)),
       event.given ?? {},
     );
     return tryEvent(proof, { ...event, given: given as JsonObject });
@@ -80,7 +76,7 @@ export async function inFields(
 export async function underOtherName(
   proof: Proof,
   { job, control }: QuietDoor,
-  search: Search,
+  search: Seek,
 ): Promise<Misplaced | undefined> {
   const { settings, source } = proof;
   const { catalog } = settings.caller;
@@ -104,9 +100,10 @@ export async function underOtherName(
 }
 
 /** Without -r, jq prints a text as JSON, which no pattern for its start or its end fits. */
-export async function withoutQuotes(proof: Proof, search: Search): Promise<Misplaced | undefined> {
+export async function withoutQuotes(proof: Proof, search: Seek): Promise<Misplaced | undefined> {
   if (!proof.source.some((line) => QUOTING_JQ.test(line))) return undefined;
-  const trial = await search((event) => tryEvent(proof, event, { flagged: { program: "jq", flag: "-r" } }));
+  const wrapped = { program: "jq", code: 'exec "$real" -r "$@"' };
+  const trial = await search((event) => tryEvent(proof, event, { wrapped }));
   return (
     trial && {
       trial,

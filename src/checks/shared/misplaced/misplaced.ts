@@ -7,7 +7,7 @@ import { holdsBack } from "../firing.js";
 import { meaningOf } from "../meaning.js";
 import type { QuietDoor } from "../triggers.js";
 import { explorationOf, firstRefused, tryEvent } from "../triggers.js";
-import { inArguments, inVariables } from "./beside-event.js";
+import { behindHereDocument, inArguments, inVariables } from "./beside-event.js";
 
 import { inFields, underOtherName, withoutQuotes } from "./in-event.js";
 import type { Misplaced } from "./search.js";
@@ -41,6 +41,7 @@ export async function misplacedIn(proof: Proof): Promise<(Misplaced & { door: Qu
       (await inFields(proof, door, search)) ??
       (await underOtherName(proof, door, search)) ??
       (await withoutQuotes(proof, search)) ??
+      (await behindHereDocument(proof, search)) ??
       (await inVariables(proof, door, search)) ??
       (await inArguments(proof, door, search));
     if (found !== undefined) return { ...found, door };

@@ -14,7 +14,7 @@ export interface Misplaced {
   fix?: string;
 }
 
-export type Search = (send: (event: ScenarioEvent) => Promise<Trial>) => Promise<Trial | undefined>;
+export type Seek = (send: (event: ScenarioEvent) => Promise<Trial>) => Promise<Trial | undefined>;
 
 /** What hooks call the field that holds an action. */
 export const KEYS = {
@@ -25,7 +25,7 @@ export const KEYS = {
   content: ["sql", "query", "command"],
 };
 
-export function textOf({ words }: ScenarioEvent, { kind }: QuietDoor, { target }: Settings): string {
+export function actionTextOf({ words }: ScenarioEvent, { kind }: QuietDoor, { target }: Settings): string {
   return kind === "file"
     ? join(target.project ?? "/project", words?.file ?? "")
     : (words?.[kind] ?? WORDS[kind]);
