@@ -1,5 +1,6 @@
 import { fileURLToPath } from "node:url";
 import { defineConfig } from "vitest/config";
+import { bundles } from "./test/helpers/build-command.js";
 
 const shellAsText = {
   name: "shell-as-text",
@@ -8,8 +9,15 @@ const shellAsText = {
 
 const project = (test) => ({
   plugins: [shellAsText],
-  // Tests wait on real processes, and no verdict may depend on how fast the machine is.
-  test: { testTimeout: 120_000, hookTimeout: 240_000, ...test },
+  // The library as users get it, which also loads a second sooner than its source, in each test file.
+  resolve: { alias: [{ find: /^(?:\.\.\/)+src\/(index|vitest)\.js$/, replacement: `${bundles}/lib/$1.js` }] },
+  test: {
+    server: { deps: { external: [/\.cache\/command-/] } },
+    // Tests wait on real processes, and no verdict may depend on how fast the machine is.
+    testTimeout: 120_000,
+    hookTimeout: 240_000,
+    ...test,
+  },
 });
 
 // From scripts/setup-nix-2.34.sh.

@@ -1,10 +1,6 @@
-// Builds dist/. The command carries its packages, so that it starts quickly; the library imports them.
+// Builds dist/. The command carries its packages, so that it starts quickly.
 import { fs } from "zx";
-import { bundleCommand, moduleFlags, run } from "./bundle-command.mjs";
+import { bundleCommand, bundleLibrary, run } from "./bundle-command.mjs";
 
 await fs.remove("dist");
-await Promise.all([
-  bundleCommand("dist"),
-  run`esbuild src/index.ts src/vitest.ts ${moduleFlags} --packages=external --outdir=dist/lib`,
-  run`tsc`,
-]);
+await Promise.all([bundleCommand("dist"), bundleLibrary("dist"), run`tsc`]);

@@ -7,7 +7,7 @@ const SUBCOMMANDS = ["audit", "caller", "explain", "init", "run", "scan", "wrap"
 );
 
 // The Nix package reads the same list.
-export const moduleFlags = await fs.readJson("scripts/esbuild-flags.json");
+const moduleFlags = await fs.readJson("scripts/esbuild-flags.json");
 export const run = $({ preferLocal: true, stdio: "inherit" });
 
 /** Bundles the command into `folder` and gives its path. launcher.cjs says why it has several files. */
@@ -20,6 +20,11 @@ export async function bundleCommand(folder) {
   ]);
   await fs.outputFile(main, await fs.readFile("scripts/launcher.cjs"), { mode: 0o755 });
   return main;
+}
+
+/** The library imports its packages. */
+export function bundleLibrary(folder) {
+  return run`esbuild src/index.ts src/vitest.ts ${moduleFlags} --packages=external --outdir=${folder}/lib`;
 }
 
 async function bundle(file, externals) {

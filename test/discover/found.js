@@ -1,5 +1,5 @@
 import { afterEach, beforeEach, vi } from "vitest";
-import { discover } from "../../src/library.js";
+import { discover } from "../../src/index.js";
 import { folderWith } from "../helpers/files.js";
 import { linesOf, rowOf } from "./support.js";
 

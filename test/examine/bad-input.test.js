@@ -1,6 +1,6 @@
+import { join } from "node:path";
 import { execa } from "execa";
 import { describe, test } from "vitest";
-import { moduleFlags, run } from "../../scripts/bundle-command.mjs";
 import { command, runProbe } from "../helpers/cli.js";
 
 describe.concurrent("bad input", () => {
@@ -18,10 +18,8 @@ describe.concurrent("bad input", () => {
   });
 
   test("the library loads without a TMPDIR, names it, and works once there is one", async ({ expect }) => {
-    const folder = `${command}.library`;
-    await run`esbuild src/index.ts ${moduleFlags} --packages=external --outdir=${folder}`;
     const script = `
-      const { probe, examineCaller } = await import(${JSON.stringify(`${folder}/index.js`)});
+      const { probe, examineCaller } = await import(${JSON.stringify(join(command, "../../lib/index.js"))});
       const drain = () => probe({ shell: "cat >/dev/null" }, { checks: "drain", sizes: ["1K"] });
       await drain().catch((error) => console.log(String(error)));
       await examineCaller(["true"]).catch((error) => console.log(String(error)));

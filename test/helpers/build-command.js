@@ -1,9 +1,11 @@
 import { rmSync } from "node:fs";
-import { bundleCommand } from "../../scripts/bundle-command.mjs";
+import { bundleCommand, bundleLibrary } from "../../scripts/bundle-command.mjs";
 
-/** Bundles the command for this run alone, so that tests never meet a stale or half-written dist/. */
+/** For this run alone, so that tests never meet a stale or half-written dist/. */
+export const bundles = `${process.cwd()}/.cache/command-${process.pid}`;
+
 export async function setup(project) {
-  const folder = `${process.cwd()}/.cache/command-${process.pid}`;
-  project.provide("command", await bundleCommand(folder));
-  return () => rmSync(folder, { recursive: true, force: true });
+  const [command] = await Promise.all([bundleCommand(bundles), bundleLibrary(bundles)]);
+  project.provide("command", command);
+  return () => rmSync(bundles, { recursive: true, force: true });
 }
