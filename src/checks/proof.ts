@@ -33,9 +33,7 @@ export interface Settings extends Setup {
   doubts: readonly string[];
   envCases: readonly Environment[];
   sourceHints: boolean;
-  /** Guessed events may be sent. */
-  mayGuess: boolean;
-  /** And its caller is an agent, whose tools can be tried. */
+  /** Guesses may be sent, and its caller is an agent, whose tools can be tried. */
   explores: boolean;
   /** How many of them may run at once. Only isolated trials share nothing. */
   width: number;

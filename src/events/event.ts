@@ -13,6 +13,8 @@ export interface Place {
   file: string;
   /** A UUID. */
   sessionId: string;
+  /** The id of a commit that the project's repository has, where that is known. */
+  commit?: string;
   /** For a plugin's or an extension's hook. */
   plugin?: { root: string; data: string };
 }

@@ -18,6 +18,8 @@ export interface Setup {
   realEnv: boolean;
   isolate: boolean;
   host: Host;
+  /** Events and surroundings that its source suggests may be tried. */
+  mayGuess?: boolean;
   /** Each trial's home gets the files of the host's, as in a Nix build, where that holds only what the user listed. */
   furnishesHome?: boolean;
   /** Each trial gets a copy of the project to write in, as in a Nix build, which has no overlays. */

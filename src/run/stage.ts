@@ -18,7 +18,7 @@ import type { Sandbox } from "./sandbox/sandbox.js";
 import { survey } from "./sandbox/survey.js";
 import { pathWithout, pathWithStandIns, pathWithWrapper } from "./search-path.js";
 import { baseEnvironment, realVariables, type Setup, searchPathOf } from "./setup.js";
-import { filesFor } from "./trial-files.js";
+import { commitIn, filesFor } from "./trial-files.js";
 import type { Workspace } from "./workspace.js";
 
 /** Where and how one trial starts the hook. */
@@ -74,6 +74,7 @@ export async function prepareStage(
           ? file
           : join(project, file),
     sessionId: workspace.sessionId,
+    commit: commitIn(files),
   };
   if (target.pluginRoot !== undefined) {
     place.plugin = { root: reach(target.pluginRoot, "plugin"), data: reach(workspace.tmp, "data") };

@@ -16,13 +16,24 @@ import { realVariables } from "./setup.js";
 // The files that one trial finds in its project, beyond the project's own.
 
 const COPY_LIMIT = 16_000_000;
+const ASKS_FOR_COMMITS =
+  /\bgit\b.{0,40}\b(?:rev-list|log|diff|diff-tree|show|cat-file|merge-base|verify-commit)\b/;
 
-export async function filesFor({ words, files }: ScenarioEvent, setup: Setup): Promise<Files | undefined> {
+export async function filesFor(
+  { words, files, given }: ScenarioEvent,
+  setup: Setup,
+): Promise<Files | undefined> {
   const { target } = setup;
   // An export of a repository is none, and its hooks are written for a clone.
   const lacksRepository =
     target.project !== undefined && asksForTop(target) && !isInRepository(target.project);
-  const own = lacksRepository ? { branch: BRANCHES.topic, ...words } : words;
+  // The commits that git's list names must exist, and those of a user's own list are the project's.
+  const needsCommit =
+    setup.caller.sendsLines &&
+    setup.mayGuess &&
+    given === undefined &&
+    sourceOf(setup).some((line) => ASKS_FOR_COMMITS.test(line));
+  const own = lacksRepository || needsCommit ? { branch: BRANCHES.topic, ...words } : words;
   const made = setup.caller.worksOnStage?.(setup.event)
     ? await stagedFiles(words, setup)
     : own && (await guessedFiles(own, setup));
@@ -33,7 +44,7 @@ export async function filesFor({ words, files }: ScenarioEvent, setup: Setup): P
 /** A repository in which a commit is about to be made. */
 async function stagedFiles(words: Words | undefined, setup: Setup): Promise<Files> {
   const { target, caller } = setup;
-  const source = readSources(target, realVariables(setup)).flatMap(({ lines }) => lines);
+  const source = sourceOf(setup);
   const changed = words?.changed ?? [HARMLESS_FILE, ...typedFilesIn(source)];
   // husky's install makes this file, which a fresh clone lacks.
   const helper = join(HUSKY, HUSKY_HELPER);
@@ -44,6 +55,15 @@ async function stagedFiles(words: Words | undefined, setup: Setup): Promise<File
     ...(lacksHelper && { [helper]: "" }),
     ...(await guessedFiles({ branch: BRANCHES.topic, changed }, setup)),
   };
+}
+
+/** The commit that these files' repository is at. */
+export function commitIn(files: Files | undefined): string | undefined {
+  return files?.[`.git/refs/heads/${BRANCHES.topic}`]?.toString().trim();
+}
+
+function sourceOf(setup: Setup): string[] {
+  return readSources(setup.target, realVariables(setup)).flatMap(({ lines }) => lines);
 }
 
 function isInRepository(folder: string): boolean {

@@ -70,6 +70,15 @@ describe.skipIf(lacksSandbox).concurrent("a hook of a commit", () => {
   });
 
   test.for([
+    ['echo "$subject" >/dev/null', []],
+    ['echo "$subjcet"', ["error crashes"]],
+  ])("the commits that pre-push is told of exist: %s", async ([rest, expected]) => {
+    const code = `set -eu\nread -r _ id _\ncat >/dev/null\nsubject=$(git log -1 --format=%s "$id")\n${rest}`;
+    const { hooks } = await scanJson(await repository({ ".git/hooks/pre-push": sh(code) }));
+    expect([findingsOf(hooks[0]), hooks[0].trials[0].exitStatus === 0]).toEqual([expected, !expected[0]]);
+  });
+
+  test.for([
     [".githooks/commit-msg", `echo "$1" | grep -qE '^(feat|fix): ' || exit 1`, ["blocks-work"]],
     [".husky/commit-msg", 'case $1 in *"do not merge"*) exit 1;; esac', ["guard-open"]],
     [".githooks/commit-msg", "if grep -qi '^wip'; then exit 1; fi", ["guard-open"]],

@@ -1,9 +1,9 @@
-import type { LinesEvent, Place } from "../../events/event.js";
+import type { Place } from "../../events/event.js";
 
 export interface GitHook {
   args?(place: Place): string[];
   /** Absent where git gives the hook no stdin. */
-  line?: LinesEvent["line"];
+  line?(index: number, stretch: number, commit?: string): string;
   /** git goes on whatever the exit status. */
   advisory?: boolean;
 }
@@ -14,14 +14,15 @@ const objectId = (index: number): string => `c${index.toString(16).padStart(39, 
 const branch = (index: number, stretch = 0): string =>
   `refs/heads/topic-${String(index).padStart(9, "0")}${"x".repeat(stretch)}`;
 
-const refUpdate: GitHook["line"] = (index, stretch) =>
-  `${NO_OBJECT} ${objectId(index)} ${branch(index, stretch)}\n`;
+const refUpdate: GitHook["line"] = (index, stretch, commit = objectId(index)) =>
+  `${NO_OBJECT} ${commit} ${branch(index, stretch)}\n`;
 const messageFile = (): string[] => [".git/COMMIT_EDITMSG"];
 
 export const GIT_HOOKS: Readonly<Record<string, GitHook>> = {
   "pre-push": {
     args: ({ home }) => ["origin", `${home}/remote.git`],
-    line: (index, stretch) => `${branch(index)} ${objectId(index)} ${branch(index, stretch)} ${NO_OBJECT}\n`,
+    line: (index, stretch, commit = objectId(index)) =>
+      `${branch(index)} ${commit} ${branch(index, stretch)} ${NO_OBJECT}\n`,
   },
   "pre-receive": { line: refUpdate },
   "post-receive": { line: refUpdate, advisory: true },
@@ -29,7 +30,8 @@ export const GIT_HOOKS: Readonly<Record<string, GitHook>> = {
   "post-rewrite": {
     args: () => ["rebase"],
     // The format allows extra text after the two names, and nothing else can stretch.
-    line: (index, stretch) => `${OLD_OBJECT} ${objectId(index)}${" ".repeat(stretch)}\n`,
+    line: (index, stretch, commit) =>
+      `${commit ?? OLD_OBJECT} ${commit ?? objectId(index)}${" ".repeat(stretch)}\n`,
     advisory: true,
   },
   "pre-commit": {},

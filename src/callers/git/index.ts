@@ -56,7 +56,14 @@ function sample({ name, given, action, place }: EventRequest): SampleEvent {
       files: { [file]: action.commitMessage.replace(/\n*$/, "\n") },
     };
   }
-  if (hook?.line !== undefined) return { kind: "lines", line: hook.line, text: wholeLines(given), args };
+  const line = hook?.line;
+  if (line !== undefined)
+    return {
+      kind: "lines",
+      line: (index, stretch) => line(index, stretch, place.commit),
+      text: wholeLines(given),
+      args,
+    };
   const notes = [
     ...(hook ? [] : [`${name} is not a known hook of git, so it gets no arguments and no stdin`]),
     ...(given === undefined ? [] : [`git gives ${name} no stdin, so the payload was not sent`]),
