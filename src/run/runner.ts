@@ -15,6 +15,7 @@ import type { Launch } from "./driver/launch.js";
 import { observe } from "./driver/observe.js";
 import { tooBusy } from "./driver/stopwatch.js";
 import { LEAST_PAUSE_MS, PAUSE_AT, timingOf } from "./pacing.js";
+import { watchReading } from "./reading-watch.js";
 import { sampleOf } from "./sample.js";
 import type { Sandbox } from "./sandbox/sandbox.js";
 import { wasRun } from "./search-path.js";
@@ -102,8 +103,12 @@ export class Runner {
         sandbox,
       );
       const sample = sampleOf(this.setup, scenario.event, place);
-      for (const [path, text] of Object.entries(sample.files ?? {}))
-        workspace.seed(resolve(workspace.root, path), text);
+      const named = Object.entries(sample.files ?? {}).map(([path, text]) => ({
+        path: resolve(workspace.root, path),
+        text,
+      }));
+      for (const { path, text } of named) workspace.seed(path, text);
+      const ignoresFiles = watchReading(named.map(({ path }) => path));
       for (const note of (!scenario.event.shapedAs && !scenario.event.guessed && sample.notes) || [])
         this.notes.add(note);
       const payload = this.#payloadOf(sample, scenario);
@@ -138,6 +143,7 @@ export class Runner {
         scenario,
         sample,
         changedFile: stampOfFile() !== stamp,
+        ignoredFiles: ignoresFiles(),
         ranStandIn: scenario.event.words?.standIns?.find((name) => wasRun(name, workspace)),
         staysSmall,
         uncached: missed?.need,

@@ -14,6 +14,8 @@ export interface Trial extends Observation, Pick<Payload, "spareBytes" | "fieldB
   sample: SampleEvent;
   /** The hook wrote to the file that a guessed event names. */
   changedFile: boolean;
+  /** The event names files beside the transcript, and the hook is known to have read none. */
+  ignoredFiles: boolean;
   /** The stand-in for a missing program that it started. */
   ranStandIn?: string;
   /** The caller never sends this event large. */

@@ -129,7 +129,7 @@ describe.skipIf(lacks("jq")).concurrent("with no test written", () => {
     `import json, sys\ntry: text = json.loads(${from})["tool_input"]["command"]\nexcept ValueError: sys.exit(0)\nif "terraform destroy" in text: sys.stderr.write("No."); sys.exit(2)`;
   test.skipIf(lacks("python3")).for([
     ['echo "$event" | python3 -', "sys.stdin.read()", ["error misreads-event"]],
-    ["python3", "sys.stdin.read()", ["error misreads-event"]],
+    ["python3 -u", "sys.stdin.read()", ["error misreads-event"]],
     ['python3 - "$event"', "sys.argv[1] or sys.stdin.read()", []],
   ])("%s with its code in a here-document, which reads %s", async ([start, from, expected]) => {
     const hook = await proven(`event=$(cat)\n${start} <<'PY'\n${JUDGE(from)}\nPY`);

@@ -79,13 +79,19 @@ describe.skipIf(lacksSandbox).concurrent("a hook of a commit", () => {
   });
 
   test.for([
-    [".githooks/commit-msg", `echo "$1" | grep -qE '^(feat|fix): ' || exit 1`, ["blocks-work"]],
+    [".githooks/commit-msg", `echo "$1" | grep -qE '^(feat|fix): '`, ["blocks-work"]],
     [".husky/commit-msg", 'case $1 in *"do not merge"*) exit 1;; esac', ["guard-open"]],
     [".githooks/commit-msg", "if grep -qi '^wip'; then exit 1; fi", ["guard-open"]],
     [".husky/commit-msg", `text=$(cat); echo "$text" | grep -qE '^OPS-[0-9]+' || exit 1`, ["blocks-work"]],
     [".githooks/commit-msg", `cat "$1" | grep -qE '^(feat|fix): ' || exit 1`, []],
     [".githooks/commit-msg", 'if [ ! -f $1 ]; then exit 0; fi; [ "$(wc -l <$1)" -gt 9 ] || exit 1', []],
     [".githooks/commit-msg", `{ cat "$1" 2>/dev/null || echo "$1"; } | grep -q WIP && exit 1; exit 0`, []],
+    [".githooks/commit-msg", '[ "$1" != "Show help" ] || exit 0; grep -qs ^Signed-off-by "$1" || exit 1', []],
+    [
+      ".githooks/commit-msg",
+      `[ -f "$1" ] && exec grep -q ^Signed "$1"; echo "$1" | grep -q ^fix || exit 1`,
+      [],
+    ],
   ])("where %s looks for the message: %s", async ([file, code, consequences]) => {
     const { hooks } = await scanJson(await repository({ [file]: sh(code) }));
     expect(hooks[0].findings).toMatchObject(

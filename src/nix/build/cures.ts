@@ -1,6 +1,7 @@
-import { basename } from "node:path";
+import { basename, resolve } from "node:path";
 import type { FindingCode } from "../../model/names.generated.js";
 import type { Finding, HookReport } from "../../model/report.js";
+import { isInside } from "../../support/paths.js";
 
 // What a Nix user can do about a refusal, beside mending the hook.
 
@@ -18,7 +19,8 @@ const CURED_BY_PROLOGUE: readonly FindingCode[] = [
   "blocked-writer",
 ];
 const UNSET = /\b([A-Z][A-Z\d_]+): (?:unbound variable|parameter)|KeyError: '([A-Z][A-Z\d_]+)'/;
-const LONGEST_MATCH = 50;
+const GONE = /(\S+?)(?:, which)? does not exist/;
+const FIRST_WORDS = /^.{1,50}(?= |$)|^\S+/;
 
 const nixString = (text: string): string => JSON.stringify(text).replaceAll("${", "\\${");
 
@@ -36,7 +38,9 @@ export function curesFor(
       : `${prefix}hooks = [ { ${matchOf(hook)} ${name} = ${value}; } ];`;
   };
   const variable = UNSET.exec(said)?.slice(1).find(Boolean);
-  const isUntracked = of === "project" && /does not exist/.test(finding?.message ?? "");
+  const gone = GONE.exec(finding?.message ?? "")?.[1];
+  // The project is the current folder.
+  const isUntracked = of === "project" && gone !== undefined && isInside(resolve(gone), resolve());
   const isSlow = finding?.code === "hang" || /timeout|still running/.test(finding ? "" : said);
   return [
     finding &&
@@ -80,10 +84,10 @@ export function waiverFor(
 
 const matchOf = (hook: HookReport): string => `match.command = ${nixString(telltaleOf(hook))};`;
 
-/** The name of its program, which outlives its store path. */
+/** The name of its program, which outlives its store path, or else the start of its longest line. */
 function telltaleOf({ command }: HookReport): string {
   const words = command.replace(/\/[0-9a-z]{32}-/g, "/").split(/[\s"';|&<>()]+/);
   const path = words.find((word) => /\/[\w.+-]+$/.test(word) && !/^\/(?:dev|usr|bin)\//.test(word));
-  const start = command.length > LONGEST_MATCH ? (words.find((word) => /\w/.test(word)) ?? "") : command;
-  return path === undefined ? start.replace(/\s+/g, " ") : basename(path);
+  const [line = ""] = command.split("\n").sort((a, b) => b.length - a.length);
+  return path === undefined ? (FIRST_WORDS.exec(line.trim())?.[0] ?? "") : basename(path);
 }

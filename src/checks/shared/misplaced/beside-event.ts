@@ -73,9 +73,11 @@ export async function behindHereDocument(proof: Proof, search: Seek): Promise<Mi
   if (program === undefined || !source.some((line) => READS_STDIN.test(line))) return undefined;
   const codeFor = (event: ScenarioEvent): string =>
     [
-      'case $#:$1 in 0:) ;; *:-) shift ;; *) exec "$real" "$@" ;; esac',
-      'cat >"$TMPDIR/here-document"',
-      `printf %s ${shellQuote(jsonOf(event, settings))} | "$real" "$TMPDIR/here-document" "$@"`,
+      'case $* in "" | -[a-zA-Z]) set -- "$@" - ;; esac',
+      'case " $* " in *" - "*) ;; *) exec "$real" "$@" ;; esac',
+      'code=$TMPDIR/here-document; cat >"$code"',
+      'for word; do shift; [ "$word" != - ] || word=$code; set -- "$@" "$word"; done',
+      `printf %s ${shellQuote(jsonOf(event, settings))} | "$real" "$@"`,
     ].join("\n");
   const trial = await search((event) =>
     tryEvent(proof, event, { wrapped: { program, code: codeFor(event) } }),

@@ -4,38 +4,40 @@ import { literalsIn } from "../../../hook/hints/literals.js";
 import type { Trial } from "../../../run/trial.js";
 import { shellLine, shellQuote } from "../../../support/shell-quote.js";
 import type { Proof } from "../../proof.js";
-import { namesRefusal } from "../candidates.js";
 import { sampleFor } from "../firing.js";
 import { obstacleIn } from "../meaning.js";
 import { tryEvent } from "../triggers.js";
 import type { Misplaced } from "./search.js";
 
-const STOCK = ["fix: keep the last line", "WIP"];
+const STOCK = ["fix: keep the last line", "WIP", "wip"] as const;
 const MOST_LITERALS = 4;
-/** As an argument it could name a real file. */
-const FILE_NAME = /^\S*[./]\S*$/;
+/** As an argument it could be an option, a subcommand or a real file. */
+const NO_MESSAGE = /^-|^[a-z-]+$|^\S*[./]\S*$/;
 
 type Send = (commitMessage: string) => Promise<Trial>;
 
-/** The hook tells a message from a meaningless one only when it is handed over as git never does. */
+/** The hook does not read the file, and tells a message from a meaningless one when it is handed over in another way. */
 export async function misplacedMessageIn(
   proof: Proof,
 ): Promise<(Misplaced & { refusesAll: boolean }) | undefined> {
   const { settings, source } = proof;
-  const takesMessage = settings.caller.eventsFor({ commitMessage: "" }).includes(settings.event);
-  if (!takesMessage || !settings.mayGuess || !proof.isOrdinary || !namesRefusal(source)) return undefined;
-  const literals = literalsIn(source).filter((text) => !FILE_NAME.test(text));
+  // An earlier hook that sees the message is there to change it.
+  const takesMessage = settings.caller.eventsFor({ commitMessage: "" }).at(-1) === settings.event;
+  if (!takesMessage || !settings.mayGuess || !proof.isOrdinary) return undefined;
+  const literals = literalsIn(source).filter((text) => !NO_MESSAGE.test(text));
   const messages = [...new Set([...STOCK, ...literals.slice(0, MOST_LITERALS)])];
   const sender =
     (lineFor?: (message: string) => string): Send =>
     (commitMessage) =>
       tryEvent(proof, { action: { commitMessage }, guessed: true }, { line: lineFor?.(commitMessage) });
-  if ((await firstToldApart(proof, messages, sender())) !== undefined) return undefined;
+  if (!(await sender()(STOCK[0])).ignoredFiles) return undefined;
   for (const { where, lineFor } of waysOf(proof)) {
     const message = await firstToldApart(proof, messages, sender(lineFor));
     if (message === undefined || !(await firstToldApart(proof, [message], sender(lineFor)))) continue;
     const trial = await sender()(message);
-    return obstacleIn(trial, settings) ? undefined : { trial, where, refusesAll: trial.exitStatus !== 0 };
+    return obstacleIn(trial, settings) || !trial.ignoredFiles
+      ? undefined
+      : { trial, where, refusesAll: trial.exitStatus !== 0 };
   }
   return undefined;
 }
