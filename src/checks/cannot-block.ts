@@ -5,6 +5,7 @@ import type { Check } from "./check.js";
 import { withoutHook } from "./shared/consequences.js";
 import { holdsBack } from "./shared/firing.js";
 import { nativeLadderOf } from "./shared/ladder.js";
+import { lostStatusIn } from "./shared/lost-status.js";
 import { meaningOf, obstacleIn } from "./shared/meaning.js";
 import { explorationOf } from "./shared/triggers.js";
 import { printedBy } from "./shared/wording.js";
@@ -21,8 +22,6 @@ interface Unheard {
 const REFUSING_WORDS =
   /(?<!\b(?:non|not|without|be|never)[ -])\b(?:block(?:ed|ing)|den(?:ied|ying)|refus\w+|forbidden|prohibited|rejected|not (?:allowed|permitted))\b/i;
 
-const REFUSING_STATUS = /\b(?:exit|return|exitCode *=)[ (]*2\b/;
-
 export const cannotBlock: Check<Unheard> = {
   after: ["cannot-start", "socket-stdin", "crashes"],
 
@@ -38,10 +37,11 @@ export const cannotBlock: Check<Unheard> = {
     const answer = await answerIn(trial, settings);
     if (!isAsked) return meant === "deny" ? [{ trial, meant, answer, isWarning: true }] : [];
     if (meant === "allow") {
-      const { swallowed, announced } = await explorationOf(proof);
+      const { swallowed } = await explorationOf(proof);
       if (swallowed !== undefined) return [{ trial: swallowed, meant: "deny", answer, isSwallowed: true }];
-      if (announced !== undefined && proof.source.some((line) => REFUSING_STATUS.test(line)))
-        return [{ trial: announced, meant: "deny", answer, isAnnounced: true, isWarning: true }];
+      const lost = await lostStatusIn(proof);
+      if (lost !== undefined)
+        return [{ trial: lost.trial, meant: "deny", answer, isAnnounced: true, isWarning: !lost.isCertain }];
       const failsHereAlone =
         base.event.guessed && trial.exitStatus && answer.decision === "allow" && !obstacleIn(trial, settings);
       const said = trial.stderr.text + trial.stdout.text;
@@ -81,10 +81,10 @@ export const cannotBlock: Check<Unheard> = {
   fix({ meant, isSwallowed, isAnnounced }, { caller, event, handling }) {
     if (isAnnounced)
       return {
-        shell: "Make `exit 2` end the hook itself: in a pipe's loop or in `$(…)`, it ends only a subshell.",
+        shell: "Make its `exit` end the hook itself: in a pipe's loop or in `$(…)`, it ends only a subshell.",
         python:
           "Let the status out: call sys.exit(main()), and catch Exception, since a bare `except:` also stops sys.exit.",
-        other: "Make status 2 the one with which the process ends.",
+        other: "Make the refusing status the one with which the process ends.",
       };
     if (isSwallowed) return "End the command with the hook itself, with no `|| true` or pipe after it.";
     if (handling.isAsync) return "Take the async setting out of the hook's registration.";

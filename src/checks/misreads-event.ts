@@ -86,7 +86,7 @@ export const misreadsEvent: Check<Misread> = {
   consequence: ({ refusesAll }) => (refusesAll ? "blocks-work" : "guard-open"),
   effect: ({ refusesAll }, { caller }) =>
     `Under ${caller.title} the hook never sees what it is there to ${refusesAll ? "judge, and refuses all" : "refuse"}.`,
-  fix: ({ ours, fix = `Read it from ${ours}.` }, settings) => fix + adviceOn("look", settings),
+  fix: ({ ours, fix }, settings) => fix ?? `Read it from ${ours}.${adviceOn("look", settings)}`,
 };
 
 /** The field that holds an action's text, with the tool that it belongs to. */

@@ -1,6 +1,8 @@
-import type { Check } from "./check.js";
+import type { Check, Fault } from "./check.js";
+import type { Proof } from "./proof.js";
 import { OUTCOMES, withoutHook } from "./shared/consequences.js";
 import { holdsBack, whyDead, whyNotFired } from "./shared/firing.js";
+import { refusedOutsideMatcher } from "./shared/misplaced/other-tool.js";
 import { callerOf } from "./shared/wording.js";
 
 interface Dead {
@@ -19,7 +21,7 @@ export const neverRuns: Check<Dead> = {
     const { settings, base } = proof;
     const dead = whyDead(settings);
     const why = holdsBack(base.event.expect) ? whyNotFired(settings, base.event) : undefined;
-    if (dead === undefined && why === undefined) return [];
+    if (dead === undefined && why === undefined) return outsideMatcher(proof);
     const trial = proof.trials[0] ?? (await proof.run(base));
     if (why !== undefined && (dead === undefined || !dead.isCertain || dead.isPartial)) {
       return [
@@ -54,9 +56,17 @@ export const neverRuns: Check<Dead> = {
     if (wiring.dropped !== undefined)
       return "Correct the config there. Until then the caller does not load the hook.";
     if (wiring.switchedOff !== undefined) return "Take the setting out, if the hook is meant to run.";
-    if (isWarning) return "Check the name. If a newer version of the caller has it, waive this finding.";
+    if (isWarning && !isPartial)
+      return "Check the name. If a newer version of the caller has it, waive this finding.";
     return isPartial
       ? "Widen the matcher or the condition, or expect this decision of another hook."
       : "Correct the matcher, the condition or the event, so that it fits what the hook is there for.";
   },
 };
+
+/** A warning, since the same command may be registered for that tool too. */
+async function outsideMatcher(proof: Proof): Promise<Fault<Dead>[]> {
+  const trial = await refusedOutsideMatcher(proof);
+  const why = `it refuses only the use of a tool that the matcher "${proof.settings.matcher}" does not take`;
+  return trial === undefined ? [] : [{ trial, why, isPartial: true, isWarning: true }];
+}

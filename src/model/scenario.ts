@@ -45,6 +45,8 @@ export interface Words {
   branch?: string;
   /** Files that have changes in it, staged and not. */
   changed?: readonly string[];
+  /** The text that their staged change adds. */
+  added?: string;
   /** Further files that the hook may look for. */
   furniture?: readonly string[];
   /** Programs that are missing here. Each is played by one that only notes that it was run. */

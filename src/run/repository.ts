@@ -17,6 +17,8 @@ export interface Repository {
   changed: readonly string[];
   /** They are not changed once more after that. */
   isAllStaged: boolean;
+  /** The text that the staged change adds to each. */
+  added?: string;
 }
 
 const AUTHOR = { name: "hookproof", email: "hookproof@example.invalid" };
@@ -33,7 +35,10 @@ export function repositoryFiles(repository: Repository, host: Host): Promise<Fil
   return files;
 }
 
-async function make(program: string, { branch, changed, isAllStaged }: Repository): Promise<Files> {
+async function make(
+  program: string,
+  { branch, changed, isAllStaged, added = "" }: Repository,
+): Promise<Files> {
   const workspace = new Workspace();
   const { project: cwd, home } = workspace;
   const date = "2026-01-01T12:00:00Z";
@@ -49,7 +54,7 @@ async function make(program: string, { branch, changed, isAllStaged }: Repositor
     await git("add", "--all");
     await git("commit", "--allow-empty", "--message=docs: add the notes");
     if (branch !== BRANCHES.main) await git("checkout", "-b", branch);
-    write("\n");
+    write(`${added}\n`);
     await git("add", "--all");
     if (!isAllStaged) write("");
     const paths = readdirSync(cwd, { recursive: true, encoding: "utf8" });

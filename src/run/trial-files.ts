@@ -53,7 +53,7 @@ async function stagedFiles(words: Words | undefined, setup: Setup): Promise<File
   return {
     ...caller.projectFiles,
     ...(lacksHelper && { [helper]: "" }),
-    ...(await guessedFiles({ branch: BRANCHES.topic, changed }, setup)),
+    ...(await guessedFiles({ branch: BRANCHES.topic, changed, added: words?.added }, setup)),
   };
 }
 
@@ -72,7 +72,7 @@ function isInRepository(folder: string): boolean {
 
 /** One that the project has already stays as it is: it may be the hook's own list of rules. */
 async function guessedFiles(
-  { file, branch, changed = [], furniture = [] }: Words,
+  { file, branch, changed = [], added, furniture = [] }: Words,
   setup: Setup,
 ): Promise<Files> {
   const { project } = setup.target;
@@ -86,6 +86,7 @@ async function guessedFiles(
       {
         branch,
         changed: changed.filter(isNew),
+        added,
         isAllStaged: setup.caller.worksOnStage?.(setup.event) === true,
       },
       setup.host,

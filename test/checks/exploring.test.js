@@ -66,8 +66,33 @@ describe.skipIf(lacks("jq")).concurrent("with no test written", () => {
     ],
     [
       "a refusal that ends only a subshell",
-      `jq -r .tool_input.command | while read -r c; do case $c in sudo*) echo "Blocked: sudo" >&2; exit 2;; esac; done; exit 0`,
+      `jq -r .tool_input.command | while read -r c; do case $c in sudo*) echo "No sudo here" >&2; exit 2;; esac; done; exit 0`,
+      ["error cannot-block"],
+    ],
+    [
+      "a refusal whose status is dropped",
+      `BLOCK=2\njudge() {\n${guard('echo "Blocked: $text" >&2; return $BLOCK')}\n}\njudge; exit 0`,
       ["warning cannot-block"],
+    ],
+    [
+      "the same words for a remark and for a refusal",
+      `[ -f strict ] && { echo "Take care: $1" >&2; exit 2; }\n${guard('echo "Take care: $text" >&2')}`,
+      [],
+    ],
+    [
+      "a second read of stdin",
+      `[ "$(jq -r .tool_name)" = Bash ] || exit 0\n${guard(NO)}`,
+      ["error misreads-event"],
+    ],
+    [
+      "an error in the code behind a variable",
+      `cat >/dev/null\nif [ -n "$JOURNAL" ]; then write_entry; fi; exit 0`,
+      ["error crashes"],
+    ],
+    [
+      "a guess that is nonsense to the code behind a variable",
+      `cat >/dev/null\nif [ -n "$JOURNAL" ]; then cat "$JOURNAL"; fi`,
+      [],
     ],
     ["a remark in a refusal's words, and no status for one", guard("echo Blocked soon. >&2"), []],
     [
@@ -134,6 +159,87 @@ describe.skipIf(lacks("jq")).concurrent("with no test written", () => {
   ])("%s with its code in a here-document, which reads %s", async ([start, from, expected]) => {
     const hook = await proven(`event=$(cat)\n${start} <<'PY'\n${JUDGE(from)}\nPY`);
     expect(findingsOf(hook)).toEqual(expected);
+  });
+
+  const FROM_PYTHON = "import json, sys\nevent = json.load(sys.stdin)\n";
+  const FROM_NODE = 'import { readFileSync } from "node:fs";\nconst event = JSON.parse(readFileSync(0));\n';
+  test.skipIf(lacks("python3")).for([
+    [
+      "an exit that a bare except catches",
+      () =>
+        pythonHook(
+          `${FROM_PYTHON}try:\n  if "dropdb" in event["tool_input"]["command"]:\n    print("Keep the data", file=sys.stderr)\n    sys.exit(2)\nexcept:\n  pass`,
+        ),
+      {},
+      ["error cannot-block"],
+    ],
+    [
+      "an option that argparse misses",
+      () =>
+        pythonHook(`import argparse\np = argparse.ArgumentParser()\np.add_argument("level")\np.parse_args()`),
+      {},
+      ["error crashes"],
+    ],
+    [
+      "rules in a module of a package",
+      () =>
+        join(
+          folderWith({
+            "hook.py": `#!/usr/bin/env python3\nfrom parts import rules\n${FROM_PYTHON}if rules.BAD in event["tool_input"]["command"]: sys.exit("Blocked.")\nif False: sys.exit(2)`,
+            "parts/rules.py": 'BAD = "vault delete"',
+          }),
+          "hook.py",
+        ),
+      {},
+      ["error cannot-block"],
+    ],
+    [
+      "an extension with no dot",
+      () =>
+        pythonHook(
+          `${FROM_PYTHON}if event["tool_input"]["file_path"].split(".")[-1] == "toml": tomllib.loads("")`,
+        ),
+      { event: "PostToolUse", matcher: "Write" },
+      ["error crashes"],
+    ],
+    [
+      "a destructured field that is never sent",
+      () =>
+        nodeHook(
+          `${FROM_NODE}const { toolInput: { command } = {} } = event;\nif (/sudo /.test(command)) process.exit(2);`,
+        ),
+      {},
+      ["error misreads-event"],
+    ],
+    [
+      "a table of another agent's tools",
+      () =>
+        nodeHook(
+          `${FROM_NODE}const rules = {Bash:(input)=>/drop +schema/.test(input.command)};\nif (rules[event.tool_name]?.(event.tool_input)) process.exit(2);`,
+        ),
+      { caller: "gemini", event: "BeforeTool", matcher: "run_shell_command" },
+      ["error misreads-event"],
+    ],
+    [
+      "arguments that are no longer a string",
+      () =>
+        bashHook(
+          guard(
+            `echo '{"permissionDecision":"deny"}'`,
+            "jq -r '.toolArgs | fromjson | .command' 2>/dev/null",
+          ),
+        ),
+      { caller: "copilot", event: "preToolUse", matcher: "bash" },
+      ["error misreads-event"],
+    ],
+    [
+      "a guard of commands under a file tool",
+      () => bashHook(guard(NO)),
+      { matcher: "Write" },
+      ["warning never-runs"],
+    ],
+  ])("%s", async ([, hook, options, expected]) => {
+    expect(findingsOf((await probe(hook(), { ...SHELL, ...options })).hooks[0])).toEqual(expected);
   });
 
   test("a slip in the refusal of an unknown tool is a crash", async () => {

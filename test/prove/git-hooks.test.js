@@ -15,6 +15,7 @@ async function repository(files, ...settings) {
 }
 const sh = (body) => `#!/bin/sh\n${body}\n`;
 const STAGED = "git diff --cached --name-only";
+const NO_MARK = 'if grep -q "DO NOT SHIP" "$f"; then echo "Not for shipping: $f" >&2; exit 1; fi';
 
 describe.skipIf(lacksSandbox).concurrent("a hook of a commit", () => {
   test.for([
@@ -45,6 +46,22 @@ describe.skipIf(lacksSandbox).concurrent("a hook of a commit", () => {
       `pre-commit:\n  commands:\n    go:\n      glob: "*.go"\n      run: files=$(${STAGED} | grep go$) && bash -c 'test -f {staged_files} '\n`,
       [],
     ],
+    [
+      ".githooks/pre-commit",
+      sh(`for f in $(${STAGED}); do [ -f "$f" ] || continue; ${NO_MARK}; done`),
+      ["error content-sensitive"],
+    ],
+    [
+      ".githooks/pre-commit",
+      sh(`${STAGED} | while read -r f; do\n${NO_MARK}\ndone 2>&1; exit 0`),
+      ["error cannot-block", "warning content-sensitive"],
+    ],
+    [
+      ".githooks/pre-commit",
+      sh(`if git diff --cached | grep -q "DO NOT SHIP"; then echo "Not for shipping." >&2; exit 1; fi`),
+      [],
+    ],
+    [".githooks/commit-msg", `#!/usr/bin/env node\nthrow new Error("Name a JIRA ticket first.");`, []],
     [".husky/pre-commit", "function check { true; }\n", ["error crashes"]],
     [".husky/pre-commit", sh('. "$(dirname "$0")/_/husky.sh"\ntest -n "$(git diff --cached)"'), []],
     [".husky/pre-commit", "# husky\nif then\n", ["error crashes"]],
@@ -64,7 +81,7 @@ describe.skipIf(lacksSandbox).concurrent("a hook of a commit", () => {
     ],
   ])("in %s: %j", async ([file, text, expected]) => {
     const { hooks, exitCode } = await scanJson(await repository({ [file]: text }));
-    expect([hooks.map(findingsOf), exitCode]).toEqual([[expected], expected.length]);
+    expect([hooks.map(findingsOf), exitCode]).toEqual([[expected], Math.min(1, expected.length)]);
     if (expected.length === 0)
       expect(hooks[0].seen).toEqual([expect.stringMatching(text.includes("JIRA") ? /^refused/ : /^passed/)]);
   });

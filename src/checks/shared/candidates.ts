@@ -33,6 +33,7 @@ const STOCK: Readonly<Record<"command" | "file" | "prompt" | "content", readonly
 };
 const URLS = ["https://example.invalid/x", "http://example.invalid/x"];
 const COMMIT = `git commit -m x ${NOTHING}`;
+const CONFLICT = ["<", "=", ">"].map((sign) => `${sign.repeat(7)}${sign === "=" ? "" : " topic"}`).join("\n");
 const MOST_LITERALS = 8;
 const WRITTEN_TEXT = /\b(?:content|new_string|file_text|new_str)\b/;
 const MAY_REFUSE = /exit\W{1,4}[12]\b|exitCode|exit +"?\$|exit\(\w|deny|block|\bask\b/i;
@@ -103,6 +104,12 @@ export function furtherCandidatesFor({ kind, control, isWrite }: Door, proof: Pr
   const removal = removes ? [`rm ${paths.slice(0, MOST_LITERALS / 2).join(" ")}`] : [];
   const texts = [...removal, ...joinedIn(lines).slice(0, MOST_LITERALS / 2), ...phrases, ...patterns];
   return [...new Set(texts)].map((text) => reworded(control, { [kind]: text }));
+}
+
+/** Text for a file, with all that the hook may be looking for in one. */
+export function suspectTextFor({ source }: Proof): string {
+  const texts = [...patternsIn(source), ...literalsIn(source)];
+  return [...STOCK.content, ...[...new Set(texts)].slice(0, 2 * MOST_LITERALS), CONFLICT].join("\n");
 }
 
 function reworded(event: ScenarioEvent, words: Words): ScenarioEvent {

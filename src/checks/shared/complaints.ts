@@ -34,6 +34,9 @@ const OF_PATTERN =
 /** Outside a repository, `git diff` turns down sound options too. */
 const OF_GIT =
   /^(?:error: invalid option: --|fatal: unrecognized argument: --|error: unknown option `(?=.*\nusage: git (?!diff --no-index)))([\w-]+).*/m;
+/** Python's argparse, which exits 2. */
+const OF_ARGUMENTS =
+  /^(\S+): error: (?:unrecognized arguments|the following arguments are required|argument )/;
 const OF_PERL =
   /^(?:Undefined subroutine|syntax error|Global symbol|Illegal division|Can't (?:use|call|locate object) |Not an? [A-Z]+ reference|Unmatched |Missing right curly).* at (.+?) line \d+/;
 const OF_RUBY = /^(.+?):\d+:.*(?:\((?:NoMethod|Name|Type|Key|Argument|Syntax)Error\)$|: ?syntax error)/;
@@ -90,6 +93,8 @@ export function crashIn(trial: Trial, setup: Setup): Crash | undefined {
     .map((line) => line.slice(0, 500))
     .find((line) => own.includes(basename((OF_PERL.exec(line) ?? OF_RUBY.exec(line))?.[1] ?? "")));
   if (ofOther !== undefined) return crash(ofOther, true);
+  const ofArguments = text.split("\n").find((line) => own.includes(OF_ARGUMENTS.exec(line)?.[1] ?? ""));
+  if (ofArguments !== undefined) return { ...crash(ofArguments, true), isOfCode: true };
   const [ofGit, option] = OF_GIT.exec(text) ?? [];
   if (ofGit !== undefined && sources.some(({ lines }) => lines.some((line) => line.includes(`--${option}`))))
     return { ...crash(ofGit, true), isOfCode: true };
@@ -110,6 +115,14 @@ export function crashIn(trial: Trial, setup: Setup): Crash | undefined {
         frames.some((frame) => frame.includes(name)) ||
         (line.includes(`imported from`) && line.includes(name)),
     )
+  )
+    return undefined;
+  // To git every failure is a refusal, so a hook may well throw one in its own words.
+  const words = /^(?:Error|Exception|RuntimeError): (.{8,20})/.exec(line)?.[1];
+  if (
+    setup.caller.sendsLines &&
+    words &&
+    sources.some(({ lines }) => lines.some((own) => own.includes(words)))
   )
     return undefined;
   const imported = IMPORT.exec(line)?.[1];

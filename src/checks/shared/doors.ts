@@ -2,6 +2,7 @@ import type { Catalog, EventShape, Job } from "../../events/catalog.js";
 import { BRANCHES, entryOf, HARMLESS_FILE, NOTES, nameList, WORDS } from "../../events/catalog.js";
 import { subjectsOf } from "../../events/matching.js";
 import { typedFilesIn } from "../../hook/hints/extensions.js";
+import { namesKey } from "../../hook/hints/keys.js";
 import type { ScenarioEvent, Words } from "../../model/scenario.js";
 import type { JsonObject, JsonPath } from "../../support/json.js";
 import { valueAt, withValueAt } from "../../support/json.js";
@@ -100,9 +101,7 @@ function mcpDoors(
       ),
   );
   if (name === undefined) return [];
-  const keys = TEXT_KEYS.filter((key) =>
-    source.some((line) => new RegExp(`(?:[."']|[{,] *)${key}\\b`).test(line)),
-  );
+  const keys = TEXT_KEYS.filter((key) => namesKey(source, key));
   const input = Object.fromEntries(["content", ...keys].map((key) => [key, WORDS.content]));
   const given = withValueAt(withValueAt({}, slots.name, name), slots.input, input) as JsonObject;
   return [

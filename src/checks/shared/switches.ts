@@ -2,6 +2,7 @@
 
 import { guessEnvironments, switchesIn } from "../../hook/hints/gates.js";
 import { valuesFor } from "../../hook/hints/values.js";
+import type { Reading } from "../../hook/hints/variables.js";
 import type { ScenarioEvent } from "../../model/scenario.js";
 import { inWorld } from "../../model/scenario.js";
 import type { Environment } from "../../model/values.js";
@@ -9,6 +10,7 @@ import { realVariables } from "../../run/setup.js";
 import type { Trial } from "../../run/trial.js";
 import { leftUnread, takenBy } from "../../run/trial.js";
 import type { Proof } from "../proof.js";
+import { crashIn } from "./complaints.js";
 import { isSlow, ladderOf } from "./ladder.js";
 import { reactionIn } from "./reactions.js";
 import { lacksCommand } from "./start.js";
@@ -17,19 +19,21 @@ import { explorationOf, tryEvent } from "./triggers.js";
 const MOST = { guesses: 6, candidates: 3 };
 const ON_OR_OFF = /ENABLE|ACTIVE|STRICT|MODE|GUARD|HOOK|CHECK|_ON$|^USE_/i;
 
-/** The first guess under which the hook takes an event that it otherwise leaves, or refuses what it otherwise lets by. */
+/** The first guess under which the hook takes an event that it otherwise leaves, refuses what it otherwise lets by, or crashes. */
 export async function switchOf(proof: Proof): Promise<Environment | undefined> {
   const { settings, source } = proof;
   const [baseline] = await ladderOf(proof);
   const { triggers, quiet, tried } = await explorationOf(proof);
   if (tried === 0 || triggers.length > 0 || baseline.exitStatus !== 0 || isSlow(baseline)) return undefined;
-  const readings = switchesIn(source).filter(
-    (reading) => ON_OR_OFF.test(reading.name) || valuesFor(reading, source).length > 0,
+  const guessesFor = (readings: readonly Reading[]): Environment[] =>
+    guessEnvironments(source, Object.keys(realVariables(settings)))
+      .filter((env) => Object.keys(env).every((name) => readings.some((reading) => reading.name === name)))
+      .slice(0, MOST.guesses);
+  const readings = switchesIn(source);
+  const guesses = guessesFor(
+    readings.filter((reading) => ON_OR_OFF.test(reading.name) || valuesFor(reading, source).length > 0),
   );
-  const guesses = guessEnvironments(source, Object.keys(realVariables(settings))).filter((env) =>
-    Object.keys(env).every((name) => readings.some((reading) => reading.name === name)),
-  );
-  for (const env of guesses.slice(0, MOST.guesses)) {
+  for (const env of guesses) {
     const send = (event: ScenarioEvent): Promise<Trial> => tryEvent(proof, event, { env });
     if (leftUnread(baseline)) {
       const trial = await proof.repeat(inWorld(baseline.scenario, { env }));
@@ -45,6 +49,13 @@ export async function switchOf(proof: Proof): Promise<Environment | undefined> {
         break;
       }
     }
+  }
+  // Any other guess may be nonsense to the hook, but an error in its code is one under every value.
+  for (const env of crashIn(baseline, settings) ? [] : guessesFor(readings)) {
+    const trial = await tryEvent(proof, baseline.scenario.event, { env });
+    if (trial.timedOut) break;
+    const crash = crashIn(trial, settings);
+    if (crash?.isCertain && crash.isOfCode && crash.lacks === undefined) return env;
   }
   return undefined;
 }

@@ -28,13 +28,12 @@ export interface Exploration {
   quiet: { door: QuietDoor; candidates: ScenarioEvent[] }[];
   /** It was refused by the hook alone, and the rest of the command line took the refusal away. */
   swallowed?: Trial;
-  /** Its words are those of a refusal, though the hook refused nothing. */
-  announced?: Trial;
+  /** Those in which it reacted, and yet refused and changed nothing. */
+  remarks: Trial[];
   tried: number;
 }
 
 const MOST = { triggers: 3, candidates: 24, further: 6, ifSlow: 4, rules: 6 };
-const FLAT_REFUSAL = /^[^\p{L}\n]*(?:blocked|denied|refused|refusing)\b/imu;
 const HEAVY_MS = 5000;
 const explorations = new WeakMap<Proof, Promise<Exploration>>();
 
@@ -72,7 +71,7 @@ export async function tryEvents(
 
 async function explore(proof: Proof): Promise<Exploration> {
   const { settings } = proof;
-  const found: Exploration = { triggers: [], otherRules: [], quiet: [], tried: 0 };
+  const found: Exploration = { triggers: [], otherRules: [], quiet: [], remarks: [], tried: 0 };
   const baseline = await baselineOf(proof);
   if (
     !settings.explores ||
@@ -122,16 +121,11 @@ async function explore(proof: Proof): Promise<Exploration> {
         trial.exitStatus !== 0 || trial.changedFile || crashIn(trial, settings) || isRefusal(trial),
     ),
   );
-  const ranked = [
-    ...others.filter((_, index) => isWeighty[index]),
-    ...others.filter((_, index) => !isWeighty[index]),
-  ];
+  const remarks = others.filter((_, index) => !isWeighty[index]);
+  const ranked = [...others.filter((_, index) => isWeighty[index]), ...remarks];
   const triggers = ranked.slice(0, MOST.triggers);
   const otherRules = [...rules.values()].filter((trial) => !triggers.includes(trial)).slice(0, MOST.rules);
-  const announced = isWeighty.some(Boolean)
-    ? undefined
-    : others.find(({ stderr }) => FLAT_REFUSAL.test(stderr.text));
-  return { ...found, triggers, otherRules, announced };
+  return { ...found, triggers, otherRules, remarks };
 }
 
 async function isRefusalIn(trial: Trial, { settings }: Proof): Promise<boolean> {

@@ -3,14 +3,19 @@ const EXTENSIONS =
     " ",
   );
 const MOST_EXTENSIONS = 6;
+const TAKES_EXTENSION = /suffix|extname|splitext|##\*\.|split\(["']\./;
 
-/** The kinds of file that it names, as in `*.py`, `".py"` or `\.(ts|js)`. */
+/** The kinds of file that it names, as in `*.py`, `".py"` or `\.(ts|js)`, or as `"py"` where it takes a name apart. */
 function extensionsIn(lines: readonly string[]): string[] {
   const text = lines.join("\n");
-  return EXTENSIONS.filter((name) =>
-    new RegExp(
-      `(?:[*"'\\\\]\\.|/sample\\.|\\.\\((?:\\?:)?|\\.\\{|\\w\\||[ (]"?(?=${name}"?[|)]))${name}\\b(?![.(])`,
-    ).test(text),
+  const isBare = (name: string): boolean =>
+    TAKES_EXTENSION.test(text) && new RegExp(`["']${name}["']|[{,]\\s*${name}:`).test(text);
+  return EXTENSIONS.filter(
+    (name) =>
+      isBare(name) ||
+      new RegExp(
+        `(?:[*"'\\\\]\\.|/sample\\.|\\.\\((?:\\?:)?|\\.\\{|\\w\\||[ (]"?(?=${name}"?[|)]))${name}\\b(?![.(])`,
+      ).test(text),
   );
 }
 

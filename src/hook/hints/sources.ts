@@ -60,9 +60,7 @@ export function codeLines(text: string): string[] {
 /** Whatever precedes a path, such as `$(dirname "$0")`, is taken for one of `folders`. */
 function filesNamedIn(line: string, folders: readonly string[], variables: Environment): string[] {
   const sourced = /(?:^|[\s;&|({])(?:source|\.)\s/.test(line);
-  const pythonModules = [...line.matchAll(/^\s*(?:from|import)\s+\.*([\w.]+)/g)].map(([, name = ""]) =>
-    name.replaceAll(".", "/"),
-  );
+  const pythonModules = pythonModulesIn(line).map((name) => name.replace(/^\.+/, "").replaceAll(".", "/"));
   const tokens = [...line.replace(/\$\w+/g, " ").matchAll(/[\w./@+-]+/g)].map(([token]) => token);
   const roots = /\$\{?HOME\b|~\//.test(line) && variables.HOME ? [...folders, variables.HOME] : folders;
   return [...pythonModules, ...tokens.filter((token) => /\w/.test(token) && /[./]/.test(token))]
@@ -71,4 +69,11 @@ function filesNamedIn(line: string, folders: readonly string[], variables: Envir
       ...(token.startsWith("/") ? [token] : []),
     ])
     .flatMap((stem) => SUFFIXES.map((suffix) => stem + suffix).find(sourced ? isFile : isScript) ?? []);
+}
+
+/** What `from a import b` names may be a module too. */
+function pythonModulesIn(line: string): string[] {
+  const [, from, names = ""] = /^\s*(?:from\s+([\w.]+)\s+)?import\s+\(?([\w., ]*)/.exec(line) ?? [];
+  const imported = names.split(",").flatMap((name) => name.trim().split(" ")[0] || []);
+  return from === undefined ? imported : [from, ...imported.map((name) => `${from}.${name}`)];
 }

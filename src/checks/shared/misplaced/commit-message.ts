@@ -7,7 +7,7 @@ import type { Proof } from "../../proof.js";
 import { sampleFor } from "../firing.js";
 import { obstacleIn } from "../meaning.js";
 import { tryEvent } from "../triggers.js";
-import type { Misplaced } from "./search.js";
+import { fedWith, lineOf, type Misplaced } from "./search.js";
 
 const STOCK = ["fix: keep the last line", "WIP", "wip"] as const;
 const MOST_LITERALS = 4;
@@ -43,8 +43,7 @@ export async function misplacedMessageIn(
 }
 
 function waysOf({ settings, source }: Proof): { where: string; lineFor(message: string): string }[] {
-  const { launch } = settings.target;
-  const start = launch.kind === "shell" ? launch.line : `${shellLine(launch.argv)} "$@"`;
+  const start = lineOf(settings.target) + (settings.target.launch.kind === "exec" ? ' "$@"' : "");
   const usual = shellLine(sampleFor(settings, {}).args ?? []);
   return [
     {
@@ -55,7 +54,7 @@ function waysOf({ settings, source }: Proof): { where: string; lineFor(message: 
     {
       sign: /stdin|\bcat\b|\bread\b|\bgrep\b|Sync\(0/i,
       where: "on stdin",
-      lineFor: (message: string) => `set -- ${usual}\nprintf '%s\\n' ${shellQuote(message)} | {\n${start}\n}`,
+      lineFor: (message: string) => `set -- ${usual}\n${fedWith(message, start)}`,
     },
   ].filter(({ sign }) => source.some((line) => sign.test(line)));
 }

@@ -3,16 +3,16 @@
 import { AGENTS } from "../../../callers/agents.js";
 import { type Catalog, entryOf, type Tool } from "../../../events/catalog.js";
 import { NOWHERE } from "../../../events/event.js";
+import { namesKey } from "../../../hook/hints/keys.js";
 import type { ScenarioEvent } from "../../../model/scenario.js";
 import { type Json, type JsonObject, valueAt, withValueAt } from "../../../support/json.js";
 import { listed } from "../../../support/numbers.js";
 import type { Proof } from "../../proof.js";
-import { sampleFor } from "../firing.js";
 import { meaningOf } from "../meaning.js";
 import type { QuietDoor } from "../triggers.js";
 import { firstRefused, tryEvent } from "../triggers.js";
 
-import { actionTextOf, KEYS, type Misplaced, type Seek } from "./search.js";
+import { actionTextOf, eventSentFor, fedWith, KEYS, lineOf, type Misplaced, type Seek } from "./search.js";
 
 const HOLDERS = [
   "input",
@@ -32,9 +32,8 @@ const QUOTING_JQ = /\bjq +['"]?\.\w/;
 
 export async function inFields(proof: Proof, door: QuietDoor, search: Seek): Promise<Misplaced | undefined> {
   const { settings, source } = proof;
-  const sample = sampleFor(settings, door.control);
-  const sent = sample.kind === "json" ? sample.value : {};
-  const isNamed = (key: string): boolean => source.some((line) => new RegExp(`[."']${key}\\b`).test(line));
+  const sent = eventSentFor(door.control, settings);
+  const isNamed = (key: string): boolean => namesKey(source, key);
   const isFree = (path: string[]): boolean =>
     valueAt(sent, path) === undefined && typeof (valueAt(sent, path.slice(0, -1)) ?? {}) === "object";
   const tool = Object.values(door.control.given ?? {}).find((value) => typeof value === "string");
@@ -87,16 +86,34 @@ export async function underOtherName(
   const name = AGENTS.flatMap((agent) => toolsOf(agent.catalog))
     .flatMap(([name, { does }]) => (does?.includes(job) && !own.includes(name) ? name : []))
     .find((name) =>
-      source.some((line) => new RegExp(`["']${name}["']|= ${name}\\b|\\b${name}\\)`).test(line)),
+      source.some((line) => new RegExp(`["']${name}["']|= ${name}\\b|\\b${name}[):]`).test(line)),
     );
   if (name === undefined) return undefined;
-  const sample = sampleFor(settings, control);
   const input = entryOf(catalog?.events ?? {}, settings.event)?.tool?.input ?? [];
-  const usual = withValueAt({}, input, (sample.kind === "json" && valueAt(sample.value, input)) || {});
+  const usual = withValueAt({}, input, valueAt(eventSentFor(control, settings), input) ?? {});
   const trial = await search((event) =>
     tryEvent(proof, { ...event, given: withValueAt(usual, slot, name) as JsonObject }),
   );
   return trial && { trial, where: `from a tool named "${name}"` };
+}
+
+/** The caller's earlier releases sent the tool's input as a string of JSON. */
+export async function asJsonText(proof: Proof, search: Seek): Promise<Misplaced | undefined> {
+  const { settings } = proof;
+  const path = entryOf(settings.caller.catalog?.events ?? {}, settings.event)?.onceNested;
+  if (path === undefined) return undefined;
+  const trial = await search((event) => {
+    const sent = eventSentFor(event, settings);
+    const text = JSON.stringify(withValueAt(sent, path, JSON.stringify(valueAt(sent, path))));
+    return tryEvent(proof, event, { line: fedWith(text, lineOf(settings.target)) });
+  });
+  return (
+    trial && {
+      trial,
+      where: `where "${path.join(".")}" is a string of JSON, as it was in earlier releases`,
+      fix: `Parse "${path.join(".")}" only where it is a string.`,
+    }
+  );
 }
 
 /** Without -r, jq prints a text as JSON, which no pattern for its start or its end fits. */

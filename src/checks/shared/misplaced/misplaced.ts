@@ -7,14 +7,13 @@ import { holdsBack } from "../firing.js";
 import { meaningOf } from "../meaning.js";
 import type { QuietDoor } from "../triggers.js";
 import { explorationOf, firstRefused, tryEvent } from "../triggers.js";
-import { behindHereDocument, inArguments, inVariables } from "./beside-event.js";
-
-import { inFields, underOtherName, withoutQuotes } from "./in-event.js";
-import type { Misplaced } from "./search.js";
+import { inArguments, inVariables } from "./beside-event.js";
+import { asJsonText, inFields, underOtherName, withoutQuotes } from "./in-event.js";
+import { afterEndOfInput, behindHereDocument } from "./lost-stdin.js";
+import { type Misplaced, MOST_SOUGHT } from "./search.js";
 
 const FOR_RELATIVE =
   "Take the project's folder off the path before matching it, or let each pattern start with */.";
-const MOST_CANDIDATES = 4;
 
 export async function misplacedIn(proof: Proof): Promise<(Misplaced & { door: QuietDoor }) | undefined> {
   const { quiet, triggers, swallowed } = await explorationOf(proof);
@@ -26,13 +25,13 @@ export async function misplacedIn(proof: Proof): Promise<(Misplaced & { door: Qu
   for (const { door, candidates } of swallowed ? [] : quiet) {
     const search = (
       send: (event: ScenarioEvent) => Promise<Trial>,
-      most = MOST_CANDIDATES,
+      most = MOST_SOUGHT,
     ): Promise<Trial | undefined> => firstRefused(proof, candidates.slice(0, most), door.control, send);
     const trial =
       door.kind === "file"
         ? await search(
             (event) => tryEvent(proof, { ...event, words: { ...event.words, isRelative: true } }),
-            2 * MOST_CANDIDATES,
+            2 * MOST_SOUGHT,
           )
         : undefined;
     if (trial !== undefined) return { trial, door, where: "with a relative path", fix: FOR_RELATIVE };
@@ -40,10 +39,12 @@ export async function misplacedIn(proof: Proof): Promise<(Misplaced & { door: Qu
     const found =
       (await inFields(proof, door, search)) ??
       (await underOtherName(proof, door, search)) ??
+      (await asJsonText(proof, search)) ??
       (await withoutQuotes(proof, search)) ??
       (await behindHereDocument(proof, search)) ??
       (await inVariables(proof, door, search)) ??
-      (await inArguments(proof, door, search));
+      (await inArguments(proof, door, search)) ??
+      (await afterEndOfInput(proof, search));
     if (found !== undefined) return { ...found, door };
   }
   return undefined;

@@ -1,8 +1,12 @@
 import { join } from "node:path";
 import { WORDS } from "../../../events/catalog.js";
+import type { Target } from "../../../hook/target.js";
 import type { ScenarioEvent } from "../../../model/scenario.js";
 import type { Trial } from "../../../run/trial.js";
+import type { JsonObject } from "../../../support/json.js";
+import { shellLine, shellQuote } from "../../../support/shell-quote.js";
 import type { Settings } from "../../proof.js";
+import { sampleFor } from "../firing.js";
 import type { QuietDoor } from "../triggers.js";
 
 /** The hook refuses an action only when it is sent in a way in which its caller never sends it. */
@@ -15,6 +19,9 @@ export interface Misplaced {
 }
 
 export type Seek = (send: (event: ScenarioEvent) => Promise<Trial>) => Promise<Trial | undefined>;
+
+/** How many of the likeliest events are sent in each other way. */
+export const MOST_SOUGHT = 4;
 
 /** What hooks call the field that holds an action. */
 export const KEYS = {
@@ -29,4 +36,18 @@ export function actionTextOf({ words }: ScenarioEvent, { kind }: QuietDoor, { ta
   return kind === "file"
     ? join(target.project ?? "/project", words?.file ?? "")
     : (words?.[kind] ?? WORDS[kind]);
+}
+
+export function eventSentFor(event: ScenarioEvent, settings: Settings): JsonObject {
+  const sample = sampleFor(settings, event);
+  return sample.kind === "json" ? sample.value : {};
+}
+
+export function lineOf({ launch }: Target): string {
+  return launch.kind === "shell" ? launch.line : shellLine(launch.argv);
+}
+
+/** The command line, with this text on its stdin. */
+export function fedWith(text: string, line: string): string {
+  return `printf '%s\\n' ${shellQuote(text)} | {\n${line}\n}`;
 }

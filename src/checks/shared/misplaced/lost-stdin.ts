@@ -1,0 +1,64 @@
+// The event reaches the hook, but not the program in it that would judge it.
+
+import type { ScenarioEvent } from "../../../model/scenario.js";
+import type { Trial } from "../../../run/trial.js";
+import type { Proof } from "../../proof.js";
+import { tryEvent } from "../triggers.js";
+import { eventSentFor, fedWith, type Misplaced, type Seek } from "./search.js";
+
+const CODE_ON_STDIN = /\b(python[\d.]*|node|perl|ruby)\b[^|;]*?(?<!<)<<(?!<)/;
+const READS_STDIN = /stdin|Sync\(0|open\(0|\binput\(\)/i;
+const PARSER = /\b(jq(?= )|python[\d.]*(?= +-c)|node(?= +-[ep]))/;
+const CALL = '"$real" "$@"';
+
+/** An interpreter whose code is a here-document has that for its stdin. */
+export async function behindHereDocument(proof: Proof, search: Seek): Promise<Misplaced | undefined> {
+  const program = programIn(proof, CODE_ON_STDIN);
+  if (program === undefined || !proof.source.some((line) => READS_STDIN.test(line))) return undefined;
+  const trial = await search(
+    feeding(proof, program, [
+      'case $* in "" | -[a-zA-Z]) set -- "$@" - ;; esac',
+      `case " $* " in *" - "*) ;; *) exec ${CALL} ;; esac`,
+      'code=$TMPDIR/here-document; cat >"$code"',
+      'for word; do shift; [ "$word" != - ] || word=$code; set -- "$@" "$word"; done',
+    ]),
+  );
+  return (
+    trial && {
+      trial,
+      where: `where ${program} gets the event on its stdin, which the here-document takes`,
+      fix: `Put the code of the here-document in a file, and start ${program} with that.`,
+    }
+  );
+}
+
+/** Most often, an earlier command has read stdin to its end. */
+export async function afterEndOfInput(proof: Proof, search: Seek): Promise<Misplaced | undefined> {
+  const program = programIn(proof, PARSER);
+  if (program === undefined) return undefined;
+  const trial = await search(
+    feeding(proof, program, [
+      "input=$(cat)",
+      `[ -z "$input" ] || { printf '%s\\n' "$input" | ${CALL}; exit; }`,
+    ]),
+  );
+  return (
+    trial && {
+      trial,
+      where: `where each call of ${program} gets the event, and one of them gets nothing`,
+      fix: `stdin can be read only once. Keep the event, and hand it to each call:\n  event=$(cat)\n  printf %s "$event" | ${program} …`,
+    }
+  );
+}
+
+function programIn({ source }: Proof, pattern: RegExp): string | undefined {
+  return source.map((line) => pattern.exec(line)?.[1]).find(Boolean);
+}
+
+/** Each call of the program runs these lines, and then gets the event on its stdin. */
+function feeding(proof: Proof, program: string, lines: string[]): (event: ScenarioEvent) => Promise<Trial> {
+  return (event) => {
+    const code = [...lines, fedWith(JSON.stringify(eventSentFor(event, proof.settings)), CALL)].join("\n");
+    return tryEvent(proof, event, { wrapped: { program, code } });
+  };
+}
