@@ -53,6 +53,12 @@ async function make(
     write("\n\n");
     await git("add", "--all");
     await git("commit", "--allow-empty", "--message=docs: add the notes");
+    // Hooks hold their branch against the remote's, under either name.
+    for (const name of [BRANCHES.main, "master"])
+      workspace.seed(
+        join(cwd, ".git/refs/remotes/origin", name),
+        readFileSync(join(cwd, ".git/refs/heads", BRANCHES.main)),
+      );
     if (branch !== BRANCHES.main) await git("checkout", "-b", branch);
     write(`${added}\n`);
     await git("add", "--all");

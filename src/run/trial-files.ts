@@ -16,6 +16,7 @@ import { realVariables } from "./setup.js";
 // The files that one trial finds in its project, beyond the project's own.
 
 const COPY_LIMIT = 16_000_000;
+const SPLITS_LINE = /\bread +(?:-r +)?\w+ +\w|stdin/;
 const ASKS_FOR_COMMITS =
   /\bgit\b.{0,40}\b(?:rev-list|log|diff|diff-tree|show|cat-file|merge-base|verify-commit)\b/;
 
@@ -32,7 +33,7 @@ export async function filesFor(
     setup.caller.sendsLines &&
     setup.mayGuess &&
     given === undefined &&
-    sourceOf(setup).some((line) => ASKS_FOR_COMMITS.test(line));
+    [SPLITS_LINE, ASKS_FOR_COMMITS].every((sign) => sourceOf(setup).some((line) => sign.test(line)));
   const own = lacksRepository || needsCommit ? { branch: BRANCHES.topic, ...words } : words;
   const made = setup.caller.worksOnStage?.(setup.event)
     ? await stagedFiles(words, setup)

@@ -86,12 +86,12 @@ describe.skipIf(lacks("jq")).concurrent("with no test written", () => {
     ],
     [
       "an error in the code behind a variable",
-      `cat >/dev/null\nif [ -n "$JOURNAL" ]; then write_entry; fi; exit 0`,
+      `cat >/dev/null\nif [ -n "$JOURNAL" ]; then echo "\${a b}"; fi; exit 0`,
       ["error crashes"],
     ],
     [
       "a guess that is nonsense to the code behind a variable",
-      `cat >/dev/null\nif [ -n "$JOURNAL" ]; then cat "$JOURNAL"; fi`,
+      `cat >/dev/null\nif [ -n "$JOURNAL" ]; then . "$JOURNAL/lib.sh"; write_entry; fi; exit 0`,
       [],
     ],
     ["a remark in a refusal's words, and no status for one", guard("echo Blocked soon. >&2"), []],
@@ -119,6 +119,16 @@ describe.skipIf(lacks("jq")).concurrent("with no test written", () => {
       "a rule against removing some files",
       `c=$(jq -r .tool_input.command)\n[[ $c =~ ^(rm|unlink)[[:space:]] ]] && [[ $c == */fixtures/* ]] || exit 0\necho Blocked. >&2; exit 1`,
       ["error cannot-block"],
+    ],
+    [
+      "a helper whose prefix a remark has too",
+      `no() { echo "[guard] $1" >&2; exit 2; }\nTAG=[guard]\n${guard('echo "$TAG take care" >&2')}`,
+      [],
+    ],
+    [
+      "a search of a field that a command rightly lacks",
+      `text=$(jq -r '.tool_input.content // empty')\nif echo "$text" | jq -Re 'test("AKIA|sudo ")' >/dev/null; then ${NO}; fi`,
+      [],
     ],
     ["a refusal of all", `cat >/dev/null; ${NO}`, ["warning wrong-decision"]],
     ["an approval of all", `cat >/dev/null; echo '{"decision":"approve"}'`, ["warning wrong-decision"]],
@@ -179,6 +189,14 @@ describe.skipIf(lacks("jq")).concurrent("with no test written", () => {
         pythonHook(`import argparse\np = argparse.ArgumentParser()\np.add_argument("level")\np.parse_args()`),
       {},
       ["error crashes"],
+    ],
+    [
+      "an argument that the user's variable fills",
+      () => ({
+        shell: `${pythonHook(`${FROM_PYTHON}import argparse\np = argparse.ArgumentParser()\np.add_argument("topic")\np.parse_args()`)} $TOPIC`,
+      }),
+      { event: "Notification", matcher: undefined },
+      ["warning crashes"],
     ],
     [
       "rules in a module of a package",

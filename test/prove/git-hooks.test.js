@@ -86,11 +86,20 @@ describe.skipIf(lacksSandbox).concurrent("a hook of a commit", () => {
       expect(hooks[0].seen).toEqual([expect.stringMatching(text.includes("JIRA") ? /^refused/ : /^passed/)]);
   });
 
+  test("a check whose failure is put up with on purpose has lost nothing", async () => {
+    const files = {
+      ".githooks/pre-commit": sh("sh advice.sh || true"),
+      "advice.sh":
+        'if git diff --cached | grep -q "DO NOT SHIP"; then echo "Not for shipping." >&2; exit 1; fi\n',
+    };
+    expect((await scanJson(await repository(files))).hooks).toMatchObject([{ findings: [] }]);
+  });
+
   test.for([
     ['echo "$subject" >/dev/null', []],
     ['echo "$subjcet"', ["error crashes"]],
   ])("the commits that pre-push is told of exist: %s", async ([rest, expected]) => {
-    const code = `set -eu\nread -r _ id _\ncat >/dev/null\nsubject=$(git log -1 --format=%s "$id")\n${rest}`;
+    const code = `set -eu\nread -r _ id _\ncat >/dev/null\nsubject=$(git log -1 --format=%s "$id" origin/main)\n${rest}`;
     const { hooks } = await scanJson(await repository({ ".git/hooks/pre-push": sh(code) }));
     expect([findingsOf(hooks[0]), hooks[0].trials[0].exitStatus === 0]).toEqual([expected, !expected[0]]);
   });

@@ -15,13 +15,18 @@ import type { Settings } from "../proof.js";
 
 export function lineToReproduce(trial: Trial, raced: boolean, settings: Settings): string {
   const { target } = settings;
-  const sample = sampleOf(settings, trial.scenario.event, {
-    ...NOWHERE,
-    project: target.base,
-    home: settings.host.home,
-    transcript: "/dev/null",
-    file: "/dev/null",
-  });
+  const sampleAt = (commit?: string): SampleEvent =>
+    sampleOf(settings, trial.scenario.event, {
+      ...NOWHERE,
+      project: target.base,
+      home: settings.host.home,
+      transcript: "/dev/null",
+      file: "/dev/null",
+      commit,
+    });
+  const firstLineOf = (one: SampleEvent): unknown => one.kind === "lines" && one.line(0, 0);
+  // The user's repository lacks the commit of a scratch one.
+  const sample = sampleAt(firstLineOf(trial.sample) === firstLineOf(sampleAt()) ? undefined : "HEAD");
   const command = commandOf(trial, sample, settings);
   const writer = writerOf(sample, trial.bytes, raced, settings);
   const isCounted = trial.writerStatus === 0;

@@ -17,6 +17,7 @@ import { lacksCommand } from "./start.js";
 import { explorationOf, tryEvent } from "./triggers.js";
 
 const MOST = { guesses: 6, candidates: 3 };
+const SLIP = /is not defined|bad substitution|Undefined subroutine/i;
 const ON_OR_OFF = /ENABLE|ACTIVE|STRICT|MODE|GUARD|HOOK|CHECK|_ON$|^USE_/i;
 
 /** The first guess under which the hook takes an event that it otherwise leaves, refuses what it otherwise lets by, or crashes. */
@@ -50,12 +51,12 @@ export async function switchOf(proof: Proof): Promise<Environment | undefined> {
       }
     }
   }
-  // Any other guess may be nonsense to the hook, but an error in its code is one under every value.
+  // Any other guess may be nonsense to the hook, but such a slip is one under every value.
   for (const env of crashIn(baseline, settings) ? [] : guessesFor(readings)) {
     const trial = await tryEvent(proof, baseline.scenario.event, { env });
     if (trial.timedOut) break;
     const crash = crashIn(trial, settings);
-    if (crash?.isCertain && crash.isOfCode && crash.lacks === undefined) return env;
+    if (crash?.isCertain && SLIP.test(crash.line)) return env;
   }
   return undefined;
 }

@@ -2,8 +2,9 @@
 
 import type { ScenarioEvent } from "../../../model/scenario.js";
 import type { Trial } from "../../../run/trial.js";
+import type { JsonObject } from "../../../support/json.js";
 import type { Proof } from "../../proof.js";
-import { tryEvent } from "../triggers.js";
+import { firstRefused, tryEvent } from "../triggers.js";
 import { eventSentFor, fedWith, type Misplaced, type Seek } from "./search.js";
 
 const CODE_ON_STDIN = /\b(python[\d.]*|node|perl|ruby)\b[^|;]*?(?<!<)<<(?!<)/;
@@ -36,12 +37,11 @@ export async function behindHereDocument(proof: Proof, search: Seek): Promise<Mi
 export async function afterEndOfInput(proof: Proof, search: Seek): Promise<Misplaced | undefined> {
   const program = programIn(proof, PARSER);
   if (program === undefined) return undefined;
-  const trial = await search(
-    feeding(proof, program, [
-      "input=$(cat)",
-      `[ -z "$input" ] || { printf '%s\\n' "$input" | ${CALL}; exit; }`,
-    ]),
-  );
+  const lines = ["input=$(cat)", `[ -z "$input" ] || { printf '%s\\n' "$input" | ${CALL}; exit; }`];
+  const trial = await search(feeding(proof, program, lines));
+  // A program that searches any text may rightly be given none. It also refuses the event under a key that means nothing.
+  const disguised = feeding(proof, program, lines, (sent) => ({ hookproof: sent }));
+  if (trial && (await firstRefused(proof, [trial.scenario.event], undefined, disguised))) return undefined;
   return (
     trial && {
       trial,
@@ -56,9 +56,14 @@ function programIn({ source }: Proof, pattern: RegExp): string | undefined {
 }
 
 /** Each call of the program runs these lines, and then gets the event on its stdin. */
-function feeding(proof: Proof, program: string, lines: string[]): (event: ScenarioEvent) => Promise<Trial> {
+function feeding(
+  proof: Proof,
+  program: string,
+  lines: string[],
+  change = (sent: JsonObject): JsonObject => sent,
+): (event: ScenarioEvent) => Promise<Trial> {
   return (event) => {
-    const code = [...lines, fedWith(JSON.stringify(eventSentFor(event, proof.settings)), CALL)].join("\n");
-    return tryEvent(proof, event, { wrapped: { program, code } });
+    const text = JSON.stringify(change(eventSentFor(event, proof.settings)));
+    return tryEvent(proof, event, { wrapped: { program, code: [...lines, fedWith(text, CALL)].join("\n") } });
   };
 }
