@@ -31,8 +31,8 @@ export interface Selection {
 export function eventsAfter(catalog: Catalog | undefined, action: Action): string[] {
   const kind = kindOf(action);
   if (kind !== "command" && kind !== "read" && kind !== "write") return [];
-  return Object.entries(catalog?.events ?? {}).flatMap(([name, { role, tool, tells }]) =>
-    role === "result" && (tool?.result ?? tells?.[kind]) ? name : [],
+  return Object.entries(catalog?.events ?? {}).flatMap(([name, { role, tool, tells, followsSuccess }]) =>
+    role === "result" && (tool?.result ?? followsSuccess ?? tells?.[kind]) ? name : [],
   );
 }
 

@@ -55,6 +55,8 @@ export interface EventShape {
   tells?: Partial<Record<Job, (deed: Deed) => JsonObject>>;
   /** Where the event holds a tool's name, its input and its result. */
   tool?: { name: JsonPath; input: JsonPath; result?: JsonPath };
+  /** It follows each use of a tool that succeeds, though it does not hold that tool's own result. */
+  followsSuccess?: boolean;
   nestedJson?: JsonPath;
   /** An object that earlier versions sent as a string of JSON, as saved events still have it. */
   onceNested?: JsonPath;

@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { deadEvent, deadMatcher } from "../../src/callers/dead-names.js";
+import { eventsAfter } from "../../src/callers/selection.js";
 import { CALLER_NAMES } from "../../src/model/names.generated.js";
 import { profile, sample } from "./support.js";
 
@@ -136,4 +137,15 @@ describe.each(AGENTS)("%s", (name) => {
     });
     fc.assert(property, { seed: 12, numRuns: 200 });
   });
+});
+
+test.for([
+  ["claude", ["PostToolUse"]],
+  ["codex", ["PostToolUse"]],
+  ["gemini", ["AfterTool"]],
+  ["copilot", ["postToolUse", "PostToolUse"]],
+  ["cursor", ["postToolUse", "afterShellExecution"]],
+  ["agy", ["PostToolUse"]],
+])("after a command, %s fires %j", ([name, events]) => {
+  expect(eventsAfter(profile(name).catalog, command)).toEqual(events);
 });

@@ -53,7 +53,7 @@ export const agyCatalog: Catalog = {
   fires: { command: ["PreToolUse"], read: ["PreToolUse"], write: ["PreToolUse"] },
   events: {
     PreToolUse: { role: "tool", fields: { stepIdx: 1 }, tool: TOOL_CALL },
-    PostToolUse: { role: "result", fields: { stepIdx: 1, error: "" }, tool: TOOL_CALL },
+    PostToolUse: { role: "result", fields: { stepIdx: 1, error: "" }, tool: TOOL_CALL, followsSuccess: true },
     SessionStart: { role: "start" },
     PreInvocation: INVOCATION,
     PostInvocation: INVOCATION,

@@ -125,6 +125,7 @@ export const copilotCatalog: Catalog = {
     PostToolUse: pascal({
       role: "result",
       tool: TOOL_CALL,
+      followsSuccess: true,
       fields: { tool_result: SNAKE_RESULT },
       grows: ["tool_result", "text_result_for_llm"],
     }),
