@@ -27,13 +27,18 @@ export function deadEvent(caller: Caller, event: string): DeadName | undefined {
   };
 }
 
+/** It is asked for each event that is guessed. */
+const slips = new Map<string, ReturnType<typeof slipIn>>();
+
 /** With `isPartial`, the matcher does fit something, but one of its alternatives is a slip. */
 export function deadMatcher(
   caller: Caller,
   matcher: string,
   event: string,
 ): (DeadName & { isPartial?: boolean }) | undefined {
-  const slip = caller.catalog && slipIn(caller.catalog, matcher, event, CATALOGS);
+  const key = JSON.stringify([caller.name, matcher, event]);
+  if (!slips.has(key)) slips.set(key, caller.catalog && slipIn(caller.catalog, matcher, event, CATALOGS));
+  const slip = slips.get(key);
   if (slip === undefined) return undefined;
   const { text, isCertain, suggestion, isPartial } = slip;
   return { text, isCertain: isCertain && caller.isMeasured, suggestion, isPartial };

@@ -6,6 +6,7 @@ import type { Trial } from "../run/trial.js";
 import { listed } from "../support/numbers.js";
 import type { Check } from "./check.js";
 import { OUTCOMES, ofLoss } from "./shared/consequences.js";
+import { lossBetween } from "./shared/difference.js";
 import { isStalled, ladderOf } from "./shared/ladder.js";
 import { couldNotStart } from "./shared/start.js";
 import { neverRan } from "./shared/wording.js";
@@ -27,17 +28,22 @@ export const unquotedPath: Check<Unquoted> = {
   async find(proof) {
     const { settings } = proof;
     const { launch } = settings.target;
-    const names = Object.entries(callerVariables(settings)).flatMap(([name, value]) =>
+    const variables = callerVariables(settings);
+    const names = Object.entries(variables).flatMap(([name, value]) =>
       launch.kind === "shell" && value.startsWith("/") && mentions(launch.line, [name]) ? name : [],
     );
     if (names.length === 0) return [];
     const [baseline] = await ladderOf(proof);
     if (baseline.timedOut) return proof.skip(neverRan(baseline));
+    const trial = await proof.repeat(inWorld(baseline.scenario, { paths: "spaced" }));
+    const isSplit = SPLIT_PATH.test(trial.stderr.text);
+    const isAsUsual = !isSplit && (await lossBetween(baseline, trial, settings)) === undefined;
+    const hasSpace = Object.values(variables).some((value) => /\s/.test(value));
+    if (isAsUsual && !hasSpace && !isStalled(baseline, settings)) return [];
     // Both go through a link, so that the space is all that differs.
     const control = await proof.repeat(inWorld(baseline.scenario, { paths: "plain" }));
     if (isStalled(control, settings)) return proof.skip(neverRan(control));
-    const trial = await proof.repeat(inWorld(baseline.scenario, { paths: "spaced" }));
-    const trouble = SPLIT_PATH.test(trial.stderr.text)
+    const trouble = isSplit
       ? "the path is split at the space"
       : (await proof.lossUnder({ control, varied: trial }))?.text;
     // The real path may have a space already.
