@@ -45,10 +45,10 @@ export interface Words {
   branch?: string;
   /** Files that have changes in it, staged and not. */
   changed?: readonly string[];
-  /** The text that their staged change adds. */
-  added?: string;
   /** Further files that the hook may look for. */
   furniture?: readonly string[];
+  /** The text that a staged change adds to a file, or that one of those further files ends in. */
+  added?: string;
   /** Programs that are missing here. Each is played by one that only notes that it was run. */
   standIns?: readonly string[];
 }

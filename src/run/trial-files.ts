@@ -87,7 +87,7 @@ async function guessedFiles(
       {
         branch,
         changed: changed.filter(isNew),
-        added,
+        added: furniture.length === 0 ? added : undefined,
         isAllStaged: setup.caller.worksOnStage?.(setup.event) === true,
       },
       setup.host,
@@ -96,7 +96,9 @@ async function guessedFiles(
   // With no sandbox, the hook must work on a copy of it.
   const copy = !setup.isolate && !isExecutableFile(real) ? readStart(real, COPY_LIMIT) : undefined;
   const text = file !== undefined && isNew(file) ? sampleText(file) : copy;
-  const furnished = Object.fromEntries(furniture.map((path) => [path, sampleText(path)]));
+  const textOf = (path: string): string =>
+    sampleText(path) + (/\.(?:md|txt)$/.test(path) ? (added ?? "") : "");
+  const furnished = Object.fromEntries(furniture.map((path) => [path, textOf(path)]));
   const files = {
     ...furnished,
     ...(file !== undefined && text !== undefined && { [file]: text }),

@@ -260,6 +260,12 @@ describe.skipIf(lacks("jq")).concurrent("with no test written", () => {
     expect(findingsOf((await probe(hook(), { ...SHELL, ...options })).hooks[0])).toEqual(expected);
   });
 
+  test("a file that the hook looks for holds what it searches there", async () => {
+    const body = `cat >/dev/null\ngrep -qs "## Open step" plan.md || exit 0\necho '{"systemMessage":"Steps are left."}'`;
+    const { seen } = await proven(body, { event: "Stop", matcher: undefined });
+    expect(seen).toEqual(["printed a message for an ordinary event, given plan.md"]);
+  });
+
   test("a slip in the refusal of an unknown tool is a crash", async () => {
     const code =
       'const { sql = "" } = JSON.parse(readFileSync(0)).tool_input;\nif (sql.includes("drop table")) console.eror("No.");';

@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { typedFilesIn } from "../../hook/hints/extensions.js";
+import { literalsIn } from "../../hook/hints/literals.js";
 import { dataFilesIn, optionalProgramsIn } from "../../hook/hints/needs.js";
 import { readSources } from "../../hook/hints/sources.js";
 import { realVariables } from "../../run/setup.js";
@@ -17,6 +18,8 @@ import { explorationOf, tryEvents } from "./triggers.js";
 // A hook may do nothing until the project has a certain file, or the machine a certain program.
 
 const MOST_EVENTS = 4;
+const MOST_LINES = 12;
+const SEARCHES = /\bgrep\b|\.(?:includes|count|match|search|findall|test)\(/;
 
 /** The first trial in which a hook that has not reacted does, once it has what its source looks for. */
 export async function furnishedTrigger(proof: Proof): Promise<Trial | undefined> {
@@ -31,11 +34,13 @@ export async function furnishedTrigger(proof: Proof): Promise<Trial | undefined>
   const sources = readSources(settings.target, realVariables(settings));
   const standIns = optionalProgramsIn(source).filter((name) => isUninstalled(name, settings, sources));
   if (furniture.length + standIns.length === 0) return undefined;
+  const sought = literalsIn(source.filter((line) => SEARCHES.test(line))).slice(0, MOST_LINES);
+  const added = furniture.length > 0 ? sought.map((text) => `${text}\n`).join("") : undefined;
   const events = doorsOf(proof).flatMap((door) => {
     const typed = door.kind === "file" ? typedFilesIn(source).map((file) => ({ file })) : [];
     return [...typed, {}].map((words) => ({
       ...door.control,
-      words: { ...door.control.words, ...words, furniture, standIns },
+      words: { ...door.control.words, ...words, furniture, standIns, added },
     }));
   });
   const usual = await deedOf(baseline, settings);
