@@ -37,7 +37,10 @@ async function measureScans(folder) {
     fifty,
   ];
   const singles = await timeAndMemory(inARow);
-  const small = await timeAndMemory([...probe, "scan", fifty]);
+  const smalls = [];
+  // One run can take half as long again as the next.
+  for (let run = 0; run < 3; run++) smalls.push(await timeAndMemory([...probe, "scan", fifty]));
+  const [, small] = smalls.sort((a, b) => a.seconds - b.seconds);
   const large = await timeAndMemory([...probe, "scan", fiveHundred]);
   return [
     {
