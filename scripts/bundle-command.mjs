@@ -1,4 +1,3 @@
-import { Script } from "node:vm";
 import { $, fs, path } from "zx";
 
 /** What `probe HOOK` never loads, by the import that names it. */
@@ -14,8 +13,8 @@ export const run = $({ preferLocal: true, stdio: "inherit" });
 export async function bundleCommand(folder) {
   const main = path.join(folder, "cli/main.cjs");
   await Promise.all([
-    bundle(path.join(folder, "cli/probe.cjs"), [...SUBCOMMANDS, "ajv"]),
-    bundle(path.join(folder, "cli/commands.cjs"), []),
+    bundle(path.join(folder, "cli/probe.cjs"), [...SUBCOMMANDS, "ajv"], ["--shell", "cat >/dev/null"]),
+    bundle(path.join(folder, "cli/commands.cjs"), [], ["scan", "--help"]),
     fs.copy("docs/findings", path.join(folder, "pages")),
   ]);
   await fs.outputFile(main, await fs.readFile("scripts/launcher.cjs"), { mode: 0o755 });
@@ -27,7 +26,7 @@ export function bundleLibrary(folder) {
   return run`esbuild src/index.ts src/vitest.ts ${moduleFlags} --packages=external --outdir=${folder}/lib`;
 }
 
-async function bundle(file, externals) {
+async function bundle(file, externals, rehearsal) {
   const flags = [
     ...moduleFlags.filter((flag) => !/^--(splitting|format|banner)/.test(flag)),
     ...externals.map((name) => `--external:${name}`),
@@ -36,5 +35,5 @@ async function bundle(file, externals) {
   await run`esbuild src/cli/main.ts ${flags} --outfile=${file}`;
   const text = `(function (require) {${(await fs.readFile(file, "utf8")).replace(/^#!.*/, "")}\n})`;
   await fs.writeFile(file, text, "utf8");
-  await fs.writeFile(`${file}.v8`, new Script(text).createCachedData());
+  await $({ quiet: true })`${process.execPath} scripts/rehearse.cjs ${file} ${rehearsal}`;
 }

@@ -28,6 +28,7 @@ import { Workspace } from "./workspace.js";
 export const OUTPUT_GRACE_MS = 700;
 /** Once a hook is known to hold its output, waiting only has to let what it wrote arrive. */
 const SHORT_GRACE_MS = 150;
+const MOST_SPENT = 2;
 const SMALLEST_EVENT: SampleEvent = { kind: "json", value: { p: "" }, grows: ["p"] };
 
 /** Runs one hook's scenarios. Outside a sandbox, two runs at once could meet in a lock or a fixed path. */
@@ -119,11 +120,14 @@ export class Runner {
         ...{ payload, stdin: delivery.stdin, closeReadEnd: delivery.closeReadEnd, timeoutMs, signal },
         argv: withArguments(stage.argv, this.setup.target, sample.args),
         launcher: sandbox?.launcher(workspace, stage.cwd),
-        onPause: this.onPause,
+        onPause: () => {
+          this.onPause?.();
+          this.#removeSpent();
+        },
         outputGraceMs: this.#holdsOutput && !delivery.awaitsOutput ? SHORT_GRACE_MS : OUTPUT_GRACE_MS,
       };
-      // The last trial's folders go while this one's processes start.
-      setImmediate(() => this.#removeSpent());
+      // Spent folders go in a pause, or else, once there are several, while this trial's processes start.
+      if (this.#spent.length > MOST_SPENT) setImmediate(() => this.#removeSpent());
       for (let run = 0; run < (world.earlierRuns ?? Number(world.secondRun ?? 0)); run++)
         await observe(launch);
       const { file } = scenario.event.words ?? {};

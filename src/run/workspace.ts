@@ -6,13 +6,14 @@ import {
   lstatSync,
   mkdirSync,
   mkdtempSync,
-  promises,
   readdirSync,
+  rm,
   rmSync,
   symlinkSync,
   writeFileSync,
 } from "node:fs";
 import { dirname, join } from "node:path";
+import { promisify } from "node:util";
 import { attempt } from "../support/errors.js";
 import { exists, isFolder } from "../support/paths.js";
 import { randomId } from "../support/random-id.js";
@@ -108,7 +109,7 @@ export class Workspace {
     const folders = [this.root, this.#inMemory].flatMap((folder) => folder ?? []);
     await Promise.all(
       folders.map((folder) =>
-        promises.rm(folder, { recursive: true, force: true }).catch(() => removeFolder(folder)),
+        promisify(rm)(folder, { recursive: true, force: true }).catch(() => removeFolder(folder)),
       ),
     );
   }
