@@ -2,6 +2,8 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { attempt } from "../../conformance/attempt.mjs";
+import { agentNamed } from "../../src/callers/agents.js";
 import { renderWrapper } from "../../src/hook/wrap/render.js";
 import { runProbeJson } from "../helpers/cli.js";
 import { bashHook, folderWith } from "../helpers/files.js";
@@ -76,3 +78,22 @@ const STORIES = {
 };
 
 describe.skipIf(lacksAgents()).each(agentIds.filter((id) => id in STORIES))("%s", (id) => void STORIES[id]());
+
+const refusingAll = (hooks) => JSON.stringify({ version: 1, hooks });
+const REFUSALS = {
+  claude: refusingAll({ PreToolUse: [{ hooks: [{ type: "command", command: "cat >/dev/null; exit 2" }] }] }),
+  copilot: refusingAll({ preToolUse: [{ type: "command", bash: "cat >/dev/null; exit 2" }] }),
+};
+
+describe.skipIf(lacksAgents()).each(agentIds.filter((id) => id in REFUSALS))("%s", (id) => {
+  const { home, unread } = agentNamed(id).configs;
+  test.each(home.files.filter((file) => !file.includes("*")))(
+    "reads hooks from %s in its home folder only if its profile says so",
+    async (file) => {
+      const path = join(home.folder, file);
+      const files = { home: { [path]: REFUSALS[id] } };
+      const { wentAhead } = await attempt(id, { folder: folderWith(), files, actions: [{ shell: "true" }] });
+      expect(wentAhead).toEqual([unread.includes(`~/${path}`)]);
+    },
+  );
+});

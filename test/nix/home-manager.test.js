@@ -23,6 +23,7 @@ const PARTS = `
   stop = command: onEvent "Stop" [ command ];
   script = name: text: executable name "#!/usr/bin/env bash\\n\${text}";
   outOfStore = runWith "link" { } "ln -s /home/me/dotfiles/x $out";
+  generated = runWith "settings" { text = builtins.toJSON { hooks = stop "cat >/dev/null"; }; } ''printf %s "$text" >$out'';
   sound = {
     programs.claude-code.settings.hooks = onEvent "Stop" [ "~/.claude/hooks/first" "second" "/home/me/.nix-profile/bin/jq empty" ];
     programs.codex = { settings = null; hooks = stop "$CODEX_HOME/hooks/third"; };
@@ -67,6 +68,22 @@ const PLACES = {
   "true in-skill (claude Stop)": `{ home.file.".claude/skills/mine".source = ${at("skill")}; }`,
 };
 
+// A sound hook, at a place that its agent reads or does not.
+const copilotAt = (target) => `let settings.hooks.sessionEnd = [ { bash = "cat >/dev/null"; } ]; in {
+  programs.github-copilot-cli = { inherit settings; };
+  home.file."${target}".source = builtins.toFile "github-copilot-cli-config.json" (builtins.toJSON settings);
+}`;
+const claudeLocal = `{ home.sessionVariables.CLAUDE_CONFIG_DIR = "~/w"; home.file."w/settings.local.json".source = generated; }`;
+const UNREAD = {
+  optionRead: ["{ }", copilotAt(".copilot/settings.json")],
+  optionUnread: ["{ }", copilotAt(".copilot/config.json")],
+  unreadWaived: [
+    '{ waivers = [ { code = "never-runs"; reason = "an old one"; } ]; }',
+    copilotAt(".copilot/config.json"),
+  ],
+  fileUnread: ["{ hooks = [ ]; }", claudeLocal],
+};
+
 const CASES = `let ${PARTS} in {
   sound = home "sound" listed sound;
   noHooks = home "no-hooks" { } { programs.claude-code.settings = { theme = "dark"; hooks = { }; }; };
@@ -77,6 +94,9 @@ const CASES = `let ${PARTS} in {
     { match.config = ".claude/skills"; reason = "edited in place"; }
     { match.command = "notify"; reason = "needs a display"; }
   ]; } { home.file.".cursor/hooks.json".source = outOfStore; home.file.".claude/skills".source = outOfStore; programs.codex.hooks = stop "notify"; };
+  ${Object.entries(UNREAD)
+    .map(([name, [own, options]]) => `${name} = home "unread" ${own} (${options});`)
+    .join("\n")}
   misspelt = home "misspelt" { hooks = [ { match.command = "gaurd"; } ]; } { };
   extra = home "extra" { configs.work = { caller = "claude"; settings.hooks = stop "true in-extra"; }; } { };
   ${Object.values(PLACES)
@@ -90,7 +110,7 @@ describe.skipIf(lacksNix)("the home-manager module", () => {
     built = await buildEach(CASES);
   });
 
-  test.each(["sound", "noHooks", "waived"])("a home builds: %s", (name) => {
+  test.each(["sound", "noHooks", "waived", "optionRead", "unreadWaived"])("a home builds: %s", (name) => {
     expect(built[name].built, built[name].wholeLog).toBe(true);
   });
 
@@ -105,6 +125,8 @@ describe.skipIf(lacksNix)("the home-manager module", () => {
   test.each([
     ["linked", ".cursor/hooks.json: it does not exist, or leads out of the store"],
     ["linkedFolder", "/home/me/.claude: it leads out of the store"],
+    ["optionUnread", "Copilot CLI does not read ~/.copilot/config.json"],
+    ["fileUnread", "Claude Code does not read ~/.claude/settings.local.json"],
     ["misspelt", '{"command":"gaurd"} fits no hook'],
     ["extra", "true in-extra (claude Stop): error[unread-stdin]"],
   ])("nothing slips by: %s", (name, message) => {

@@ -75,12 +75,28 @@ let
   callerOfFile = builtins.foldl' (all: { name, value }: all // { ${name} = value; }) { } (placesOf "files");
   configFiles = builtins.intersectAttrs callerOfFile files;
 
+  # Where the agent finds a file, as its profile spells that: some places it does not read.
+  placeOf =
+    caller: target:
+    let
+      inherit (callers.agents.${caller}) home;
+      isAt = path: any (one: one.caller == caller && tidy "${one.folder}/${path}" == target) usual;
+    in
+    builtins.foldl' (place: path: if isAt path then "~/${home.folder}/${path}" else place) null home.files;
+  withPlace =
+    one:
+    let
+      written = filter (target: one.becomes configFiles.${target}.source) (attrNames configFiles);
+    in
+    if one ? becomes && builtins.length written == 1 then one // { place = placeOf one.caller (builtins.head written); } else one;
+
   ofFiles = concatMapAttrs (
     target: file:
     optional (!options.made callerOfFile.${target} file.source) {
       label = target;
       name = baseNameOf target;
       caller = callerOfFile.${target};
+      place = placeOf callerOfFile.${target} target;
       settings = if builtins.isString file.source then strings.stored file.source else file.source;
       inSession = if any (one: one.folder == dirOf target) profiles then { profile = dirOf target; } else { };
     }
@@ -120,6 +136,6 @@ in
   places = places ++ filter (folder: folder != "") (map (one: one.folder) (usual ++ profiles));
   agents = filter (package: package != null) options.packages;
   searched = searched ++ dynamic;
-  configs = options.configs ++ ofFiles ++ ofRest;
+  configs = map withPlace options.configs ++ ofFiles ++ ofRest;
   files = otherFiles;
 }

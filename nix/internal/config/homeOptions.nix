@@ -20,6 +20,8 @@ let
 
   of = label: caller: settings: optional (settings != { }) { inherit label caller settings; };
 
+  isMadeBy = described: source: described ? makes && !builtins.isPath source && builtins.match ".*/[0-9a-z]{32}-${described.makes}" "${source}" != null;
+
   # How a case sees these configs.
   inSession = change: map (one: one // { inSession = change; });
 
@@ -62,8 +64,9 @@ let
         { option, holds, ... }@described:
         let
           value = valueOf module { } option;
+          whole = map (one: one // { becomes = isMadeBy described; }) (of label caller (ifHooks agent value));
         in
-        if holds == "config" then inSession { text = builtins.toJSON value; fileName = described.file or agent.fileName; } (of label caller (ifHooks agent value))
+        if holds == "config" then inSession { text = builtins.toJSON value; fileName = described.file or agent.fileName; } whole
         else if holds == "events" then of label caller (ofEvents agent value)
         else if isList value then concatMap (of "${label}.${option}" caller) value
         else concatMapAttrs (name: of "${label}.${option}.${name}" caller) value;
@@ -91,7 +94,6 @@ in
     let
       module = callers.agents.${caller}.homeManager or { };
       isSet = value: isRecord value && value != { };
-      isMaker = one: one ? makes && isSet (valueOf module { } one.option) && builtins.match ".*/[0-9a-z]{32}-${one.makes}" "${source}" != null;
     in
-    !builtins.isPath source && any isMaker (module.options or [ ]);
+    any (one: isSet (valueOf module { } one.option) && isMadeBy one source) (module.options or [ ]);
 }

@@ -25,6 +25,7 @@ in
   mayBeEmpty ? false,
   isWaived ? false,
   proofCount ? null,
+  sharesEntries ? false,
 }:
 {
   inherit
@@ -35,6 +36,7 @@ in
     mayBeEmpty
     prefix
     proofCount
+    sharesEntries
     waivers
     ;
   configs = map (config: config // (if config ? files then { files = forJob config.files; } else { })) configs;

@@ -24,6 +24,8 @@
   name ? null,
   # For messages, and for `match.config`.
   label ? null,
+  # As in ConfigSource of src/nix/build/config/job.ts.
+  place ? null,
   hooks,
   waivers,
   homeFiles,
@@ -60,7 +62,7 @@ let
       throw "hookproof: proveConfig: the git hook `${key}` must be ${types.stored.wanted}."
   ) settings;
 
-  about = { inherit caller fileName; name = title; };
+  about = { inherit caller fileName; name = title; } // (if place == null then { } else { inherit place; });
   content =
     if caller == null then settings
     else if !isValues then { source = strings.stored settings; }
@@ -151,6 +153,7 @@ let
     filter (waiver: waiver.code == null && !sharesEntries) waivers
   );
 
+  excusesDrop = waiver: waiver.code == null || waiver.code == "never-runs";
   unproven = runTask {
     name = "${strings.storeName fileName}-unproven";
     script = ../../builders/config.sh;
@@ -163,7 +166,7 @@ let
         inherit isWaived mayBeEmpty;
       }
       // (if caller == null then sets.only [ "homeDirectory" ] options // { inherit env; homeFiles = usedFiles; } else { })
-      // (if sharesEntries then { } else { inherit hooks waivers; })
+      // (if sharesEntries then { inherit sharesEntries; waivers = mayApply (filter excusesDrop waivers); } else { inherit hooks waivers; })
     );
     marker = {
       role = "config";

@@ -38,7 +38,8 @@ export function fateOf(
     causes.set(node, cause);
     for (const child of [...fieldsOf(node).values(), ...itemsOf(node)]) mark(child, cause);
   };
-  if (isUnread(agent, loaded.place)) mark(document.root, `${agent.title} does not read ${loaded.place}`);
+  const unread = whyUnread(agent, loaded.place);
+  if (unread !== undefined) mark(document.root, unread);
   for (const drop of agent.configs.loading?.dropsIn(loaded) ?? [])
     mark(nodeAt(document.root, drop.lost), sentenceOf(agent, drop, document.root));
 
@@ -66,8 +67,9 @@ function nodeAt(root: Node, path: JsonPath): Node | undefined {
   );
 }
 
-function isUnread({ configs }: Agent, place: string): boolean {
-  return configs.unread?.some((path) => isInside(`/${place}`, `/${path}`)) ?? false;
+export function whyUnread({ configs, title }: Agent, place: string): string | undefined {
+  const isUnread = configs.unread?.some((path) => isInside(`/${place}`, `/${path}`));
+  return isUnread ? `${title} does not read ${place}` : undefined;
 }
 
 function userFolderOf({ host }: Finder, agent: Agent): string {
@@ -117,7 +119,7 @@ function layersOf(finder: Finder, source: Source, own: Loaded): (Layer & { file:
       if (document === undefined || !isObject(document.root)) return [];
       const loaded = loadedOf(finder, { file, agent, site }, document, syntaxOf(file));
       const isLost =
-        isUnread(agent, loaded.place) ||
+        whyUnread(agent, loaded.place) !== undefined ||
         agent.configs.loading?.dropsIn(loaded).some(({ lost }) => lost.length === 0);
       return isLost ? [] : [{ ...loaded, file, isOwn: false }];
     });

@@ -8,6 +8,7 @@ import { findInFile } from "../../../discover/layouts/file.js";
 import { findInHooksFolder } from "../../../discover/layouts/git.js";
 import { findInGitSettings } from "../../../discover/layouts/git-commands.js";
 import { findInUserFolder, userSite } from "../../../discover/layouts/home.js";
+import { whyUnread } from "../../../discover/layouts/loading.js";
 import { commandsUnder } from "../../../discover/layouts/misspelt.js";
 import { findInPlugin } from "../../../discover/layouts/plugin.js";
 import { field } from "../../../discover/syntax/node.js";
@@ -20,12 +21,15 @@ import type { Layout } from "./layout.js";
 /** The hooks of one config, and the staged file of each. */
 export function findHooks(config: ConfigSource, layout: Layout): Discovery & { files: string[] } {
   const finder = new Finder(layout.host, ANYWHERE);
+  const agent = config.caller === null ? undefined : agentNamed(config.caller);
   if (config.caller === null) findInHome(finder, config, layout);
-  else findInConfig(finder, agentNamed(config.caller), layout.place(config), layout);
+  else findInConfig(finder, agent, layout.place(config), layout);
+  const dropped = agent && config.place && whyUnread(agent, config.place);
   const shown = (file: string): string => layout.unstaged(resolve(file));
   return {
     hooks: finder.found.hooks.map((hook) => ({
       ...asRegistered(hook),
+      ...(dropped && { dropped }),
       origin: { ...hook.origin, file: shown(hook.origin.file) },
     })),
     files: finder.found.hooks.map(({ origin }) => resolve(origin.file)),

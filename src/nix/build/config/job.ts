@@ -18,6 +18,8 @@ export interface ConfigSource {
   caller: CallerName | null;
   /** The file name, which gives the syntax. */
   fileName: string;
+  /** Where in a home the agent will find it, such as ~/.claude/settings.json. */
+  place?: string;
   /** One of these three holds the config. */
   text?: string;
   source?: string;
@@ -75,4 +77,6 @@ export interface ConfigJob extends Surroundings {
   isWaived: boolean;
   /** How many hooks of the config have a proof of their own. */
   proofCount: number | null;
+  /** The config is one of a home's, so an entry may be meant for another. */
+  sharesEntries: boolean;
 }

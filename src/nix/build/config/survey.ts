@@ -1,4 +1,5 @@
 import type { Problem } from "../../../model/report.js";
+import { hasError } from "../../../model/status.js";
 import { counted } from "../../../support/numbers.js";
 import { findHooks } from "./find.js";
 import type { ConfigJob } from "./job.js";
@@ -13,7 +14,7 @@ export function surveyConfigs(job: ConfigJob, layout: Layout): Problem[] {
   const found = job.configs.flatMap((config) => {
     const { hooks, problems: own } = findHooks(config, layout);
     problems.push(...own);
-    if (own.some(({ severity }) => severity === "error")) return [];
+    if (hasError(own)) return [];
     if (hooks.length === 0 && !job.mayBeEmpty) fail(`it registers no hook of ${config.caller}`, config.name);
     if (job.proofCount !== null && hooks.length > job.proofCount) {
       const counts = `${counted(hooks.length, "hook")}, but only ${job.proofCount}`;
@@ -28,10 +29,10 @@ export function surveyConfigs(job: ConfigJob, layout: Layout): Problem[] {
       );
       if (!isWaived) drops.add(String(hook.dropped));
     }
-    for (const why of drops) fail(`a hook never runs: ${why}`, config.name);
+    for (const why of drops) fail(`a hook never runs: ${why}. To allow that, waive never-runs`, config.name);
     return hooks.map((hook) => ({ hook, config: config.name }));
   });
-  if (problems.some(({ severity }) => severity === "error")) return problems;
+  if (job.sharesEntries || hasError(problems)) return problems;
 
   for (const list of ["hooks", "waivers"] as const) {
     for (const { match } of job[list]) {
