@@ -5,9 +5,9 @@ const { Script } = require("node:vm");
 
 const [filename] = process.argv.splice(2, 1);
 const script = new Script(readFileSync(filename, "utf8"));
+script.runInThisContext()(require);
 process.on("exit", () => {
   writeFileSync(`${filename}.v8`, script.createCachedData());
   // The verdict is of no interest: a machine that cannot run a trial can still build.
   process.exitCode = 0;
 });
-script.runInThisContext()(require);

@@ -47,7 +47,7 @@ export interface Words {
   changed?: readonly string[];
   /** Further files that the hook may look for. */
   furniture?: readonly string[];
-  /** The text that a staged change adds to a file, or that one of those further files ends in. */
+  /** The text that a staged change adds to a file, or that a further file of prose ends in. */
   added?: string;
   /** Programs that are missing here. Each is played by one that only notes that it was run. */
   standIns?: readonly string[];

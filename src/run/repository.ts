@@ -42,7 +42,11 @@ async function make(
   const workspace = new Workspace();
   const { project: cwd, home } = workspace;
   const date = "2026-01-01T12:00:00Z";
-  const env = { HOME: home, GIT_CONFIG_NOSYSTEM: "1", GIT_AUTHOR_DATE: date, GIT_COMMITTER_DATE: date };
+  const env = {
+    ...{ HOME: home, GIT_CONFIG_NOSYSTEM: "1", GIT_AUTHOR_DATE: date, GIT_COMMITTER_DATE: date },
+    // Its refs are read as files, and its commits stand beside the samples' ids.
+    ...{ GIT_DEFAULT_REF_FORMAT: "files", GIT_DEFAULT_HASH: "sha1" },
+  };
   const git = (...args: string[]): Promise<unknown> => execa(program, args, { cwd, env, extendEnv: false });
   const write = (ending: string): void => {
     for (const file of changed) workspace.seed(join(cwd, file), sampleText(file) + ending);

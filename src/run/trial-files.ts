@@ -1,6 +1,7 @@
 import { dirname, join } from "node:path";
 import { BRANCHES, HARMLESS_FILE, sampleText } from "../events/catalog.js";
 import { typedFilesIn } from "../hook/hints/extensions.js";
+import { readsInput } from "../hook/hints/reading.js";
 import { readSources } from "../hook/hints/sources.js";
 import { HUSKY, HUSKY_HELPER } from "../hook/husky.js";
 import { asksForTop } from "../hook/scripts.js";
@@ -16,7 +17,6 @@ import { realVariables } from "./setup.js";
 // The files that one trial finds in its project, beyond the project's own.
 
 const COPY_LIMIT = 16_000_000;
-const SPLITS_LINE = /\bread +(?:-r +)?\w+ +\w|stdin/;
 const ASKS_FOR_COMMITS =
   /\bgit\b.{0,40}\b(?:rev-list|log|diff|diff-tree|show|cat-file|merge-base|verify-commit)\b/;
 
@@ -30,16 +30,17 @@ export async function filesFor(
     target.project !== undefined && asksForTop(target) && !isInRepository(target.project);
   // The commits that git's list names must exist, and those of a user's own list are the project's.
   const needsCommit =
-    setup.caller.sendsLines &&
-    setup.mayGuess &&
-    given === undefined &&
-    [SPLITS_LINE, ASKS_FOR_COMMITS].every((sign) => sourceOf(setup).some((line) => sign.test(line)));
+    setup.caller.sendsLines && setup.mayGuess && given === undefined && usesListedCommits(sourceOf(setup));
   const own = lacksRepository || needsCommit ? { branch: BRANCHES.topic, ...words } : words;
   const made = setup.caller.worksOnStage?.(setup.event)
     ? await stagedFiles(words, setup)
     : own && (await guessedFiles(own, setup));
   const all = { ...made, ...files };
   return Object.keys(all).length === 0 ? undefined : all;
+}
+
+function usesListedCommits(source: readonly string[]): boolean {
+  return source.some(readsInput) && source.some((line) => ASKS_FOR_COMMITS.test(line));
 }
 
 /** A repository in which a commit is about to be made. */

@@ -12,6 +12,8 @@ const SHELL = { caller: "claude", event: "PreToolUse", matcher: "Bash", explore:
 const guard = (refusal, from = "jq -r .tool_input.command", pattern = '*"terraform destroy"*') =>
   `text=$(${from})\ncase $text in ${pattern}) ${refusal};; esac`;
 const NO = "echo No. >&2; exit 2";
+const inLoop = (refusal, end = "") =>
+  `jq -r .tool_input.command | while read -r c; do\n  case $c in sudo*) ${refusal};; esac\ndone${end}\nexit 0`;
 const proven = async (body, options) => (await probe(bashHook(body), { ...SHELL, ...options })).hooks[0];
 
 describe.skipIf(lacks("jq")).concurrent("with no test written", () => {
@@ -68,6 +70,32 @@ describe.skipIf(lacks("jq")).concurrent("with no test written", () => {
       "a refusal that ends only a subshell",
       `jq -r .tool_input.command | while read -r c; do case $c in sudo*) echo "No sudo here" >&2; exit 2;; esac; done; exit 0`,
       ["error cannot-block"],
+    ],
+    [
+      "a helper's refusal that ends only a subshell",
+      `no() { echo "Policy: $1" >&2; exit 2; }\n${inLoop('no "$c"')}`,
+      ["error cannot-block"],
+    ],
+    [
+      "a lost refusal beside one in like words, and another subshell's ||",
+      `(\n  [ ! -f lock ] || echo "Not here: locked" >&2\n) || exit 0\n${inLoop('echo "Not here: $c" >&2; exit 2')}`,
+      ["error cannot-block"],
+    ],
+    ["a loop whose failure is put up with", inLoop('echo "Not here: $c" >&2; exit 2', " || true"), []],
+    [
+      "a remark that fits the words of a refusal too",
+      `[ -f strict ] && { echo "Command $1" >&2; exit 2; }\nw=Comm; ${guard('echo "$w""and is risky" >&2; : "Command "')}`,
+      [],
+    ],
+    [
+      "a second read of stdin that searches all of the event",
+      `tool=$(jq -r .tool_name)\nif jq -c . | grep -q 'sudo '; then ${NO}; fi`,
+      ["error misreads-event"],
+    ],
+    [
+      "a slip in a function's name behind a variable",
+      `cat >/dev/null\nwrite_entry() { :; }\nif [ -n "$JOURNAL" ]; then write_entyr; fi; exit 0`,
+      ["error crashes"],
     ],
     [
       "a refusal whose status is dropped",
@@ -197,6 +225,26 @@ describe.skipIf(lacks("jq")).concurrent("with no test written", () => {
       }),
       { event: "Notification", matcher: undefined },
       ["warning crashes"],
+    ],
+    [
+      "a misspelt option beside the user's variable",
+      () => ({
+        shell: `${pythonHook(`${FROM_PYTHON}import argparse\nargparse.ArgumentParser().parse_args()`)} --rot $TOPIC`,
+      }),
+      {},
+      ["error crashes"],
+    ],
+    [
+      "a lost refusal behind a launcher and || true",
+      () => {
+        const folder = folderWith({
+          "run.sh": '#!/bin/sh\nexec "$(dirname "$0")/guard.sh"\n',
+          "guard.sh": `#!/bin/sh\n${inLoop('echo "No sudo here" >&2; exit 2')}\n`,
+        });
+        return { shell: `${folder}/run.sh || true` };
+      },
+      {},
+      ["error cannot-block"],
     ],
     [
       "rules in a module of a package",

@@ -105,6 +105,14 @@ describe.skipIf(lacksSandbox).concurrent("a hook of a commit", () => {
   });
 
   test.for([
+    `#!/bin/bash\nset -eu\nread -ra words; cat >/dev/null\ngit log -1 "\${words[1]}" >/dev/null\necho "$subjcet"\n`,
+    `#!/usr/bin/perl\nmy @l = <STDIN>; my (undef, $id) = split ' ', $l[0];\n\`git log -1 $id\`; exit 1 if $?;\nis_wip();\n`,
+  ])("however it reads their list: %#", async (code) => {
+    const { hooks } = await scanJson(await repository({ ".git/hooks/pre-push": code }));
+    expect(findingsOf(hooks[0])).toEqual(["error crashes"]);
+  });
+
+  test.for([
     [".githooks/commit-msg", `echo "$1" | grep -qE '^(feat|fix): '`, ["blocks-work"]],
     [".husky/commit-msg", 'case $1 in *"do not merge"*) exit 1;; esac', ["guard-open"]],
     [".githooks/commit-msg", "if grep -qi '^wip'; then exit 1; fi", ["guard-open"]],

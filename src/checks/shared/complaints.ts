@@ -94,12 +94,12 @@ export function crashIn(trial: Trial, setup: Setup): Crash | undefined {
     .find((line) => own.includes(basename((OF_PERL.exec(line) ?? OF_RUBY.exec(line))?.[1] ?? "")));
   if (ofOther !== undefined) return crash(ofOther, true);
   const ofArguments = text.split("\n").find((line) => own.includes(OF_ARGUMENTS.exec(line)?.[1] ?? ""));
-  const isSet = ([, name = ""]: string[]): boolean => name in realVariables(setup);
-  if (ofArguments !== undefined)
-    return {
-      ...crash(ofArguments, [...setup.target.command.matchAll(/\$\{?([A-Z]\w*)/g)].every(isSet)),
-      isOfCode: true,
-    };
+  const isSet = ([, name = ""]: string[]): boolean => name === "PWD" || name in realVariables(setup);
+  if (ofArguments !== undefined) {
+    // A variable of the user's, which is empty here, may explain an argument too few but not one too many.
+    const isComplete = [...setup.target.command.matchAll(/\$\{?([A-Z]\w*)/g)].every(isSet);
+    return { ...crash(ofArguments, isComplete || ofArguments.includes("unrecognized")), isOfCode: true };
+  }
   const [ofGit, option] = OF_GIT.exec(text) ?? [];
   if (ofGit !== undefined && sources.some(({ lines }) => lines.some((line) => line.includes(`--${option}`))))
     return { ...crash(ofGit, true), isOfCode: true };

@@ -1,8 +1,9 @@
 // A hook says that it refuses, and then exits 0.
 
+import { basename } from "node:path";
 import { bareLineOf } from "../../hook/bare-line.js";
-import { stepAfter } from "../../hook/hints/next-step.js";
-import { readSources } from "../../hook/hints/sources.js";
+import { isShruggedOff, stepAfter } from "../../hook/hints/next-step.js";
+import { readSources, type Source } from "../../hook/hints/sources.js";
 import { realVariables } from "../../run/setup.js";
 import type { Trial } from "../../run/trial.js";
 import type { Proof } from "../proof.js";
@@ -11,16 +12,18 @@ import { explorationOf } from "./triggers.js";
 
 const FLAT_REFUSAL = /^[^\p{L}\n]*(?:blocked|denied|refused|refusing)\b/imu;
 const REFUSING_STATUS = /\b(?:exit|return|exitCode *=)[ ($]*(?:2|[\w.]*(?:BLOCK|DENY)\w*)\b/;
-const SHRUGS = /^\s*(?:done\b|\)).*\|\|/;
 const EXIT = /^(?:exit|(?:sys|process)\.exit|raise SystemExit)[ (]+(\d)\b/;
+const TAKES_IN = /^\s*(?:exec|source|\.)\s|\b(?:require|import)\b/;
+const PUTS_UP = /\|\||^\s*(?:if|!)\s/;
 
 /** It is certain where the very next step of its source is the exit that refuses. */
 export async function lostStatusIn(proof: Proof): Promise<{ trial: Trial; isCertain: boolean } | undefined> {
-  const { source } = proof;
+  const { source, settings } = proof;
   const { remarks, triggers } = await explorationOf(proof);
   const statusAfter = ({ text }: Trial["stderr"]): number =>
-    Number(EXIT.exec(stepAfter(text, ownLinesOf(proof)) ?? "")?.[1] ?? 0);
-  const commit = await suspectCommitOf(proof);
+    meantStatusAfter(text, readSources(settings.target, realVariables(settings)));
+  // A check that may not stop a commit is common. A guard that may not refuse is none.
+  const commit = bareLineOf(settings.target) === undefined ? await suspectCommitOf(proof) : undefined;
   const certain =
     commit?.exitStatus === 0 && statusAfter(commit.stderr) + statusAfter(commit.stdout) > 0
       ? commit
@@ -32,9 +35,27 @@ export async function lostStatusIn(proof: Proof): Promise<{ trial: Trial; isCert
   return trial && { trial, isCertain: false };
 }
 
-/** Those whose exit is meant to end the hook. Another script's failure, or one before `||`, may be put up with on purpose. */
-function ownLinesOf({ settings }: Proof): string[] {
-  const scripts = readSources(settings.target, realVariables(settings));
-  const lines = scripts.slice(0, 2).flatMap((script) => script.lines);
-  return bareLineOf(settings.target) !== undefined || lines.some((line) => SHRUGS.test(line)) ? [] : lines;
+/** The status of the exit that follows the printing of this text, if it is meant to end the hook. Else 0. */
+function meantStatusAfter(text: string, sources: readonly Source[]): number {
+  const placed = sources.flatMap((script) => script.lines.map((line, index) => ({ script, line, index })));
+  const step = stepAfter(
+    text,
+    placed.map(({ line }) => line),
+  );
+  const place = step && placed[step.index];
+  if (step === undefined || place === undefined) return 0;
+  const isMeant = !isShruggedOff(place.index, place.script.lines) && endsHook(place.script, sources);
+  return isMeant ? Number(EXIT.exec(step.statement)?.[1] ?? 0) : 0;
+}
+
+/** The failure of a script that the hook only calls on its way may be put up with on purpose. */
+function endsHook(script: Source, sources: readonly Source[]): boolean {
+  if (script.path === undefined || sources.indexOf(script) < 2) return true;
+  const name = basename(script.path);
+  return sources.every(({ lines }) => {
+    const last = lines.findLastIndex((line) => line.trim() !== "");
+    return lines.every(
+      (line, index) => !line.includes(name) || TAKES_IN.test(line) || (index === last && !PUTS_UP.test(line)),
+    );
+  });
 }

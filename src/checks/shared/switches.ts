@@ -9,6 +9,7 @@ import type { Environment } from "../../model/values.js";
 import { realVariables } from "../../run/setup.js";
 import type { Trial } from "../../run/trial.js";
 import { leftUnread, takenBy } from "../../run/trial.js";
+import { nearestName } from "../../support/nearest-name.js";
 import type { Proof } from "../proof.js";
 import { crashIn } from "./complaints.js";
 import { isSlow, ladderOf } from "./ladder.js";
@@ -18,6 +19,7 @@ import { explorationOf, tryEvent } from "./triggers.js";
 
 const MOST = { guesses: 6, candidates: 3 };
 const SLIP = /is not defined|bad substitution|Undefined subroutine/i;
+const SHELL_FUNCTION = /^\s*(?:function +(\w+)|(\w+) *\(\) *(?:\{|$))/;
 const ON_OR_OFF = /ENABLE|ACTIVE|STRICT|MODE|GUARD|HOOK|CHECK|_ON$|^USE_/i;
 
 /** The first guess under which the hook takes an event that it otherwise leaves, refuses what it otherwise lets by, or crashes. */
@@ -56,7 +58,13 @@ export async function switchOf(proof: Proof): Promise<Environment | undefined> {
     const trial = await tryEvent(proof, baseline.scenario.event, { env });
     if (trial.timedOut) break;
     const crash = crashIn(trial, settings);
-    if (crash?.isCertain && SLIP.test(crash.line)) return env;
+    if (crash?.isCertain && (SLIP.test(crash.line) || misspellsFunction(crash.line, source))) return env;
   }
   return undefined;
+}
+
+function misspellsFunction(complaint: string, source: readonly string[]): boolean {
+  const name = /(\w+): (?:command )?not found/.exec(complaint)?.[1];
+  const defined = source.flatMap((line) => SHELL_FUNCTION.exec(line)?.slice(1).filter(Boolean) ?? []);
+  return name !== undefined && !defined.includes(name) && nearestName(name, defined) !== undefined;
 }

@@ -1,5 +1,6 @@
 // The event reaches the hook, but not the program in it that would judge it.
 
+import { READS_STDIN } from "../../../hook/hints/reading.js";
 import type { ScenarioEvent } from "../../../model/scenario.js";
 import type { Trial } from "../../../run/trial.js";
 import type { JsonObject } from "../../../support/json.js";
@@ -8,9 +9,10 @@ import { firstRefused, tryEvent } from "../triggers.js";
 import { eventSentFor, fedWith, type Misplaced, type Seek } from "./search.js";
 
 const CODE_ON_STDIN = /\b(python[\d.]*|node|perl|ruby)\b[^|;]*?(?<!<)<<(?!<)/;
-const READS_STDIN = /stdin|Sync\(0|open\(0|\binput\(\)/i;
 const PARSER = /\b(jq(?= )|python[\d.]*(?= +-c)|node(?= +-[ep]))/;
 const CALL = '"$real" "$@"';
+/** The hook leads its session. */
+const ONLY_ON_HOOKS_STDIN = `read -r _ _ _ _ _ hook _ </proc/$$/stat; [ /proc/$$/fd/0 -ef "/proc/$hook/fd/0" ] || exec ${CALL}`;
 
 /** An interpreter whose code is a here-document has that for its stdin. */
 export async function behindHereDocument(proof: Proof, search: Seek): Promise<Misplaced | undefined> {
@@ -39,16 +41,18 @@ export async function afterEndOfInput(proof: Proof, search: Seek): Promise<Mispl
   if (program === undefined) return undefined;
   const lines = ["input=$(cat)", `[ -z "$input" ] || { printf '%s\\n' "$input" | ${CALL}; exit; }`];
   const trial = await search(feeding(proof, program, lines));
-  // A program that searches any text may rightly be given none. It also refuses the event under a key that means nothing.
-  const disguised = feeding(proof, program, lines, (sent) => ({ hookproof: sent }));
-  if (trial && (await firstRefused(proof, [trial.scenario.event], undefined, disguised))) return undefined;
-  return (
-    trial && {
-      trial,
-      where: `where each call of ${program} gets the event, and one of them gets nothing`,
-      fix: `stdin can be read only once. Keep the event, and hand it to each call:\n  event=$(cat)\n  printf %s "$event" | ${program} …`,
-    }
-  );
+  if (trial === undefined) return undefined;
+  const refuses = (send: ReturnType<typeof feeding>): Promise<unknown> =>
+    firstRefused(proof, [trial.scenario.event], undefined, send);
+  // A program that searches any text may rightly be piped none. It also refuses the event under a key that means nothing.
+  const searchesText = await refuses(feeding(proof, program, lines, (sent) => ({ hookproof: sent })));
+  if (searchesText && !(await refuses(feeding(proof, program, [ONLY_ON_HOOKS_STDIN, ...lines]))))
+    return undefined;
+  return {
+    trial,
+    where: `where each call of ${program} gets the event, and one of them gets nothing`,
+    fix: `stdin can be read only once. Keep the event, and hand it to each call:\n  event=$(cat)\n  printf %s "$event" | ${program} …`,
+  };
 }
 
 function programIn({ source }: Proof, pattern: RegExp): string | undefined {
