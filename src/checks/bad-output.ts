@@ -68,7 +68,7 @@ export const badOutput: Check<Lost> = {
       : `${callerOf(settings)} carries on without the answer, and any decision in it.`;
   },
 
-  fix({ meantFor, part }, { caller, event, front }) {
+  fix({ trial, meantFor, part }, { caller, event, front }) {
     if (meantFor !== undefined)
       return `It answers ${meantFor}, so prove it with ${adviceOn("event", { front })} ${meantFor}.`;
     if (part === "length") return "Shorten the text, or split it between several hooks.";
@@ -78,15 +78,25 @@ export const badOutput: Check<Lost> = {
         ? `${caller.title} takes no ${part} from a hook on ${event}.`
         : `On ${event}, say it like this:\n  ${spelling}`;
     }
+    const filter = jqFilterFor(trial.stdout.text);
     return {
       shell:
-        'Print one JSON object, made by a tool that quotes, and send all else to stderr:\n  jq -n --arg reason "$reason" \'{decision: "block", reason: $reason}\'',
+        filter === undefined
+          ? "Print nothing, or one JSON object with the fields that this event takes; send remarks to stderr, with >&2."
+          : `Print one JSON object, made by a tool that quotes:\n  jq -n --arg text "$text" '${filter}'`,
       node: "Print one JSON.stringify(answer) with the fields that this event takes; log with console.error.",
       python: "Print one json.dumps(answer) with the fields that this event takes; log to sys.stderr.",
       other: "Print nothing, or one JSON object with the fields that this event takes; log to stderr.",
     };
   },
 };
+
+/** The answer that a hook has spoilt by pasting text into it, with $text in that place. */
+function jqFilterFor(printed: string): string | undefined {
+  if (tryParseJson(printed) !== undefined) return undefined;
+  const start = /^\{[\w ":,{]*"\w+": *(?=")/.exec(printed.trim().replace(/\s+/g, " "))?.[0];
+  return start && `${start}$text${"}".repeat(start.split("{").length - 1)}`;
+}
 
 export function cutContext(
   { context = "" }: Answer,

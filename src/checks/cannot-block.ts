@@ -78,16 +78,20 @@ export const cannotBlock: Check<Unheard> = {
   effect: ({ meant }) =>
     `What the hook ${meant === "ask" ? "asks about" : "refuses"} goes ahead all the same.`,
 
-  fix({ meant, isSwallowed, isAnnounced }, { caller, event, handling }) {
+  fix({ trial, meant, isSwallowed, isAnnounced }, { caller, event, handling }) {
     if (isAnnounced)
       return {
-        shell: "Make its `exit` end the hook itself: in a pipe's loop or in `$(…)`, it ends only a subshell.",
+        shell:
+          "Refuse in the hook's own shell. A pipe's loop and `$(…)` are subshells, whose `exit` and variables stay there.",
         python:
           "Let the status out: call sys.exit(main()), and catch Exception, since a bare `except:` also stops sys.exit.",
+        node: "Let the status out: a later process.exit(0) overrides process.exitCode.",
         other: "Make the refusing status the one with which the process ends.",
       };
     if (isSwallowed) return "End the command with the hook itself, with no `|| true` or pipe after it.";
     if (handling.isAsync) return "Take the async setting out of the hook's registration.";
+    if (/^\s*[^\s{].*\n\s*\{/s.test(trial.stdout.text) && trial.exitStatus === 0)
+      return "Print the JSON alone on stdout, and send all else to stderr.";
     const spelling = caller.spellingsOf(event)[meant];
     if (spelling?.startsWith("exit")) return `On ${event}, refuse with ${spelling}.`;
     if (spelling !== undefined)

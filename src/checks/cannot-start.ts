@@ -5,7 +5,7 @@ import { realVariables } from "../run/setup.js";
 import type { Trial } from "../run/trial.js";
 import { listed } from "../support/numbers.js";
 import type { Check, Fault } from "./check.js";
-import type { Proof } from "./proof.js";
+import type { Proof, Settings } from "./proof.js";
 import { adviceOn } from "./shared/advice.js";
 import { mayRefuse, namesRefusal } from "./shared/candidates.js";
 import { OUTCOMES, ofFailure, withoutHook } from "./shared/consequences.js";
@@ -33,6 +33,9 @@ interface Unstarted {
   /** What it starts in turn, and is gone. */
   gone?: string;
 }
+
+const BASH_BUILTIN = /: \d+: (source|declare|pushd|shopt|mapfile|let): not found/;
+const FOLDER_VARIABLE = /\$\{?([A-Z]+_PROJECT_DIR)\b(?!:)/;
 
 export const cannotStart: Check<Unstarted> = {
   drain: true,
@@ -76,11 +79,23 @@ export const cannotStart: Check<Unstarted> = {
       : `${callerOf(settings)} carries on without the hook, so ${OUTCOMES[consequence]}.`;
   },
 
-  fix: ({ failure, gone }, settings) =>
+  fix: ({ trial, failure, gone }, settings) =>
     failure?.fix ??
+    cureOfPort(trial, settings) ??
     (gone && "Put it back, or correct its name in the hook.") ??
     `Install what is missing, or correct its path.${adviceOn("surroundings", settings)}`,
 };
+
+/** For a hook that was written for another shell, or another agent. */
+function cureOfPort({ stderr }: Trial, settings: Settings): string | undefined {
+  const builtin = BASH_BUILTIN.exec(stderr.text)?.[1];
+  if (builtin !== undefined)
+    return `It ran under sh, which has no \`${builtin}\`: write ${builtin === "source" ? "`.`" : "plain sh"}, or start a script with bash.`;
+  const name = FOLDER_VARIABLE.exec(settings.target.command)?.[1];
+  return name === undefined || name in realVariables(settings)
+    ? undefined
+    : `${callerOf(settings)} does not set ${name}. Start the path from "$(git rev-parse --show-toplevel)".`;
+}
 
 /** A guard whose parser is missing sees an empty event, and exits 0. */
 async function blinded(proof: Proof, trial: Trial): Promise<Fault<Unstarted>[]> {

@@ -79,6 +79,9 @@ const CHANGES: Readonly<Record<"command" | "prompt" | "file" | "content", readon
   ],
 };
 
+const EVERY_LINE =
+  "Let the pattern see every line: search the whole text, let ^ match at each line's start, and allow blanks after it.";
+
 /** After the action, a refusal is only a linter's remark, and depends on what the file holds. */
 const LOSABLE: readonly unknown[] = ["denied", "asked about", "changed"];
 
@@ -163,7 +166,10 @@ export const contentSensitive: Check<Lost> = {
           "Read the path with a JSON library, and pass it as an argument of its own, not through a shell.",
       };
     if (/\bline\b/.test(what))
-      return "Let the pattern see every line: search the whole text, let ^ match at each line's start, and allow blanks after it.";
+      return {
+        shell: `${EVERY_LINE} \`read\` takes only one line, and the echo of sh spoils an event that has several: use printf %s.`,
+        other: EVERY_LINE,
+      };
     return trial.exitStatus !== 0 && what.includes("apostrophe")
       ? "Catch the error of the word splitter, and then match the plain text."
       : {

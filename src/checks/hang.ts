@@ -74,7 +74,9 @@ export const hang: Check<Hung> = {
   },
 
   fix({ isOverdue }, settings) {
-    if (isOverdue) return "Give the hook a longer timeout in its config, or detach the slow work.";
+    if ((settings.limitSeconds ?? 1) < 1) return "Give the hook a longer timeout in its config.";
+    if (isOverdue)
+      return "End as soon as the answer is out, and detach slow work; or give the hook a longer timeout in its config.";
     const ifSlow = `If the hook is only slow, raise ${adviceOn("timeout", settings)}.`;
     return {
       node: `Clear timers and close servers when the work is done. ${ifSlow}`,

@@ -88,7 +88,7 @@ export const sizeSensitive: Check<Sensitive> = {
       : {
           shell:
             'Pass the event on stdin, never as an argument or an exported variable, and pipe it into nothing that leaves early:\n  jq -r .tool_name <<<"$event"\n  grep -q pattern <<<"$text"',
-          node: "Collect all of stdin before parsing it, pass it on a child's stdin and not in its arguments, and let the output drain:\n  process.exitCode = 0; // not process.exit(0)",
+          node: "Parse stdin only at its end, not chunk by chunk. Pass it on a child's stdin, not in its arguments. Set process.exitCode, as process.exit() cuts a long answer short.",
           python:
             "Pass the event on a child's stdin, not its arguments or environment:\n  subprocess.run(command, input=event)",
           other:

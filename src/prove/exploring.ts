@@ -6,6 +6,7 @@ import { mayRefuse } from "../checks/shared/candidates.js";
 import { whyNotFired } from "../checks/shared/firing.js";
 import { furnishedTrigger } from "../checks/shared/furnishing.js";
 import { baselineOf, ladderOf } from "../checks/shared/ladder.js";
+import { updateOfMainFor } from "../checks/shared/main-branch.js";
 import { meaningOf, obstacleIn } from "../checks/shared/meaning.js";
 import { helpersOf } from "../checks/shared/missing-programs.js";
 import { deedOf, phraseOf } from "../checks/shared/reactions.js";
@@ -87,6 +88,9 @@ export async function proveSwitchedOn(ordinary: Engine, stdin: StdinKind): Promi
 /** What a pass says of the hook. `engines` are the proofs that followed the ordinary one. */
 export async function accountOf(ordinary: Engine, engines: readonly Engine[]): Promise<string[]> {
   const lines = [...ordinary.seen];
+  const update = await updateOfMainFor(ordinary);
+  if (update?.exitStatus && obstacleIn(update, ordinary.settings) === undefined)
+    lines.push(`refused an update of ${BRANCHES.main}`);
   for (const engine of engines) {
     const { settings, base, seen } = engine;
     const isGuess = base.event.guessed || settings.switchedOn;

@@ -1,5 +1,5 @@
 import { callerNamed } from "../callers/index.js";
-import { sampleText, WORDS } from "../events/catalog.js";
+import { BRANCHES, sampleText, WORDS } from "../events/catalog.js";
 import type { Place, SampleEvent } from "../events/event.js";
 import type { ScenarioEvent, Words } from "../model/scenario.js";
 import type { JsonObject } from "../support/json.js";
@@ -19,22 +19,35 @@ export function sampleOf(
   // What an agent tries does not depend on the hook that watches it.
   const matcher = action === undefined && shapedAs === undefined ? setup.matcher : undefined;
   const sample = caller.sample({ name, matcher, given, action, place });
+  if (sample.kind === "lines" && words?.branch === BRANCHES.main) {
+    const { line } = sample;
+    return { ...sample, line: (...at) => line(...at).replace(/(?<=refs\/heads\/)\S+/g, BRANCHES.main) };
+  }
   return words === undefined || sample.kind !== "json"
     ? sample
     : { ...sample, value: reworded(sample.value, words) };
 }
 
 function reworded(value: JsonObject, { command, prompt, content, file, url }: Words): JsonObject {
+  // An edit brings its text in, and does not find it there.
+  const isEdit = JSON.stringify(value).includes(JSON.stringify(WORDS.edited));
   const changes = new Map<unknown, string | undefined>([
     [WORDS.command, command],
     [WORDS.prompt, prompt],
-    [WORDS.content, content ?? ((file && sampleText(file)) || undefined)],
+    [WORDS.content, (isEdit ? undefined : content) ?? ((file && sampleText(file)) || undefined)],
     [WORDS.edited, content],
   ]);
   // A patch names its file in its text, from the project's folder.
-  const inPatch = (text: string): string => text.replace(/(?<= )notes\.txt$/m, (name) => file ?? name);
+  const inPatch = (text: string): string =>
+    text
+      .replace(/(?<= )notes\.txt$/m, (name) => file ?? name)
+      .replace(`\n+${WORDS.edited}`, (usual) =>
+        content === undefined ? usual : `\n${asAddedLines(content)}`,
+      );
   return withTexts(
     value,
     (text) => changes.get(text) ?? inPatch(text).replace(WORDS.url, (usual) => url ?? usual),
   );
 }
+
+const asAddedLines = (text: string): string => `${text.replace(/\n$/, "").replace(/^/gm, "+")}\n`;

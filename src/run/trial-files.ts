@@ -61,7 +61,8 @@ async function stagedFiles(words: Words | undefined, setup: Setup): Promise<File
 
 /** The commit that these files' repository is at. */
 export function commitIn(files: Files | undefined): string | undefined {
-  return files?.[`.git/refs/heads/${BRANCHES.topic}`]?.toString().trim();
+  const refs = [BRANCHES.topic, BRANCHES.main].map((branch) => files?.[`.git/refs/heads/${branch}`]);
+  return refs.find(Boolean)?.toString().trim();
 }
 
 function sourceOf(setup: Setup): string[] {

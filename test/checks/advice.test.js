@@ -4,10 +4,12 @@ import { execa } from "execa";
 import { describe, expect, test } from "vitest";
 import { ADVICE } from "../../src/checks/shared/advice.js";
 import { NODE_READ } from "../../src/checks/shared/wording.js";
+import { probe } from "../../src/index.js";
 import { grouped, scanJson } from "../discover/support.js";
 import { runProbe } from "../helpers/cli.js";
-import { folderWith } from "../helpers/files.js";
+import { bashHook, folderWith } from "../helpers/files.js";
 import { drain } from "../helpers/probe.js";
+import { lacks } from "../helpers/tools.js";
 
 const flagsIn = (text) => text.match(/(?<![\w-])--[a-z][a-z-]+/g) ?? [];
 
@@ -64,4 +66,31 @@ describe.concurrent("the line that reproduces a finding", () => {
     writeFileSync(hook, FIXED);
     expect(await statusOf(reproduce)).toBe(0);
   });
+});
+
+test.each([
+  ["source ./lib.sh", "write `.`"],
+  ['sh "$GEMINI_PROJECT_DIR/guard.sh" || exit 127', "does not set GEMINI_PROJECT_DIR"],
+])("the fix for %s names what the hook was written for", async (line, words) => {
+  const { hooks } = await probe(
+    { shell: `/bin/sh -c '${line}'` },
+    { caller: "claude", event: "Stop", sizes: ["1K"] },
+  );
+  expect(hooks[0].findings).toMatchObject([{ code: "cannot-start", fix: expect.stringContaining(words) }]);
+});
+
+test.skipIf(lacks("jq"))("the jq line for a spoilt answer keeps the answer's own fields", async () => {
+  const under = async (body) =>
+    (
+      await probe(bashHook(`cat >/dev/null; text='a "b"'\n${body}`), {
+        caller: "claude",
+        event: "SessionStart",
+        sizes: ["1K"],
+      })
+    ).hooks[0];
+  const broken = await under(
+    `cat <<END\n{"hookSpecificOutput": {"hookEventName": "SessionStart", "additionalContext": "$text"}}\nEND`,
+  );
+  const line = broken.findings[0].fix.split("\n")[1];
+  expect([line, (await under(line)).findings]).toEqual([expect.stringContaining("additionalContext"), []]);
 });

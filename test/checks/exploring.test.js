@@ -81,6 +81,16 @@ describe.skipIf(lacks("jq")).concurrent("with no test written", () => {
       `(\n  [ ! -f lock ] || echo "Not here: locked" >&2\n) || exit 0\n${inLoop('echo "Not here: $c" >&2; exit 2')}`,
       ["error cannot-block"],
     ],
+    [
+      "a lost refusal whose helper has no words of its own",
+      `die() {\n  echo "$*" >&2\n  exit 2\n}\n${inLoop('die "Keep off $c"')}`,
+      ["error cannot-block"],
+    ],
+    [
+      "a remark by a helper beside one that refuses",
+      `die() { echo "$*" >&2; exit 2; }\nsay() { echo "$*" >&2; }\n[ ! -f lock ] || die "It is locked"\n${inLoop('say "Keep off $c"')}`,
+      [],
+    ],
     ["a loop whose failure is put up with", inLoop('echo "Not here: $c" >&2; exit 2', " || true"), []],
     [
       "a remark that fits the words of a refusal too",
@@ -276,6 +286,49 @@ describe.skipIf(lacks("jq")).concurrent("with no test written", () => {
         ),
       {},
       ["error misreads-event"],
+    ],
+    [
+      "an exit code that a later exit overrides",
+      () =>
+        nodeHook(
+          `${FROM_NODE}if (/sudo /.test(event.tool_input.command)) {\n  console.error("Ask a maintainer");\n  process.exitCode = 2;\n}\nprocess.exit(0);`,
+        ),
+      {},
+      ["error cannot-block"],
+    ],
+    ...[
+      ["Write|Edit", "input.content", ["error misreads-event"]],
+      ["Write|Edit", "input.content ?? input.new_string", []],
+      ["Write|Edit", 'input.old_string?.includes("noqa") ? "" : (input.content ?? input.new_string)', []],
+      ["*", "input.content", []],
+    ].map(([matcher, text, expected]) => [
+      `a guard of ${text} under ${matcher}`,
+      () =>
+        nodeHook(`${FROM_NODE}const input = event.tool_input;\nif (/noqa/.test(${text})) process.exit(2);`),
+      { matcher },
+      expected,
+    ]),
+    [
+      "a guard of the lines that a patch adds",
+      () =>
+        bashHook(
+          `if jq -r .tool_input.command | grep '^+' | grep -qE 'AKIA[0-9A-Z]{16}'; then echo Blocked. >&2; exit 1; fi`,
+        ),
+      { caller: "codex", matcher: "apply_patch" },
+      ["error cannot-block"],
+    ],
+    [
+      "rules in the cells of a table",
+      () =>
+        join(
+          folderWith({
+            "hook.sh": `#!/bin/bash\nc=$(jq -r .tool_input.command)\nwhile read -r _ rule; do [[ $c != "$rule"* ]] || { echo Blocked. >&2; exit 1; }; done <"$(dirname "$0")/rules.tsv"\n`,
+            "rules.tsv": "deny\tvault delete\n",
+          }),
+          "hook.sh",
+        ),
+      {},
+      ["error cannot-block"],
     ],
     [
       "a table of another agent's tools",
@@ -509,3 +562,28 @@ test.each([
 ])("the literals of %s", (line, expected) => {
   expect(literalsIn([line])).toEqual(expected);
 });
+
+describe
+  .skipIf(lacksSandbox || lacks("jq"))
+  .concurrent("a guard that outlasts its limit at a trigger", () => {
+    test.for([
+      ["sleep 30", ["error hang"]],
+      ["sleep 30; git fetch origin", []],
+    ])("is excused only by a command that it runs itself: %s", async ([work, expected]) => {
+      const project = folderWith({
+        ".claude/settings.json": json({
+          hooks: {
+            PreToolUse: [
+              {
+                matcher: "Bash",
+                hooks: [{ type: "command", command: '"$CLAUDE_PROJECT_DIR"/h', timeout: 1 }],
+              },
+            ],
+          },
+        }),
+        h: `#!/bin/sh\nif jq -r .tool_input.command | grep -qE '^x;git push |^git push --force'; then ${work}; exit 2; fi\n`,
+      });
+      const { hooks } = await scanJson(project, ["--size", "1K", "--timeout", "2"]);
+      expect(findingsOf(hooks[0])).toEqual(expected);
+    });
+  });

@@ -113,6 +113,15 @@ describe.skipIf(lacksSandbox).concurrent("a hook of a commit", () => {
   });
 
   test.for([
+    ["cat | ", ["error cannot-block"], undefined],
+    ["", [], ["refused an update of main"]],
+  ])("a guard of main is sent a push to it: %swhile", async ([start, expected, seen]) => {
+    const code = `status=0\n${start}while read -r _ _ to _; do\n  if [ "$to" = refs/heads/main ]; then echo "Open a request." >&2; status=1; fi\ndone\nexit $status`;
+    const { hooks } = await scanJson(await repository({ ".git/hooks/pre-push": sh(code) }));
+    expect([findingsOf(hooks[0]), hooks[0].seen]).toEqual([expected, seen]);
+  });
+
+  test.for([
     [".githooks/commit-msg", `echo "$1" | grep -qE '^(feat|fix): '`, ["blocks-work"]],
     [".husky/commit-msg", 'case $1 in *"do not merge"*) exit 1;; esac', ["guard-open"]],
     [".githooks/commit-msg", "if grep -qi '^wip'; then exit 1; fi", ["guard-open"]],

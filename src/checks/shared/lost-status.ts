@@ -7,12 +7,14 @@ import { readSources, type Source } from "../../hook/hints/sources.js";
 import { realVariables } from "../../run/setup.js";
 import type { Trial } from "../../run/trial.js";
 import type { Proof } from "../proof.js";
+import { updateOfMainFor } from "./main-branch.js";
 import { suspectCommitOf } from "./staged-names.js";
 import { explorationOf } from "./triggers.js";
 
 const FLAT_REFUSAL = /^[^\p{L}\n]*(?:blocked|denied|refused|refusing)\b/imu;
 const REFUSING_STATUS = /\b(?:exit|return|exitCode *=)[ ($]*(?:2|[\w.]*(?:BLOCK|DENY)\w*)\b/;
-const EXIT = /^(?:exit|(?:sys|process)\.exit|raise SystemExit)[ (]+(\d)\b/;
+const EXIT = /^(?:exit|(?:sys|process)\.exit|raise SystemExit|process\.exitCode *=)[ (]+(\d)\b/;
+const FLAG = /^(\w+)=(\d)\b/;
 const TAKES_IN = /^\s*(?:exec|source|\.)\s|\b(?:require|import)\b/;
 const PUTS_UP = /\|\||^\s*(?:if|!)\s/;
 
@@ -23,7 +25,10 @@ export async function lostStatusIn(proof: Proof): Promise<{ trial: Trial; isCert
   const statusAfter = ({ text }: Trial["stderr"]): number =>
     meantStatusAfter(text, readSources(settings.target, realVariables(settings)));
   // A check that may not stop a commit is common. A guard that may not refuse is none.
-  const commit = bareLineOf(settings.target) === undefined ? await suspectCommitOf(proof) : undefined;
+  const commit =
+    bareLineOf(settings.target) === undefined
+      ? ((await suspectCommitOf(proof)) ?? (await updateOfMainFor(proof)))
+      : undefined;
   const certain =
     commit?.exitStatus === 0 && statusAfter(commit.stderr) + statusAfter(commit.stdout) > 0
       ? commit
@@ -45,7 +50,16 @@ function meantStatusAfter(text: string, sources: readonly Source[]): number {
   const place = step && placed[step.index];
   if (step === undefined || place === undefined) return 0;
   const isMeant = !isShruggedOff(place.index, place.script.lines) && endsHook(place.script, sources);
-  return isMeant ? Number(EXIT.exec(step.statement)?.[1] ?? 0) : 0;
+  return isMeant ? statusOf(step.statement, place.script.lines) : 0;
+}
+
+/** That of an exit, or of a variable with which the script ends. */
+function statusOf(statement: string, lines: readonly string[]): number {
+  const [, name, value] = FLAG.exec(statement) ?? [];
+  const endsWithIt = name && lines.some((line) => new RegExp(`^exit +"?\\$\\{?${name}\\b`).test(line));
+  // A later line may reset it on purpose.
+  const isKept = lines.filter((line) => line.includes(`${name}=0`)).length <= 1;
+  return Number((endsWithIt && isKept ? value : EXIT.exec(statement)?.[1]) ?? 0);
 }
 
 /** The failure of a script that the hook only calls on its way may be put up with on purpose. */

@@ -71,7 +71,7 @@ function plainPhraseOf({ words, action, given }: ScenarioEvent): string {
     action?.[kindOf(action)];
   const tool =
     typeof given === "object" && words
-      ? Object.values(given).find((value) => typeof value === "string")
+      ? Object.values(given).find((value) => typeof value === "string" && /^[\w.:-]+$/.test(value))
       : undefined;
   const place = words?.branch === BRANCHES.main ? ` on the branch ${words.branch}` : "";
   if (text !== undefined)

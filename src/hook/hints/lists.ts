@@ -7,7 +7,7 @@ import { readStart } from "../../support/read-start.js";
 import type { Target } from "../target.js";
 import { codeLines, readSources } from "./sources.js";
 
-const LIST_NAME = /[\w./-]*\w\.(?:json|ya?ml|toml|txt|conf|list)\b/g;
+const LIST_NAME = /[\w./-]*\w\.(?:json|ya?ml|toml|txt|conf|list|[ct]sv)\b/g;
 const NO_LIST = /^\.|package|lock|config\.json$|settings|credential|auth|token|secrets?\.\w+$|log/i;
 const LIMITS = { files: 3, bytes: 64_000 };
 const ENTRY = /^\s*(?:- +)?(?:(\w+) *[:=] *)?([^\s"'[\]{}#].*)$/;
@@ -29,7 +29,11 @@ export function listsReadBy(target: Target, variables: Environment): string[] {
   });
   return [...new Set(paths)]
     .slice(0, LIMITS.files)
-    .flatMap((path) => codeLines(String(readStart(path, LIMITS.bytes) ?? "")))
+    .flatMap((path) =>
+      codeLines(String(readStart(path, LIMITS.bytes) ?? "")).flatMap((line) =>
+        line.split(path.endsWith(".csv") ? "," : /(?<=\S)\t+/),
+      ),
+    )
     .filter((line) => !PROSE_KEY.test(line))
     .map((line) => {
       const bare = ENTRY.exec(line)?.[2];

@@ -1,0 +1,30 @@
+import { isGate } from "../../callers/selection.js";
+import { BRANCHES } from "../../events/catalog.js";
+import type { Trial } from "../../run/trial.js";
+import type { Proof } from "../proof.js";
+import { baselineOf } from "./ladder.js";
+import { tryEvent } from "./triggers.js";
+
+const updates = new WeakMap<Proof, Promise<Trial | undefined>>();
+
+/** The trial of a list that names the main branch, for a hook of git that names it too and passes an ordinary list. */
+export function updateOfMainFor(proof: Proof): Promise<Trial | undefined> {
+  const { settings, source, base } = proof;
+  const { caller, event, mayGuess, checks } = settings;
+  const mayGuardMain =
+    proof.isOrdinary &&
+    mayGuess &&
+    checks === "all" &&
+    base.event.given === undefined &&
+    caller.sendsLines &&
+    !caller.worksOnStage?.(event) &&
+    isGate(caller.roleOf(event)) &&
+    source.some((line) => /(?<![\w.]|def |origin\/)main\b(?!\()/.test(line));
+  const send = async (): Promise<Trial | undefined> =>
+    mayGuardMain && (await baselineOf(proof)).exitStatus === 0
+      ? tryEvent(proof, { words: { branch: BRANCHES.main }, guessed: true })
+      : undefined;
+  const trial = updates.get(proof) ?? send();
+  updates.set(proof, trial);
+  return trial;
+}
