@@ -19,6 +19,8 @@ interface Lost {
   meantFor?: string;
 }
 
+const PLAIN_FIELDS = /^(\{(?: ?"\w+": ?(?:\{|(?:"\w*"|true|false),))* ?"\w+": ?)"(.*)/;
+
 export const badOutput: Check<Lost> = {
   after: ["cannot-start", "socket-stdin"],
 
@@ -94,7 +96,9 @@ export const badOutput: Check<Lost> = {
 /** The answer that a hook has spoilt by pasting text into it, with $text in that place. */
 function jqFilterFor(printed: string): string | undefined {
   if (tryParseJson(printed) !== undefined) return undefined;
-  const start = /^\{[\w ":,{]*"\w+": *(?=")/.exec(printed.trim().replace(/\s+/g, " "))?.[0];
+  const [, start, rest = ""] = PLAIN_FIELDS.exec(printed.trim().replace(/\s+/g, " ")) ?? [];
+  // With a further field, there is no telling where the text ends.
+  if (/", ?"\w+":/.test(rest)) return undefined;
   return start && `${start}$text${"}".repeat(start.split("{").length - 1)}`;
 }
 

@@ -90,7 +90,7 @@ export const cannotBlock: Check<Unheard> = {
       };
     if (isSwallowed) return "End the command with the hook itself, with no `|| true` or pipe after it.";
     if (handling.isAsync) return "Take the async setting out of the hook's registration.";
-    if (/^\s*[^\s{].*\n\s*\{/s.test(trial.stdout.text) && trial.exitStatus === 0)
+    if (trial.stdout.text.trim().search(/^[ \t]*\{/m) > 0 && trial.exitStatus === 0)
       return "Print the JSON alone on stdout, and send all else to stderr.";
     const spelling = caller.spellingsOf(event)[meant];
     if (spelling?.startsWith("exit")) return `On ${event}, refuse with ${spelling}.`;

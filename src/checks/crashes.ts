@@ -10,6 +10,7 @@ import { type Crash, crashIn, missesUnknownField } from "./shared/complaints.js"
 import { OUTCOMES, ofFailure, withoutHook } from "./shared/consequences.js";
 import { doorsOf } from "./shared/doors.js";
 import { ladderOf } from "./shared/ladder.js";
+import { updateOfMainFor } from "./shared/main-branch.js";
 import { meaningOf } from "./shared/meaning.js";
 import { missingProgramsIn } from "./shared/missing-programs.js";
 import { stoppedByEmptyList } from "./shared/staged-names.js";
@@ -36,7 +37,7 @@ export const crashes: Check<Crashed> = {
     const { caller, event, checks, eventAssumed, wiring } = settings;
     const [baseline] = await ladderOf(proof);
     if (proof.fails("cannot-start") || baseline.timedOut) return [];
-    const trial = (await unmasked(proof, baseline)) ?? baseline;
+    const trial = (await unmasked(proof, baseline)) ?? (await crashOnMain(proof)) ?? baseline;
     const crash = crashIn(trial, settings);
     if (crash === undefined) {
       const stopped = await stoppedByEmptyList(proof);
@@ -135,6 +136,11 @@ async function unmasked(proof: Proof, baseline: Trial): Promise<Trial | undefine
   const crash = crashIn(trial, settings);
   // The whole line has parsed, so an error in its syntax now comes of the cut.
   return crash?.isCertain && !/^(?:\S*\/)?\w*sh: (?:1|-c): /.test(crash.line) ? trial : undefined;
+}
+
+async function crashOnMain(proof: Proof): Promise<Trial | undefined> {
+  const trial = await updateOfMainFor(proof);
+  return trial && crashIn(trial, proof.settings)?.isCertain ? trial : undefined;
 }
 
 async function failsInSilence(trial: Trial, setup: Setup): Promise<boolean> {

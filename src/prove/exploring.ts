@@ -89,8 +89,10 @@ export async function proveSwitchedOn(ordinary: Engine, stdin: StdinKind): Promi
 export async function accountOf(ordinary: Engine, engines: readonly Engine[]): Promise<string[]> {
   const lines = [...ordinary.seen];
   const update = await updateOfMainFor(ordinary);
-  if (update?.exitStatus && obstacleIn(update, ordinary.settings) === undefined)
-    lines.push(`refused an update of ${BRANCHES.main}`);
+  if (update?.exitStatus)
+    lines.push(
+      `${obstacleIn(update, ordinary.settings) ? "failed on" : "stopped"} an update of ${BRANCHES.main}`,
+    );
   for (const engine of engines) {
     const { settings, base, seen } = engine;
     const isGuess = base.event.guessed || settings.switchedOn;

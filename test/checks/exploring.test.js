@@ -91,6 +91,16 @@ describe.skipIf(lacks("jq")).concurrent("with no test written", () => {
       `die() { echo "$*" >&2; exit 2; }\nsay() { echo "$*" >&2; }\n[ ! -f lock ] || die "It is locked"\n${inLoop('say "Keep off $c"')}`,
       [],
     ],
+    [
+      "a lost refusal after a helper that only prints, beside a vaguer message",
+      `warn() { echo "$*" >&2; }\n[ ! -f note ] || echo "Policy: $1"\n${inLoop('warn "Policy: no sudo"; exit 2')}`,
+      ["error cannot-block"],
+    ],
+    [
+      "a function whose failure is put up with",
+      `advise() {\n  if jq -r .tool_input.command | grep -q 'sudo '; then echo "Take care" >&2; exit 2; fi\n}\n( advise ) || true`,
+      [],
+    ],
     ["a loop whose failure is put up with", inLoop('echo "Not here: $c" >&2; exit 2', " || true"), []],
     [
       "a remark that fits the words of a refusal too",
@@ -568,7 +578,7 @@ describe
   .concurrent("a guard that outlasts its limit at a trigger", () => {
     test.for([
       ["sleep 30", ["error hang"]],
-      ["sleep 30; git fetch origin", []],
+      ["sleep 30; git push --dry-run", []],
     ])("is excused only by a command that it runs itself: %s", async ([work, expected]) => {
       const project = folderWith({
         ".claude/settings.json": json({

@@ -86,13 +86,25 @@ describe.skipIf(lacksSandbox).concurrent("a hook of a commit", () => {
       expect(hooks[0].seen).toEqual([expect.stringMatching(text.includes("JIRA") ? /^refused/ : /^passed/)]);
   });
 
-  test("a check whose failure is put up with on purpose has lost nothing", async () => {
-    const files = {
-      ".githooks/pre-commit": sh("sh advice.sh || true"),
-      "advice.sh":
-        'if git diff --cached | grep -q "DO NOT SHIP"; then echo "Not for shipping." >&2; exit 1; fi\n',
-    };
-    expect((await scanJson(await repository(files))).hooks).toMatchObject([{ findings: [] }]);
+  test.for(["sh advice.sh || true", "sh advice.sh; exit 0"])(
+    "a check whose failure is put up with on purpose has lost nothing: %s",
+    async (line) => {
+      const files = {
+        ".githooks/pre-commit": sh(line),
+        "advice.sh":
+          'if git diff --cached | grep -q "DO NOT SHIP"; then echo "Not for shipping." >&2; exit 1; fi\n',
+      };
+      expect((await scanJson(await repository(files))).hooks).toMatchObject([{ findings: [] }]);
+    },
+  );
+
+  test.for([
+    ['echo "Open a request." >&2; status=1', []],
+    ['echo "$stauts"', ["error crashes"]],
+  ])("a guard of main that only advises, unless told to be strict: %s", async ([work, expected]) => {
+    const code = `set -u; status=0\nwhile read -r _ _ to _; do\n  if [ "$to" = refs/heads/main ]; then ${work}; fi\ndone\n[ -f strict ] || exit 0\nexit $status`;
+    const { hooks } = await scanJson(await repository({ ".git/hooks/pre-push": sh(code) }));
+    expect(findingsOf(hooks[0])).toEqual(expected);
   });
 
   test.for([
@@ -114,7 +126,7 @@ describe.skipIf(lacksSandbox).concurrent("a hook of a commit", () => {
 
   test.for([
     ["cat | ", ["error cannot-block"], undefined],
-    ["", [], ["refused an update of main"]],
+    ["", [], ["stopped an update of main"]],
   ])("a guard of main is sent a push to it: %swhile", async ([start, expected, seen]) => {
     const code = `status=0\n${start}while read -r _ _ to _; do\n  if [ "$to" = refs/heads/main ]; then echo "Open a request." >&2; status=1; fi\ndone\nexit $status`;
     const { hooks } = await scanJson(await repository({ ".git/hooks/pre-push": sh(code) }));

@@ -16,7 +16,8 @@ const REFUSING_STATUS = /\b(?:exit|return|exitCode *=)[ ($]*(?:2|[\w.]*(?:BLOCK|
 const EXIT = /^(?:exit|(?:sys|process)\.exit|raise SystemExit|process\.exitCode *=)[ (]+(\d)\b/;
 const FLAG = /^(\w+)=(\d)\b/;
 const TAKES_IN = /^\s*(?:exec|source|\.)\s|\b(?:require|import)\b/;
-const PUTS_UP = /\|\||^\s*(?:if|!)\s/;
+/** A shell's command, with nothing around it that could take its status. */
+const BARE_CALL = /^(?!\s*(?:if|!)\s)(?:\$\([^)]*\)|>&|[^|;&(])*$/;
 
 /** It is certain where the very next step of its source is the exit that refuses. */
 export async function lostStatusIn(proof: Proof): Promise<{ trial: Trial; isCertain: boolean } | undefined> {
@@ -50,16 +51,15 @@ function meantStatusAfter(text: string, sources: readonly Source[]): number {
   const place = step && placed[step.index];
   if (step === undefined || place === undefined) return 0;
   const isMeant = !isShruggedOff(place.index, place.script.lines) && endsHook(place.script, sources);
-  return isMeant ? statusOf(step.statement, place.script.lines) : 0;
+  return isMeant ? statusOf(step.statement, place.script.lines.slice(place.index + 1)) : 0;
 }
 
-/** That of an exit, or of a variable with which the script ends. */
-function statusOf(statement: string, lines: readonly string[]): number {
+/** That of an exit, or of a variable with which the later lines end, unless they have another way out. */
+function statusOf(statement: string, later: readonly string[]): number {
   const [, name, value] = FLAG.exec(statement) ?? [];
-  const endsWithIt = name && lines.some((line) => new RegExp(`^exit +"?\\$\\{?${name}\\b`).test(line));
-  // A later line may reset it on purpose.
-  const isKept = lines.filter((line) => line.includes(`${name}=0`)).length <= 1;
-  return Number((endsWithIt && isKept ? value : EXIT.exec(statement)?.[1]) ?? 0);
+  if (name === undefined) return Number(EXIT.exec(statement)?.[1] ?? 0);
+  const ending = later.find((line) => new RegExp(`\\bexit\\b(?! +[1-9])|\\b${name}=0`).test(line)) ?? "";
+  return new RegExp(`^exit +"?\\$\\{?${name}\\b`).test(ending) ? Number(value) : 0;
 }
 
 /** The failure of a script that the hook only calls on its way may be put up with on purpose. */
@@ -69,7 +69,8 @@ function endsHook(script: Source, sources: readonly Source[]): boolean {
   return sources.every(({ lines }) => {
     const last = lines.findLastIndex((line) => line.trim() !== "");
     return lines.every(
-      (line, index) => !line.includes(name) || TAKES_IN.test(line) || (index === last && !PUTS_UP.test(line)),
+      (line, index) =>
+        !line.includes(name) || TAKES_IN.test(line) || (index === last && BARE_CALL.test(line)),
     );
   });
 }

@@ -22,7 +22,7 @@ const READ_ONLY = /read-only file system|\bEROFS\b/i;
 const NOT_FOUND = /no such file|not found|cannot (?:open|find|access)|can't open|ENOENT/i;
 /** As a command or a call, and not as a word in a guard's pattern. */
 const GOES_ONLINE =
-  /(?:^\s*|[;&`]\s*|\$\(|(?:\||\b(?:then|do|if|exec|nohup|timeout \S+)|!) +|(?:exec|spawn|run|call|check_output|[pP]open|system|\bsh)\w*\(\s*\[?["'`]|^\s*\[["'])(?:\S*\/)?(curl|wget|npx|uvx|uv run|bunx|pipx|nc|ssh|git (?:push|pull|fetch|clone))(?: |["'],)|\b(?:fetch|urlopen)\(/g;
+  /(?:^\s*|[;&`]\s*|\$\(|(?:\||\b(?:then|do|if|exec|nohup|timeout \S+)|!) +|(?:exec|spawn|run|call|check_output|[pP]open|system|\bsh)\w*\(\s*\[?["'`])(?:\S*\/)?(?:curl|wget|npx|uvx|uv run|bunx|pipx|nc|ssh|git (?:push|pull|fetch|clone))(?: |["'],)|\b(?:fetch|urlopen)\(/g;
 const UNSET =
   /\b([A-Z_][A-Z\d_]+):? (?:unbound variable|parameter (?:null or )?not set|is (?:not set|required|missing))|KeyError: '(\w+)'/g;
 const MISSING_COMMAND = /([\w.+-]+)['’"]?: (?:(?:command )?not found|No such file)/g;
@@ -60,13 +60,15 @@ function reasonIn(said: string, host: Host): string | undefined {
 /** `curl -s` says nothing, and package runners retry until the timeout. */
 function silentReason(trial: Trial, source: readonly string[]): string | undefined {
   const stuck = trial.timedOut || (trial.stderr.bytes === 0 && [4, 6, 7].includes(trial.exitStatus ?? 0));
-  // A command that the event holds too is what the hook looks for, and not what it runs.
-  const sought = trial.scenario.event.words?.command ?? "";
-  const isRun = ([, command]: RegExpMatchArray): boolean =>
-    command === undefined || !sought.includes(command);
-  return stuck && source.some((line) => [...line.matchAll(GOES_ONLINE)].some(isRun))
-    ? "it seems to need the network"
-    : undefined;
+  return stuck && source.some(goesOnline) ? "it seems to need the network" : undefined;
+}
+
+/** Inside quotes, only a substitution or a call runs anything. */
+function goesOnline(line: string): boolean {
+  return [...line.matchAll(GOES_ONLINE)].some(
+    ({ 0: text, index }) =>
+      text.includes("(") || !/["']/.test(line.slice(0, index).replace(/"[^"]*"|'[^']*'/g, "")),
+  );
 }
 
 function hiddenFile(said: string, exposure: Exposure): string | undefined {

@@ -31,6 +31,7 @@ const TOOL_KEYS = ["tool_name", "toolName", "tool", "name"];
 const WRITTEN_TEXT_KEYS = nameList(
   "content new_string new_str newString new_content new_text file_text text",
 );
+const FOR_EACH_TOOL = "Read that field too, or take the tool out of the matcher.";
 const QUOTING_JQ = /\bjq +['"]?\.\w/;
 
 export async function inFields(proof: Proof, door: QuietDoor, search: Seek): Promise<Misplaced | undefined> {
@@ -87,17 +88,17 @@ export async function inOtherTextField(
     return undefined;
   const event = { ...control, words };
   const sent = eventSentFor(control, settings);
-  const paths = WRITTEN_TEXT_KEYS.filter((key) => namesKey(source, key))
-    .map((key) => [...slot, key])
-    .filter((path) => valueAt(sent, path) === undefined);
-  if (paths.length === 0 || (await meaningOf(await tryEvent(proof, event), settings.event)) !== "allow")
-    return undefined;
+  const paths = WRITTEN_TEXT_KEYS.filter((key) => namesKey(source, key)).map((key) => [...slot, key]);
+  // One that knows this tool's own field has other rules for it on purpose.
+  if (paths.length === 0 || paths.some((path) => valueAt(sent, path) !== undefined)) return undefined;
+  if ((await meaningOf(await tryEvent(proof, event), settings.event)) !== "allow") return undefined;
   for (const path of paths) {
     const trial = await firstRefused(proof, [event], control, (one) => {
       const given = withValueAt(one.given ?? {}, path, one.words?.content ?? WORDS.content) as JsonObject;
       return tryEvent(proof, { ...one, given });
     });
-    if (trial !== undefined) return { trial, where: `with the field "${path.join(".")}"` };
+    if (trial !== undefined)
+      return { trial, where: `with the field "${path.join(".")}"`, fix: FOR_EACH_TOOL };
   }
   return undefined;
 }
