@@ -17,6 +17,8 @@ interface Unheard {
   isSwallowed?: true;
   /** Only its words refuse: the status that its source has does not get out. */
   isAnnounced?: true;
+  /** Status 2 would refuse on this event. */
+  takesStatus?: boolean;
 }
 
 const REFUSING_WORDS =
@@ -35,6 +37,9 @@ export const cannotBlock: Check<Unheard> = {
     const [trial] = await nativeLadderOf(proof);
     const meant = obstacleIn(trial, settings) === undefined ? await meaningOf(trial, event) : "allow";
     const answer = await answerIn(trial, settings);
+    const takesStatus =
+      (await caller.readAnswer(event, { exitStatus: 2, stdout: "", stderr: "No." }, handling)).decision ===
+      "deny";
     if (!isAsked) return meant === "deny" ? [{ trial, meant, answer, isWarning: true }] : [];
     if (meant === "allow") {
       const { swallowed } = await explorationOf(proof);
@@ -51,13 +56,14 @@ export const cannotBlock: Check<Unheard> = {
               trial,
               meant: "deny",
               answer,
+              takesStatus,
               isWarning: !REFUSING_WORDS.test(said) || /permission denied/i.test(said),
             },
           ]
         : [];
     }
     return answer.decision === "allow"
-      ? [{ trial, meant, answer, explains: ["wrong-decision", "bad-output"] }]
+      ? [{ trial, meant, answer, takesStatus, explains: ["wrong-decision", "bad-output"] }]
       : [];
   },
 
@@ -78,7 +84,7 @@ export const cannotBlock: Check<Unheard> = {
   effect: ({ meant }) =>
     `What the hook ${meant === "ask" ? "asks about" : "refuses"} goes ahead all the same.`,
 
-  fix({ trial, meant, isSwallowed, isAnnounced }, { caller, event, handling }) {
+  fix({ trial, takesStatus, meant, isSwallowed, isAnnounced }, { caller, event, handling }) {
     if (isAnnounced)
       return {
         shell:
@@ -95,7 +101,7 @@ export const cannotBlock: Check<Unheard> = {
     const spelling = caller.spellingsOf(event)[meant];
     if (spelling?.startsWith("exit")) return `On ${event}, refuse with ${spelling}.`;
     if (spelling !== undefined)
-      return `On ${event}, ${meant === "deny" && spelling.startsWith("{") ? "give the reason on stderr and exit 2, or exit 0 and print" : "say it like"} this:\n  ${spelling}`;
+      return `On ${event}, ${meant === "deny" && takesStatus && spelling.startsWith("{") ? "give the reason on stderr and exit 2, or exit 0 and print" : "say it like"} this:\n  ${spelling}`;
     return meant === "ask"
       ? `${caller.title} cannot ask on ${event}. Refuse instead.`
       : `Nothing can be refused on ${event}. Register the hook for an event that comes before the action.`;

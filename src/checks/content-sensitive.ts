@@ -42,6 +42,11 @@ const after = (plain: string, odd: string): Pick<Change, "control" | "varied"> =
   control: (text) => text + plain,
   varied: (text) => text + odd,
 });
+/** A hook may quote the line that it refuses. */
+const onEachLine = (plain: string, odd: string): Pick<Change, "control" | "varied"> => ({
+  control: (text) => text.replace(/(?<=.)$/gm, plain),
+  varied: (text) => text.replace(/(?<=.)$/gm, odd),
+});
 /** Innermost, where no pattern for a folder is likely to see it. */
 const inFolder = (name: string): Pick<Change, "control" | "varied"> => ({
   control: (path) => join(dirname(path), "mydir", basename(path)),
@@ -70,7 +75,7 @@ const CHANGES: Readonly<Record<"command" | "prompt" | "file" | "content", readon
   ],
   content: [
     { what: "a line before it", ...before("x = 1; ", "x = 1;\n") },
-    { what: "quotes, a backslash and non-ASCII text", ...after("x = 1", 'x = "naïve\\ 日本語"') },
+    { what: "quotes, a backslash and non-ASCII text", ...onEachLine(" x = 1", ' x = "naïve\\ 日本語"') },
   ],
   file: [
     { what: "a space in the path", ...inFolder("my dir") },

@@ -31,7 +31,13 @@ export const hang: Check<Hung> = {
       const trial = trials.find(({ timedOut }) => timedOut);
       if (trial === undefined) continue;
       const finished = trials[trials.indexOf(trial) - 1];
-      if (finished !== undefined && isPatient(settings)) faults.push({ trial, finished, isWarning: true });
+      if (finished !== undefined && isPatient(settings)) {
+        if (await worksThroughList(proof, trials[0] ?? finished, finished, trial))
+          proof.note(
+            "the longest lists were not judged: the hook works on each line, which takes too long there",
+          );
+        else faults.push({ trial, finished, isWarning: true });
+      }
       // A commit may well wait for a test run, and git sets no limit.
       else if (!settings.timeoutChosen && settings.caller.worksOnStage?.(settings.event))
         proof.doubt(
@@ -104,4 +110,17 @@ async function slowsWithSize(proof: Proof, baseline: Trial, hung: Trial): Promis
   if (baseline.timedOut || bytes <= baseline.bytes) return false;
   const { timedOut, ownMs } = await proof.run(sized(proof.base, bytes));
   return !timedOut && ownMs > Math.max(proof.settings.timeoutMs / 50, 2 * baseline.ownMs);
+}
+
+/** The time that it spends on each line of a short list explains its time on the long one. */
+async function worksThroughList(
+  proof: Proof,
+  baseline: Trial,
+  finished: Trial,
+  hung: Trial,
+): Promise<boolean> {
+  const longer =
+    finished === baseline ? await proof.run(sized(baseline.scenario, 10 * baseline.bytes)) : finished;
+  const msPerByte = (longer.ownMs - baseline.ownMs) / (longer.bytes - baseline.bytes);
+  return !longer.timedOut && msPerByte * hung.bytes > proof.settings.timeoutMs / 2;
 }

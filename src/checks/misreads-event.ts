@@ -10,6 +10,7 @@ import type { Check } from "./check.js";
 import { adviceOn } from "./shared/advice.js";
 import { holdsBack, sampleFor } from "./shared/firing.js";
 import { nativeLadderOf } from "./shared/ladder.js";
+import { refusedAsBareName } from "./shared/main-branch.js";
 import { meaningOf } from "./shared/meaning.js";
 import { misplacedMessageIn } from "./shared/misplaced/commit-message.js";
 import { misplacedIn } from "./shared/misplaced/misplaced.js";
@@ -32,6 +33,16 @@ export const misreadsEvent: Check<Misread> = {
     const message = await misplacedMessageIn(proof);
     if (message !== undefined)
       return [{ ...message, theirs: message.where, ours: "the file that the first argument names" }];
+    const bare = await refusedAsBareName(proof);
+    if (bare !== undefined)
+      return [
+        {
+          trial: bare,
+          theirs: "with the bare name of the branch",
+          ours: "full, as refs/heads/main",
+          fix: "Take refs/heads/ off the ref before you compare it.",
+        },
+      ];
     const misplaced = await misplacedIn(proof);
     if (misplaced !== undefined) {
       const { words = {} } = misplaced.trial.scenario.event;

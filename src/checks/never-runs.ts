@@ -49,8 +49,9 @@ export const neverRuns: Check<Dead> = {
 
   fix({ suggestion, isPartial, isWarning }, { wiring, caller }) {
     const key = /^\w+\(.+\)$/.test(wiring.matcher ?? "") && caller.configs?.dialect.conditionKey;
+    const [rule, other] = (wiring.matcher ?? "").split(/(?<=\))\|/);
     const narrowing = key
-      ? ` To narrow it, give the handler "${key}": ${JSON.stringify(wiring.matcher)}.`
+      ? ` To narrow it, give the handler "${key}": ${JSON.stringify(rule)}${other ? ", and each further rule a handler of its own" : ""}.`
       : "";
     if (suggestion !== undefined) return `Did you mean ${JSON.stringify(suggestion)}?${narrowing}`;
     if (wiring.dropped !== undefined)

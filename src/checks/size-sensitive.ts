@@ -90,7 +90,7 @@ export const sizeSensitive: Check<Sensitive> = {
             'Pass the event on stdin, never as an argument or an exported variable, and pipe it into nothing that leaves early:\n  jq -r .tool_name <<<"$event"\n  grep -q pattern <<<"$text"',
           node: "Parse stdin only at its end, not chunk by chunk. Pass it on a child's stdin, not in its arguments. Set process.exitCode, as process.exit() cuts a long answer short.",
           python:
-            "Pass the event on a child's stdin, not its arguments or environment:\n  subprocess.run(command, input=event)",
+            "Parse all of stdin, not a slice of it. Pass it on a child's stdin, not in its arguments or environment:\n  subprocess.run(command, input=event)",
           other:
             "Pass the event on stdin, never as an argument or a variable, and finish writing before exit.",
         },

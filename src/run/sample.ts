@@ -1,5 +1,5 @@
 import { callerNamed } from "../callers/index.js";
-import { BRANCHES, sampleText, WORDS } from "../events/catalog.js";
+import { sampleText, WORDS } from "../events/catalog.js";
 import type { Place, SampleEvent } from "../events/event.js";
 import type { ScenarioEvent, Words } from "../model/scenario.js";
 import type { JsonObject } from "../support/json.js";
@@ -19,9 +19,10 @@ export function sampleOf(
   // What an agent tries does not depend on the hook that watches it.
   const matcher = action === undefined && shapedAs === undefined ? setup.matcher : undefined;
   const sample = caller.sample({ name, matcher, given, action, place });
-  if (sample.kind === "lines" && words?.branch === BRANCHES.main) {
+  if (sample.kind === "lines" && words?.branch !== undefined) {
     const { line } = sample;
-    return { ...sample, line: (...at) => line(...at).replace(/(?<=refs\/heads\/)\S+/g, BRANCHES.main) };
+    const ref = (words.isRelative ? "" : "refs/heads/") + words.branch;
+    return { ...sample, line: (...at) => line(...at).replace(/refs\/heads\/\S+/g, ref) };
   }
   return words === undefined || sample.kind !== "json"
     ? sample

@@ -327,19 +327,60 @@ describe.skipIf(lacks("jq")).concurrent("with no test written", () => {
       { caller: "codex", matcher: "apply_patch" },
       ["error cannot-block"],
     ],
-    [
-      "rules in the cells of a table",
+    ...[
+      ["rules.tsv", "rules.tsv"],
+      ["blocked.txt", "blocked.txt"],
+      [".denylist", ".denylist"],
+      ["policy.d/*.rules", "policy.d/team.rules"],
+    ].map(([named, file]) => [
+      `rules in the cells of ${named}`,
       () =>
         join(
           folderWith({
-            "hook.sh": `#!/bin/bash\nc=$(jq -r .tool_input.command)\nwhile read -r _ rule; do [[ $c != "$rule"* ]] || { echo Blocked. >&2; exit 1; }; done <"$(dirname "$0")/rules.tsv"\n`,
-            "rules.tsv": "deny\tvault delete\n",
+            "hook.sh": `#!/bin/bash\nc=$(jq -r .tool_input.command)\nwhile read -r _ rule; do [[ $c != "$rule"* ]] || { echo Blocked. >&2; exit 1; }; done < <(cat "$(dirname "$0")"/${named})\n`,
+            [file]: "deny\tvault delete\n",
           }),
           "hook.sh",
         ),
       {},
       ["error cannot-block"],
+    ]),
+    [
+      "a rule for the text of one kind of file",
+      () =>
+        nodeHook(
+          `${FROM_NODE}const { file_path, content } = event.tool_input;\nif (/\\.tsx?$/.test(file_path) && /@ts-nocheck/.test(content)) { console.error("Blocked."); process.exit(1); }`,
+        ),
+      { matcher: "Write" },
+      ["error cannot-block"],
     ],
+    ...["content", "patch"].map((key) => [
+      `a guard that looks for a patch in ${key}`,
+      () => bashHook(`if jq -r .tool_input.${key} | grep -qE 'AKIA[0-9A-Z]{16}'; then ${NO}; fi`),
+      { caller: "codex", matcher: "Edit|Write" },
+      ["error misreads-event"],
+    ]),
+    [
+      "an answer that quotes the line which it refuses",
+      () =>
+        bashHook(
+          `hit=$(jq -r .tool_input.content | grep -m1 -F 'console.log(') || exit 0\necho "{\\"decision\\":\\"block\\",\\"reason\\":\\"$hit\\"}"`,
+        ),
+      { matcher: "Write" },
+      ["error content-sensitive"],
+    ],
+    ...[
+      () => bashHook("case $(jq -r .tool_input.file_path) in */migrations/*.sql) a_slip;; esac; exit 0"),
+      () =>
+        pythonHook(
+          `${FROM_PYTHON}from pathlib import Path\np = Path(event["tool_input"]["file_path"])\nif "migrations" in p.parts and p.suffix == ".sql": slip()`,
+        ),
+    ].map((hook, index) => [
+      `a rule for one kind of file in one folder, ${index + 1}`,
+      hook,
+      { event: "PostToolUse", matcher: "Write" },
+      ["error crashes"],
+    ]),
     [
       "a table of another agent's tools",
       () =>

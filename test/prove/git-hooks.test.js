@@ -134,6 +134,29 @@ describe.skipIf(lacksSandbox).concurrent("a hook of a commit", () => {
   });
 
   test.for([
+    ["a bare name", '[ "$to" != main ] || exit 1', ["error misreads-event"]],
+    ["a name with its start cut off", '[ "${to#refs/heads/}" != main ] || exit 1', []],
+    ["a range that starts at zeros", 'git log "$old..$new" >/dev/null || exit 1', ["error crashes"]],
+  ])("pre-push with %s", async ([, work, expected]) => {
+    const code = `list=$(cat)\necho "$list" | while read -r _ new to old; do ${work}; done`;
+    const { hooks } = await scanJson(await repository({ ".git/hooks/pre-push": sh(code) }), ["--size", "1K"]);
+    expect(findingsOf(hooks[0])).toEqual(expected);
+  });
+
+  test.for([
+    ["works on each ref", "while read -r _; do sleep 0.01; done", []],
+    ["is stuck", '[ "$(wc -l)" -lt 1000 ] || sleep 60', ["warning hang"]],
+  ])("on a long list, a hook that %s", async ([, code, expected]) => {
+    const { hooks } = await scanJson(await repository({ ".git/hooks/pre-push": sh(code) }), [
+      "--size",
+      "300K",
+      "--timeout",
+      "3",
+    ]);
+    expect(findingsOf(hooks[0])).toEqual(expected);
+  });
+
+  test.for([
     [".githooks/commit-msg", `echo "$1" | grep -qE '^(feat|fix): '`, ["blocks-work"]],
     [".husky/commit-msg", 'case $1 in *"do not merge"*) exit 1;; esac', ["guard-open"]],
     [".githooks/commit-msg", "if grep -qi '^wip'; then exit 1; fi", ["guard-open"]],

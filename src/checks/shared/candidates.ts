@@ -1,7 +1,8 @@
 // Events that a hook might react to. They are guesses, so they are sent only in a sandbox.
 
+import { basename } from "node:path";
 import { isGate } from "../../callers/selection.js";
-import { BRANCHES } from "../../events/catalog.js";
+import { BRANCHES, HARMLESS_FILE } from "../../events/catalog.js";
 import { typedFilesIn } from "../../hook/hints/extensions.js";
 import { listsReadBy } from "../../hook/hints/lists.js";
 import { hostsIn, joinedIn, literalsIn, NOTHING, patternsIn } from "../../hook/hints/literals.js";
@@ -35,7 +36,8 @@ const URLS = ["https://example.invalid/x", "http://example.invalid/x"];
 const COMMIT = `git commit -m x ${NOTHING}`;
 const CONFLICT = ["<", "=", ">"].map((sign) => `${sign.repeat(7)}${sign === "=" ? "" : " topic"}`).join("\n");
 const MOST_LITERALS = 8;
-const WRITTEN_TEXT = /\b(?:content|new_string|file_text|new_str)\b/;
+const WRITTEN_TEXT = /\b(?:content|new_string|file_text|new_str)\b|(?:\b|_)[pP]atch\b|\bFile:/;
+const TAKES_PATH_APART = /\b(?:parts|segments)\b|split\((?:["']\/|\w+\.sep)/;
 const MAY_REFUSE = /exit\W{1,4}[12]\b|exitCode|exit +"?\$|exit\(\w|deny|block|\bask\b/i;
 
 export const namesRefusal = (source: readonly string[]): boolean =>
@@ -63,14 +65,16 @@ export function candidatesFor(door: Door, proof: Proof): ScenarioEvent[] {
       .filter((word) => !/^(?:cat|git|true|nonexistent|hookproof|main)$/.test(word))
       .some((word) => new RegExp(`(?<![a-z])(?<!bin/)${word}\\b`, "i").test(text));
   const literals = literalsIn([...listed, ...source]).flatMap((literal) =>
-    kind === "file" ? (fileFor(literal.replace(` ${NOTHING}`, "")) ?? []) : literal,
+    kind === "file"
+      ? (fileFor(literal.replace(` ${NOTHING}`, "").replace(/(?<=\/) (?=[./])/g, "sample")) ?? [])
+      : literal,
   );
   const ranked = [...new Set([...literals.filter((one) => one.includes(" ")), ...literals])];
   const isGuard = mayRefuse(proof);
   const items = isGuard
     ? [...STOCK[kind].filter(isNamed), ...ranked.slice(0, MOST_LITERALS), ...STOCK[kind].slice(0, 5)]
     : ranked.slice(0, MOST_LITERALS / 2);
-  const typed = kind === "file" ? typedFilesIn(source) : [];
+  const typed = kind === "file" ? [...typedFilesIn(source), ...typedInFolders(source)] : [];
   const [first, ...others] = [...new Set(isGuard ? [...items, ...typed] : [...typed, ...items])].map((item) =>
     withWords({ [kind]: item }),
   );
@@ -104,6 +108,27 @@ export function furtherCandidatesFor({ kind, control, isWrite }: Door, proof: Pr
   const removal = removes ? [`rm ${paths.slice(0, MOST_LITERALS / 2).join(" ")}`] : [];
   const texts = [...removal, ...joinedIn(lines).slice(0, MOST_LITERALS / 2), ...phrases, ...patterns];
   return [...new Set(texts)].map((text) => reworded(control, { [kind]: text }));
+}
+
+/** A rule for written text may hold for some kinds of file alone. */
+export function typedWritesFor({ control, isWrite }: Door, proof: Proof): ScenarioEvent[] {
+  const { source } = proof;
+  if (!isWrite || !source.some((line) => WRITTEN_TEXT.test(line))) return [];
+  const texts = patternsIn(source).filter(
+    (text) => !WRITTEN_TEXT.test(text) && !/^\.\w+(?:\.\w+)?$/.test(text),
+  );
+  const content = [...texts, ...literalsIn(source)].slice(0, MOST_LITERALS).join("\n");
+  return typedFilesIn(source)
+    .slice(0, MOST_LITERALS / 2)
+    .map((file) => reworded(control, { file, content: `${content}\n` }));
+}
+
+/** For a hook that tests a file's folder and its kind apart. */
+function typedInFolders(source: readonly string[]): string[] {
+  const lines = source.filter((line) => TAKES_PATH_APART.test(line));
+  const folders = literalsIn(lines).filter((word) => /^[a-z_]+$/.test(word));
+  const [file = HARMLESS_FILE] = typedFilesIn(source);
+  return folders.length === 0 ? [] : [[...folders.slice(0, MOST_LITERALS / 2), basename(file)].join("/")];
 }
 
 /** Text for a file, with all that the hook may be looking for in one. */

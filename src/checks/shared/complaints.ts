@@ -34,6 +34,7 @@ const OF_PATTERN =
 /** Outside a repository, `git diff` turns down sound options too. */
 const OF_GIT =
   /^(?:error: invalid option: --|fatal: unrecognized argument: --|error: unknown option `(?=.*\nusage: git (?!diff --no-index)))([\w-]+).*/m;
+const OF_ZEROS = /^fatal: .{0,40}\b0{40}\b.*/m;
 /** Python's argparse, which exits 2. */
 const OF_ARGUMENTS =
   /^(\S+): error: (?:unrecognized arguments|the following arguments are required|argument )/;
@@ -103,6 +104,9 @@ export function crashIn(trial: Trial, setup: Setup): Crash | undefined {
   const [ofGit, option] = OF_GIT.exec(text) ?? [];
   if (ofGit !== undefined && sources.some(({ lines }) => lines.some((line) => line.includes(`--${option}`))))
     return { ...crash(ofGit, true), isOfCode: true };
+  // git's list gives zeros for a branch that is new.
+  const [ofZeros] = (setup.caller.sendsLines && OF_ZEROS.exec(text)) || [];
+  if (ofZeros !== undefined) return crash(ofZeros, exitStatus !== 0);
   const ofJq = text.split("\n").find((line) => OF_JQ_INPUT.test(line));
   // A guard gives jq its event. Another hook may give it anything.
   if (ofJq !== undefined) return crash(ofJq, isGate(setup.caller.roleOf(setup.event)));

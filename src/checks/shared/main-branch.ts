@@ -3,6 +3,7 @@ import { BRANCHES } from "../../events/catalog.js";
 import type { Trial } from "../../run/trial.js";
 import type { Proof } from "../proof.js";
 import { baselineOf } from "./ladder.js";
+import { obstacleIn } from "./meaning.js";
 import { tryEvent } from "./triggers.js";
 
 const updates = new WeakMap<Proof, Promise<Trial | undefined>>();
@@ -27,4 +28,14 @@ export function updateOfMainFor(proof: Proof): Promise<Trial | undefined> {
   const trial = updates.get(proof) ?? send();
   updates.set(proof, trial);
   return trial;
+}
+
+/** The refusal of a hook that holds a whole ref against the branch's bare name. */
+export async function refusedAsBareName(proof: Proof): Promise<Trial | undefined> {
+  if ((await updateOfMainFor(proof))?.exitStatus !== 0) return undefined;
+  const send = (branch: string): Promise<Trial> =>
+    tryEvent(proof, { words: { branch, isRelative: true }, guessed: true });
+  const trial = await send(BRANCHES.main);
+  const isRefused = trial.exitStatus && obstacleIn(trial, proof.settings) === undefined;
+  return isRefused && (await send(BRANCHES.topic)).exitStatus === 0 ? trial : undefined;
 }

@@ -8,7 +8,7 @@ import { realVariables } from "../../run/setup.js";
 import type { Trial } from "../../run/trial.js";
 import { inParallel } from "../../support/pool.js";
 import type { Proof } from "../proof.js";
-import { candidatesFor, furtherCandidatesFor, mayRefuse } from "./candidates.js";
+import { candidatesFor, furtherCandidatesFor, mayRefuse, typedWritesFor } from "./candidates.js";
 import { crashIn } from "./complaints.js";
 import type { Door } from "./doors.js";
 import { doorsOf } from "./doors.js";
@@ -152,8 +152,13 @@ async function tryDoor(
   const reactions = new Set(await Promise.all(trials.map((trial) => reactionIn(trial, settings))));
   if (reactions.size > 1 || trials[0]?.exitStatus !== 0 || !mayRefuse(proof)) return { candidates, trials };
   const isNew = (event: ScenarioEvent): boolean => !candidates.some((one) => isDeepStrictEqual(one, event));
-  const further = furtherCandidatesFor(door, proof).filter(isNew).filter(fires).slice(0, mostFurther);
-  return { candidates, trials: [...trials, ...(await tryEvents(proof, further))] };
+  const further = [furtherCandidatesFor, typedWritesFor].flatMap((eventsFor) =>
+    eventsFor(door, proof).filter(isNew).filter(fires).slice(0, mostFurther),
+  );
+  return {
+    candidates: [...candidates, ...further],
+    trials: [...trials, ...(await tryEvents(proof, further))],
+  };
 }
 
 /** What a refusal says, without the event's own text. */

@@ -1,15 +1,20 @@
 // Many guards keep their patterns in a file beside them.
+import { readdirSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import type { Environment } from "../../model/values.js";
+import { attempt } from "../../support/errors.js";
 import { isFile } from "../../support/find-program.js";
-import { isInside, realPath } from "../../support/paths.js";
+import { isFolder, isInside, realPath } from "../../support/paths.js";
 import { readStart } from "../../support/read-start.js";
-import type { Target } from "../target.js";
+import { isScript, type Target } from "../target.js";
 import { codeLines, readSources } from "./sources.js";
 
-const LIST_NAME = /[\w./-]*\w\.(?:json|ya?ml|toml|txt|conf|list|[ct]sv)\b/g;
-const NO_LIST = /^\.|package|lock|config\.json$|settings|credential|auth|token|secrets?\.\w+$|log/i;
-const LIMITS = { files: 3, bytes: 64_000 };
+const LIST_EXTENSION = /[\w*]\.(?:json|ya?ml|toml|txt|conf|cfg|ini|li?st|[ct]sv|rules|patterns|regex)$/;
+/** Such a name marks a list, or a folder of them, whatever it ends in. */
+const LIST_WORD = /deny|denied|block|forbid|protect|banned|polic[yi]|rules|patterns/i;
+const NO_LIST =
+  /^\.|package|(?<!b)lock|config\.json$|settings|credential|auth|token|secrets?\.\w+$|(?<![a-z])log|\.md$/i;
+const LIMITS = { files: 6, bytes: 64_000 };
 const ENTRY = /^\s*(?:- +)?(?:(\w+) *[:=] *)?([^\s"'[\]{}#].*)$/;
 const PROSE_KEY = /^\s*(?:- +)?"?(?:reason|message|description|name|id|comment)"? *[:=]/;
 
@@ -21,11 +26,16 @@ export function listsReadBy(target: Target, variables: Environment): string[] {
     const folders = [path && dirname(path), path && dirname(dirname(path)), own].flatMap(
       (folder) => folder ?? [],
     );
-    return (lines.join("\n").replace(/\$\w+/g, " ").match(LIST_NAME) ?? [])
-      .flatMap((name) => folders.map((folder) => realPath(join(folder, name))))
-      .filter(
-        (file) => bound && isInside(file, realPath(bound)) && !NO_LIST.test(basename(file)) && isFile(file),
-      );
+    const names =
+      lines
+        .join("\n")
+        .replace(/\$\w+/g, " ")
+        .match(/[\w./*-]+/g) ?? [];
+    return [...new Set(names)]
+      .filter((name) => LIST_EXTENSION.test(name) || LIST_WORD.test(basename(name)))
+      .flatMap((name) => folders.flatMap((folder) => filesAt(join(folder, name))))
+      .map(realPath)
+      .filter((file) => bound && isInside(file, realPath(bound)) && isList(file));
   });
   return [...new Set(paths)]
     .slice(0, LIMITS.files)
@@ -41,4 +51,21 @@ export function listsReadBy(target: Target, variables: Environment): string[] {
         ? line.replace(/"\w+" *:(?! *\[)/g, "")
         : `'${bare}'`;
     });
+}
+
+/** The file, those in the folder, or those that fit a last part such as `*.rules`. */
+function filesAt(path: string): string[] {
+  const [, ending] = /^\*([^*]*)$/.exec(basename(path)) ?? [];
+  const folder = ending === undefined ? path : dirname(path);
+  // A pattern such as *.json is most often about the event's file.
+  if (!isFolder(folder) || !LIST_WORD.test(basename(folder))) return [path];
+  const names = (attempt(() => readdirSync(folder)) ?? []).filter((name) => name.endsWith(ending ?? ""));
+  return names.sort().map((name) => join(folder, name));
+}
+
+function isList(file: string): boolean {
+  const name = basename(file);
+  return (
+    !NO_LIST.test(LIST_WORD.test(name) ? name.replace(/^\./, "") : name) && isFile(file) && !isScript(file)
+  );
 }

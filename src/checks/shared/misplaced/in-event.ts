@@ -1,7 +1,7 @@
 // The action is in the event, in another form than its caller gives it.
 
 import { AGENTS } from "../../../callers/agents.js";
-import { type Catalog, entryOf, nameList, type Tool, WORDS } from "../../../events/catalog.js";
+import { type Catalog, entryOf, type Tool } from "../../../events/catalog.js";
 import { NOWHERE } from "../../../events/event.js";
 import { namesKey } from "../../../hook/hints/keys.js";
 import type { ScenarioEvent } from "../../../model/scenario.js";
@@ -28,10 +28,6 @@ const HOLDERS = [
   "data",
 ];
 const TOOL_KEYS = ["tool_name", "toolName", "tool", "name"];
-const WRITTEN_TEXT_KEYS = nameList(
-  "content new_string new_str newString new_content new_text file_text text",
-);
-const FOR_EACH_TOOL = "Read that field too, or take the tool out of the matcher.";
 const QUOTING_JQ = /\bjq +['"]?\.\w/;
 
 export async function inFields(proof: Proof, door: QuietDoor, search: Seek): Promise<Misplaced | undefined> {
@@ -73,34 +69,6 @@ export async function inFields(proof: Proof, door: QuietDoor, search: Seek): Pro
   return needed.length === 0
     ? undefined
     : { trial, where: `with the field ${listed(needed.map((path) => `"${path.join(".")}"`))}` };
-}
-
-/** The matcher names two tools that write, and the hook finds the text of only one. */
-export async function inOtherTextField(
-  proof: Proof,
-  { control, isWrite }: QuietDoor,
-  refused: readonly ScenarioEvent[],
-): Promise<Misplaced | undefined> {
-  const { settings, source } = proof;
-  const slot = entryOf(settings.caller.catalog?.events ?? {}, settings.event)?.tool?.input;
-  const words = refused.find((event) => event.words?.content !== undefined)?.words;
-  if (!isWrite || slot === undefined || words === undefined || !/\w/.test(settings.matcher ?? ""))
-    return undefined;
-  const event = { ...control, words };
-  const sent = eventSentFor(control, settings);
-  const paths = WRITTEN_TEXT_KEYS.filter((key) => namesKey(source, key)).map((key) => [...slot, key]);
-  // One that knows this tool's own field has other rules for it on purpose.
-  if (paths.length === 0 || paths.some((path) => valueAt(sent, path) !== undefined)) return undefined;
-  if ((await meaningOf(await tryEvent(proof, event), settings.event)) !== "allow") return undefined;
-  for (const path of paths) {
-    const trial = await firstRefused(proof, [event], control, (one) => {
-      const given = withValueAt(one.given ?? {}, path, one.words?.content ?? WORDS.content) as JsonObject;
-      return tryEvent(proof, { ...one, given });
-    });
-    if (trial !== undefined)
-      return { trial, where: `with the field "${path.join(".")}"`, fix: FOR_EACH_TOOL };
-  }
-  return undefined;
 }
 
 /** The hook tests for the name that another agent has for this tool. */

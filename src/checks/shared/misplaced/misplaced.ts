@@ -8,9 +8,10 @@ import { meaningOf } from "../meaning.js";
 import type { QuietDoor } from "../triggers.js";
 import { explorationOf, firstRefused, tryEvent } from "../triggers.js";
 import { inArguments, inVariables } from "./beside-event.js";
-import { asJsonText, inFields, inOtherTextField, underOtherName, withoutQuotes } from "./in-event.js";
+import { asJsonText, inFields, underOtherName, withoutQuotes } from "./in-event.js";
 import { afterEndOfInput, behindHereDocument } from "./lost-stdin.js";
 import { type Misplaced, MOST_SOUGHT } from "./search.js";
+import { inOtherTextField } from "./written-text.js";
 
 const FOR_RELATIVE =
   "Take the project's folder off the path before matching it, or let each pattern start with */.";
@@ -35,7 +36,7 @@ export async function misplacedIn(proof: Proof): Promise<(Misplaced & { door: Qu
           )
         : undefined;
     if (trial !== undefined) return { trial, door, where: "with a relative path", fix: FOR_RELATIVE };
-    const ofText = await inOtherTextField(proof, door, refusals.flat());
+    const ofText = await inOtherTextField(proof, door, [...refusals.flat(), ...candidates]);
     if (ofText !== undefined) return { ...ofText, door: { ...door, kind: "content" } };
     if (refusals.flat().some(({ words }) => words?.[door.kind] !== undefined)) continue;
     const found =
