@@ -13,6 +13,8 @@ import type { Settings } from "../proof.js";
 
 // A line for a POSIX shell that sends a hook the event of a trial. It ends with status 1 while the hook leaves bytes unread.
 
+const USUAL_PIPE_BYTES = 65_536;
+
 export function lineToReproduce(trial: Trial, raced: boolean, settings: Settings): string {
   const { target } = settings;
   const sampleAt = (commit?: string): SampleEvent =>
@@ -29,7 +31,10 @@ export function lineToReproduce(trial: Trial, raced: boolean, settings: Settings
   const sample = sampleAt(firstLineOf(trial.sample) === firstLineOf(sampleAt()) ? undefined : "HEAD");
   const command = commandOf(trial, sample, settings);
   const writer = writerOf(sample, trial.bytes, raced, settings);
-  const isCounted = trial.writerStatus === 0;
+  // Where the rest fits in the pipe, the writer may be done before the hook has left.
+  const isCounted =
+    trial.writerStatus === 0 ||
+    (!raced && (trial.unreadBytes ?? Number.POSITIVE_INFINITY) <= USUAL_PIPE_BYTES);
   const run = isCounted
     ? `(${writer}) | { ${command} >&2; echo "unread: $(wc -c)"; }`
     : `{ { (${writer}); echo "writer exited $?" >&3; } | ${command} >&2 3>&-; } 3>&1`;

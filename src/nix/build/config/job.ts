@@ -18,7 +18,7 @@ export interface ConfigSource {
   caller: CallerName | null;
   /** The file name, which gives the syntax. */
   fileName: string;
-  /** Where in a home the agent will find it, such as ~/.claude/settings.json. */
+  /** Where in a home the agent will find it, from ~. */
   place?: string;
   /** One of these three holds the config. */
   text?: string;
