@@ -75,7 +75,8 @@ const CHANGES: Readonly<Record<"command" | "prompt" | "file" | "content", readon
   ],
   content: [
     { what: "a line before it", ...before("x = 1; ", "x = 1;\n") },
-    { what: "quotes, a backslash and non-ASCII text", ...onEachLine(" x = 1", ' x = "naïve\\ 日本語"') },
+    { what: "quotes, a backslash and non-ASCII text", ...after("x = 1", 'x = "naïve\\ 日本語"') },
+    { what: "a quoted word", ...onEachLine(" x", ' "x"') },
   ],
   file: [
     { what: "a space in the path", ...inFolder("my dir") },

@@ -38,7 +38,7 @@ export interface Words {
   prompt?: string;
   /** From the project's folder. It is made, and the event names it by its whole path unless `isRelative`. */
   file?: string;
-  /** In a list of git, the branch then goes by its bare name. */
+  /** In a list of git, the branch that is updated then goes by its bare name. */
   isRelative?: boolean;
   content?: string;
   url?: string;

@@ -20,9 +20,14 @@ export function sampleOf(
   const matcher = action === undefined && shapedAs === undefined ? setup.matcher : undefined;
   const sample = caller.sample({ name, matcher, given, action, place });
   if (sample.kind === "lines" && words?.branch !== undefined) {
-    const { line } = sample;
-    const ref = (words.isRelative ? "" : "refs/heads/") + words.branch;
-    return { ...sample, line: (...at) => line(...at).replace(/refs\/heads\/\S+/g, ref) };
+    const { branch, isRelative } = words;
+    const moved = (text: string): string =>
+      text
+        .replace(/(?<=refs\/heads\/)\S+/g, branch)
+        .replace(/^(.*)refs\/heads\//, (whole, start) => (isRelative ? start : whole))
+        // The branch is there already.
+        .replace(/\b0{40}\b/, (zeros) => place.commit ?? zeros);
+    return { ...sample, line: (...at) => moved(sample.line(...at)) };
   }
   return words === undefined || sample.kind !== "json"
     ? sample

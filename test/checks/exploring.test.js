@@ -361,6 +361,24 @@ describe.skipIf(lacks("jq")).concurrent("with no test written", () => {
       ["error misreads-event"],
     ]),
     [
+      "a variable named like the field that the guard misses",
+      () =>
+        bashHook(
+          `content=$(jq -r '.tool_input.new_string // empty')\nif grep -qE 'AKIA[0-9A-Z]{16}' <<<"\${content}"; then ${NO}; fi`,
+        ),
+      { matcher: "Write|Edit" },
+      ["error misreads-event"],
+    ],
+    [
+      "a check of whole files, which passes edits by",
+      () =>
+        nodeHook(
+          `${FROM_NODE}const { file_path, content } = event.tool_input;\ntry { if (file_path.endsWith(".json") && content) JSON.parse(content); } catch { process.exit(2); }`,
+        ),
+      { matcher: "Write|Edit" },
+      [],
+    ],
+    [
       "an answer that quotes the line which it refuses",
       () =>
         bashHook(
@@ -416,6 +434,19 @@ describe.skipIf(lacks("jq")).concurrent("with no test written", () => {
     const body = `cat >/dev/null\ngrep -qs "## Open step" plan.md || exit 0\necho '{"systemMessage":"Steps are left."}'`;
     const { seen } = await proven(body, { event: "Stop", matcher: undefined });
     expect(seen).toEqual(["printed a message for an ordinary event, given plan.md"]);
+  });
+
+  test("what a guard protects, and a token of its own, become no guesses", async () => {
+    const folder = folderWith({
+      "hook.sh": `#!/bin/sh\ncd "$(dirname "$0")"; cat rules.ini >/dev/null\nif jq -r .tool_input.command | grep -qE 'sk_[A-Z]{9}|protected/'; then ${NO}; fi\n`,
+      "protected/keys.txt": "deploy sk_PRIVATEXX\n",
+      "rules.ini": "token = sk_PRIVATEYY\n",
+    });
+    const report = await probe(join(folder, "hook.sh"), SHELL);
+    expect([report.hooks[0].seen[0], JSON.stringify(report).includes("PRIVATE")]).toEqual([
+      expect.stringMatching(/^denied/),
+      false,
+    ]);
   });
 
   test("a slip in the refusal of an unknown tool is a crash", async () => {

@@ -136,9 +136,19 @@ describe.skipIf(lacksSandbox).concurrent("a hook of a commit", () => {
   test.for([
     ["a bare name", '[ "$to" != main ] || exit 1', ["error misreads-event"]],
     ["a name with its start cut off", '[ "${to#refs/heads/}" != main ] || exit 1', []],
+    [
+      "a rule against rewriting main",
+      '[ "$to" != refs/heads/main ] || git merge-base --is-ancestor "$old" "$new" || exit 1',
+      [],
+    ],
+    [
+      "a rule for what may go to main",
+      '[ "${to#refs/heads/}" != main ] || [ "$from" = refs/heads/main ] || exit 1',
+      [],
+    ],
     ["a range that starts at zeros", 'git log "$old..$new" >/dev/null || exit 1', ["error crashes"]],
   ])("pre-push with %s", async ([, work, expected]) => {
-    const code = `list=$(cat)\necho "$list" | while read -r _ new to old; do ${work}; done`;
+    const code = `list=$(cat)\necho "$list" | while read -r from new to old; do ${work}; done`;
     const { hooks } = await scanJson(await repository({ ".git/hooks/pre-push": sh(code) }), ["--size", "1K"]);
     expect(findingsOf(hooks[0])).toEqual(expected);
   });

@@ -16,8 +16,8 @@ const REFUSING_STATUS = /\b(?:exit|return|exitCode *=)[ ($]*(?:2|[\w.]*(?:BLOCK|
 const EXIT = /^(?:exit|(?:sys|process)\.exit|raise SystemExit|process\.exitCode *=)[ (]+(\d)\b/;
 const FLAG = /^(\w+)=(\d)\b/;
 const TAKES_IN = /^\s*(?:exec|source|\.)\s|\b(?:require|import)\b/;
-/** A shell's command, with nothing around it that could take its status. */
-const BARE_CALL = /^(?!\s*(?:if|!)\s)(?:\$\([^)]*\)|>&|[^|;&(])*$/;
+/** What may follow a script's name in a shell's command that passes its status on. */
+const ONLY_ARGUMENTS = /^(?:\$\([^)]*\)|>&|[^|;&()])*$/;
 
 /** It is certain where the very next step of its source is the exit that refuses. */
 export async function lostStatusIn(proof: Proof): Promise<{ trial: Trial; isCertain: boolean } | undefined> {
@@ -58,8 +58,9 @@ function meantStatusAfter(text: string, sources: readonly Source[]): number {
 function statusOf(statement: string, later: readonly string[]): number {
   const [, name, value] = FLAG.exec(statement) ?? [];
   if (name === undefined) return Number(EXIT.exec(statement)?.[1] ?? 0);
-  const ending = later.find((line) => new RegExp(`\\bexit\\b(?! +[1-9])|\\b${name}=0`).test(line)) ?? "";
-  return new RegExp(`^exit +"?\\$\\{?${name}\\b`).test(ending) ? Number(value) : 0;
+  const endings = later.filter((line) => new RegExp(`\\bexit\\b(?! +[1-9])|\\b${name}=0`).test(line));
+  const withIt = new RegExp(`\\bexit +"?\\$\\{?${name}\\b`);
+  return endings.length > 0 && endings.every((line) => withIt.test(line)) ? Number(value) : 0;
 }
 
 /** The failure of a script that the hook only calls on its way may be put up with on purpose. */
@@ -70,7 +71,9 @@ function endsHook(script: Source, sources: readonly Source[]): boolean {
     const last = lines.findLastIndex((line) => line.trim() !== "");
     return lines.every(
       (line, index) =>
-        !line.includes(name) || TAKES_IN.test(line) || (index === last && BARE_CALL.test(line)),
+        !line.includes(name) ||
+        TAKES_IN.test(line) ||
+        (index === last && ONLY_ARGUMENTS.test(line.slice(line.indexOf(name)))),
     );
   });
 }

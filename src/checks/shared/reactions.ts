@@ -1,7 +1,7 @@
 // What a hook was seen to do in one run.
 
 import { isGate } from "../../callers/selection.js";
-import { BRANCHES } from "../../events/catalog.js";
+import { BRANCHES, HARMLESS_FILE } from "../../events/catalog.js";
 import type { Action } from "../../model/action.js";
 import { kindOf } from "../../model/action.js";
 import type { ScenarioEvent, Words } from "../../model/scenario.js";
@@ -74,8 +74,10 @@ function plainPhraseOf({ words, action, given }: ScenarioEvent): string {
       ? Object.values(given).find((value) => typeof value === "string" && /^[\w.:-]+$/.test(value))
       : undefined;
   const place = words?.branch === BRANCHES.main ? ` on the branch ${words.branch}` : "";
+  const file =
+    words?.content !== undefined && words.file !== HARMLESS_FILE && words.file ? ` to ${words.file}` : "";
   if (text !== undefined)
-    return `${tool && words?.command === undefined ? `${tool} ` : ""}${JSON.stringify(shortened(text, 120))}${place}`;
+    return `${tool && words?.command === undefined ? `${tool} ` : ""}${JSON.stringify(shortened(text, 120))}${file}${place}`;
   if (tool !== undefined) return `an ordinary use of ${tool}${place}`;
   if (given !== undefined) return shortened(JSON.stringify(given), 160);
   return `an ordinary event${place || (words?.changed ? " in a repository with changes" : "")}`;

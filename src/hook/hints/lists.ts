@@ -1,17 +1,20 @@
 // Many guards keep their patterns in a file beside them.
 import { readdirSync } from "node:fs";
-import { basename, dirname, join } from "node:path";
+import { basename, dirname, extname, join } from "node:path";
 import type { Environment } from "../../model/values.js";
 import { attempt } from "../../support/errors.js";
 import { isFile } from "../../support/find-program.js";
-import { isFolder, isInside, realPath } from "../../support/paths.js";
+import { isInside, realPath } from "../../support/paths.js";
 import { readStart } from "../../support/read-start.js";
 import { isScript, type Target } from "../target.js";
 import { codeLines, readSources } from "./sources.js";
 
-const LIST_EXTENSION = /[\w*]\.(?:json|ya?ml|toml|txt|conf|cfg|ini|li?st|[ct]sv|rules|patterns|regex)$/;
-/** Such a name marks a list, or a folder of them, whatever it ends in. */
+const LIST_EXTENSION = /[\w*]\.(?:json|ya?ml|toml|txt|conf|li?st|[ct]sv|rules|patterns|regex)$/;
+/** Such a name marks a list that has no such ending. */
 const LIST_WORD = /deny|denied|block|forbid|protect|banned|polic[yi]|rules|patterns/i;
+/** Not `protected/`, which is what a guard keeps the agent out of. */
+const LIST_FOLDER = /rules|patterns|polic[yi]|(?:deny|block)list/i;
+const CREDENTIAL = /(?:token|secret|password|key)\w*"? *[:=] *["']?[\w./+=-]+["']?,?\s*$/i;
 const NO_LIST =
   /^\.|package|(?<!b)lock|config\.json$|settings|credential|auth|token|secrets?\.\w+$|(?<![a-z])log|\.md$/i;
 const LIMITS = { files: 6, bytes: 64_000 };
@@ -31,9 +34,10 @@ export function listsReadBy(target: Target, variables: Environment): string[] {
         .join("\n")
         .replace(/\$\w+/g, " ")
         .match(/[\w./*-]+/g) ?? [];
-    return [...new Set(names)]
+    const places = [...new Set(names)]
       .filter((name) => LIST_EXTENSION.test(name) || LIST_WORD.test(basename(name)))
-      .flatMap((name) => folders.flatMap((folder) => filesAt(join(folder, name))))
+      .flatMap((name) => folders.map((folder) => join(folder, name)));
+    return [...places.filter(isNamedAsList), ...places.flatMap(listsInFolder)]
       .map(realPath)
       .filter((file) => bound && isInside(file, realPath(bound)) && isList(file));
   });
@@ -44,7 +48,7 @@ export function listsReadBy(target: Target, variables: Environment): string[] {
         line.split(path.endsWith(".csv") ? "," : /(?<=\S)\t+/),
       ),
     )
-    .filter((line) => !PROSE_KEY.test(line))
+    .filter((line) => !PROSE_KEY.test(line) && !CREDENTIAL.test(line))
     .map((line) => {
       const bare = ENTRY.exec(line)?.[2];
       return bare === undefined || /^\w+ *[:=]/.test(bare)
@@ -53,14 +57,19 @@ export function listsReadBy(target: Target, variables: Environment): string[] {
     });
 }
 
-/** The file, those in the folder, or those that fit a last part such as `*.rules`. */
-function filesAt(path: string): string[] {
+function isNamedAsList(path: string): boolean {
+  return LIST_EXTENSION.test(path) || ["", ".ini", ".cfg"].includes(extname(path));
+}
+
+/** Those in a folder of rules, or those there that fit a last part such as `*.rules`. */
+function listsInFolder(path: string): string[] {
   const [, ending] = /^\*([^*]*)$/.exec(basename(path)) ?? [];
   const folder = ending === undefined ? path : dirname(path);
-  // A pattern such as *.json is most often about the event's file.
-  if (!isFolder(folder) || !LIST_WORD.test(basename(folder))) return [path];
-  const names = (attempt(() => readdirSync(folder)) ?? []).filter((name) => name.endsWith(ending ?? ""));
-  return names.sort().map((name) => join(folder, name));
+  const names = (LIST_FOLDER.test(basename(folder)) && attempt(() => readdirSync(folder))) || [];
+  return names
+    .filter((name) => name.endsWith(ending ?? "") && LIST_EXTENSION.test(name))
+    .sort()
+    .map((name) => join(folder, name));
 }
 
 function isList(file: string): boolean {

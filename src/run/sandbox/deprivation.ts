@@ -22,7 +22,7 @@ const READ_ONLY = /read-only file system|\bEROFS\b/i;
 const NOT_FOUND = /no such file|not found|cannot (?:open|find|access)|can't open|ENOENT/i;
 /** As a command or a call, and not as a word in a guard's pattern. */
 const GOES_ONLINE =
-  /(?:^\s*|[;&`]\s*|\$\(|(?:\||\b(?:then|do|if|exec|nohup|timeout \S+)|!) +|(?:exec|spawn|run|call|check_output|[pP]open|system|\bsh)\w*\(\s*\[?["'`])(?:\S*\/)?(?:curl|wget|npx|uvx|uv run|bunx|pipx|nc|ssh|git (?:push|pull|fetch|clone))(?: |["'],)|\b(?:fetch|urlopen)\(/g;
+  /(?:^\s*|[;&`]\s*|\$\(|(?:\||\b(?:then|do|if|exec|nohup|timeout \S+)|!) +|(?:exec|spawn|run|call|check_output|[pP]open|system|\bsh)\w*\(\s*\[?["'`])(?:\S*\/)?(?:curl|wget|npx|uvx|uv run|bunx|pipx|nc|ssh|git (?:push|pull|fetch|clone))(?: |["'],)|\b(?:fetch|urlopen)\(|^\s*\[["'](?:npx|uvx|bunx|pipx)["'],/g;
 const UNSET =
   /\b([A-Z_][A-Z\d_]+):? (?:unbound variable|parameter (?:null or )?not set|is (?:not set|required|missing))|KeyError: '(\w+)'/g;
 const MISSING_COMMAND = /([\w.+-]+)['’"]?: (?:(?:command )?not found|No such file)/g;
@@ -67,7 +67,9 @@ function silentReason(trial: Trial, source: readonly string[]): string | undefin
 function goesOnline(line: string): boolean {
   return [...line.matchAll(GOES_ONLINE)].some(
     ({ 0: text, index }) =>
-      text.includes("(") || !/["']/.test(line.slice(0, index).replace(/"[^"]*"|'[^']*'/g, "")),
+      text.includes("(") ||
+      /\$\([^)]*$/.test(line.slice(0, index)) ||
+      !/["']/.test(line.slice(0, index).replace(/"[^"]*"|'[^']*'/g, "")),
   );
 }
 

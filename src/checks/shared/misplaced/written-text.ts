@@ -1,7 +1,7 @@
 // The matcher names a tool that writes, and the hook looks for its text in a field that the tool lacks.
 
 import { entryOf, nameList, WORDS } from "../../../events/catalog.js";
-import { namesKey } from "../../../hook/hints/keys.js";
+import { namesKey, readsKey } from "../../../hook/hints/keys.js";
 import type { ScenarioEvent } from "../../../model/scenario.js";
 import { type JsonObject, valueAt, withValueAt } from "../../../support/json.js";
 import type { Proof } from "../../proof.js";
@@ -23,15 +23,17 @@ export async function inOtherTextField(
   if (!isWrite || slot === undefined || !/\w/.test(settings.matcher ?? "")) return undefined;
   const inputOf = (event: ScenarioEvent): JsonObject =>
     (valueAt(eventSentFor(event, settings), slot) ?? {}) as JsonObject;
-  const named = [...KEYS, ...PATCH_KEYS].filter((key) => namesKey(source, key));
   const input = inputOf(control);
+  const named = [...KEYS, ...PATCH_KEYS].filter((key) => !(key in input) && namesKey(source, key));
   const patchKey = Object.keys(input).find((key) => String(input[key]).includes(`+${WORDS.edited}`));
   // One that knows this tool's own field has other rules for it on purpose.
-  if (named.some((key) => key in input) || (patchKey !== undefined && namesKey(source, patchKey)))
-    return undefined;
+  const own = [...KEYS.filter((key) => key in input), ...(patchKey === undefined ? [] : [patchKey])];
+  if (own.some((key) => readsKey(source, key))) return undefined;
 
   const writes = events
     .filter(({ words }) => words?.content !== undefined)
+    // A rule for one kind of file may need all of the file, which an edit does not bring.
+    .filter(({ words }) => patchKey !== undefined || words?.file === control.words?.file)
     .map(({ words }) => ({ ...control, words }));
   // The first is the likeliest, and the last have several texts at once.
   const sought = [...new Set([...writes.slice(0, 2), ...writes.slice(-MOST_SOUGHT)])];
