@@ -2,6 +2,7 @@ import type { Answer } from "../callers/conduct.js";
 import { isGate } from "../callers/selection.js";
 import { answerIn } from "../run/trial.js";
 import type { Check } from "./check.js";
+import type { Settings } from "./proof.js";
 import { withoutHook } from "./shared/consequences.js";
 import { holdsBack } from "./shared/firing.js";
 import { nativeLadderOf } from "./shared/ladder.js";
@@ -37,9 +38,6 @@ export const cannotBlock: Check<Unheard> = {
     const [trial] = await nativeLadderOf(proof);
     const meant = obstacleIn(trial, settings) === undefined ? await meaningOf(trial, event) : "allow";
     const answer = await answerIn(trial, settings);
-    const takesStatus =
-      (await caller.readAnswer(event, { exitStatus: 2, stdout: "", stderr: "No." }, handling)).decision ===
-      "deny";
     if (!isAsked) return meant === "deny" ? [{ trial, meant, answer, isWarning: true }] : [];
     if (meant === "allow") {
       const { swallowed } = await explorationOf(proof);
@@ -56,14 +54,22 @@ export const cannotBlock: Check<Unheard> = {
               trial,
               meant: "deny",
               answer,
-              takesStatus,
+              takesStatus: await refusesByStatus(settings),
               isWarning: !REFUSING_WORDS.test(said) || /permission denied/i.test(said),
             },
           ]
         : [];
     }
     return answer.decision === "allow"
-      ? [{ trial, meant, answer, takesStatus, explains: ["wrong-decision", "bad-output"] }]
+      ? [
+          {
+            trial,
+            meant,
+            answer,
+            takesStatus: await refusesByStatus(settings),
+            explains: ["wrong-decision", "bad-output"],
+          },
+        ]
       : [];
   },
 
@@ -107,3 +113,8 @@ export const cannotBlock: Check<Unheard> = {
       : `Nothing can be refused on ${event}. Register the hook for an event that comes before the action.`;
   },
 };
+
+async function refusesByStatus({ caller, event, handling }: Settings): Promise<boolean> {
+  const { decision } = await caller.readAnswer(event, { exitStatus: 2, stdout: "", stderr: "No." }, handling);
+  return decision === "deny";
+}

@@ -104,18 +104,19 @@ export const crashes: Check<Crashed> = {
       ? `${callerOf(settings)} takes the failure for a refusal, whatever the hook would have said.`
       : `${callerOf(settings)} ${trial.exitStatus === 0 ? "sees nothing wrong" : "carries on without the hook"}, so ${OUTCOMES[consequence]}.`,
 
-  fix: ({ crash }, settings) =>
-    crash === undefined
-      ? {
-          shell:
-            "Exit 0 where there is nothing to say. A last `test && command` gives its status to the script, and under set -e, `((n++))` or a grep that finds nothing ends it:\n  grep pattern || true",
-          other: "Exit 0 where there is nothing to say.",
-        }
-      : /\b0{40}\b/.test(crash.line)
-        ? "An id of zeros stands for a branch that is new or deleted. Test for it before you ask git."
-        : crash.isOfCode
-          ? `Correct that error.${RUN_BY_SH.test(crash.line) ? " It ran under sh, which lacks bash's syntax: write plain sh, or start a script with bash." : ""}`
-          : `Correct that error.${adviceOn("look", settings)}`,
+  fix({ crash }, settings) {
+    if (crash === undefined)
+      return {
+        shell:
+          "Exit 0 where there is nothing to say. A last `test && command` gives its status to the script, and under set -e, `((n++))` or a grep that finds nothing ends it:\n  grep pattern || true",
+        other: "Exit 0 where there is nothing to say.",
+      };
+    if (/\b0{40}\b/.test(crash.line))
+      return "An id of zeros stands for a branch that is new or deleted. Test for it before you ask git.";
+    return crash.isOfCode
+      ? `Correct that error.${RUN_BY_SH.test(crash.line) ? " It ran under sh, which lacks bash's syntax: write plain sh, or start a script with bash." : ""}`
+      : `Correct that error.${adviceOn("look", settings)}`;
+  },
 };
 
 /** No fault, and no pass either unless the hook gets by with the fields that it names. */

@@ -3,6 +3,7 @@ import { BASELINE_NAME } from "../model/baseline.js";
 import type { Discovery, FoundHook } from "../model/discovery.js";
 import type { CallerName } from "../model/names.generated.js";
 import type { DiscoverOptions } from "../model/options.js";
+import { hasError } from "../model/status.js";
 import { check } from "../model/validate.js";
 import { ProbeError } from "../support/errors.js";
 import { type Host, requireHome } from "../support/host.js";
@@ -112,7 +113,7 @@ export function search(paths: readonly string[], options: DiscoverOptions, host:
     if (config !== undefined)
       result.rulesFiles.set(config, isWhole || result.rulesFiles.get(config) === true);
   }
-  if (result.hooks.length === 0 && !problems.some(({ severity }) => severity === "error")) {
+  if (result.hooks.length === 0 && !hasError(problems)) {
     const message = `no hook was found in ${wanted.join(", ")}${whereElse(places, user === true, host)}`;
     problems.push({ severity: "error", message });
   }

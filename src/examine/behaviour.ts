@@ -1,4 +1,5 @@
 import { stripVTControlCharacters } from "node:util";
+import { USUAL_PIPE_BYTES } from "../model/scenario.js";
 import { counted, grouped } from "../support/numbers.js";
 import { shortened } from "../support/printable.js";
 import type { SeenRun } from "./run.js";
@@ -6,7 +7,7 @@ import { FILLER_BYTES } from "./spy.js";
 import type { Behaviour, CallerRun, PrintsFirstOutcome, StreamKind, UnreadOutcome } from "./types.js";
 
 /** A write of no more than this can end without a reader. Linux's defaults, the socket's rounded up. */
-const BUFFER_BYTES: Partial<Record<StreamKind, number>> = { pipe: 65_536, socket: 262_144 };
+const BUFFER_BYTES: Partial<Record<StreamKind, number>> = { pipe: USUAL_PIPE_BYTES, socket: 262_144 };
 /** The most telling first. */
 const COMPLAINTS = [
   "broken pipe",

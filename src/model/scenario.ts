@@ -92,6 +92,8 @@ export interface World {
 
 /** One page: what any pipe holds without a reader. */
 export const FITS_ANY_PIPE = 4096;
+/** What a pipe holds by default on Linux. */
+export const USUAL_PIPE_BYTES = 65_536;
 
 export function unpadded(event: ScenarioEvent, stdin: StdinKind): Scenario {
   return { event, delivery: { bytes: 0, stdin, pacing: "ready" }, world: {} };

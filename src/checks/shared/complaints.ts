@@ -106,8 +106,9 @@ export function crashIn(trial: Trial, setup: Setup): Crash | undefined {
     return { ...crash(ofGit, true), isOfCode: true };
   // git's list gives zeros for a branch that is new.
   const [ofZeros] = (setup.caller.sendsLines && OF_ZEROS.exec(text)) || [];
-  const hasFallback = sources.some(({ lines }) => lines.some((line) => /\bgit\b.*\|\|/.test(line)));
-  if (ofZeros !== undefined && (exitStatus !== 0 || !hasFallback)) return crash(ofZeros, exitStatus !== 0);
+  const hasFallback = (): boolean =>
+    sources.some(({ lines }) => lines.some((line) => /\bgit\b.*\|\|/.test(line)));
+  if (ofZeros !== undefined && (exitStatus !== 0 || !hasFallback())) return crash(ofZeros, exitStatus !== 0);
   const ofJq = text.split("\n").find((line) => OF_JQ_INPUT.test(line));
   // A guard gives jq its event. Another hook may give it anything.
   if (ofJq !== undefined) return crash(ofJq, isGate(setup.caller.roleOf(setup.event)));

@@ -1,3 +1,4 @@
+import { USUAL_PIPE_BYTES } from "../../model/scenario.js";
 import type { Setup } from "../../run/setup.js";
 import { answerIn, leftUnread, type Trial, takenBy } from "../../run/trial.js";
 import { isJsonObject, type Json, tryParseJson } from "../../support/json.js";
@@ -110,7 +111,7 @@ function isCut(baseText: string, { stdout }: Trial): boolean {
   return (
     baseText.endsWith("\n") &&
     !stdout.text.endsWith("\n") &&
-    stdout.bytes >= 65_536 &&
+    stdout.bytes >= USUAL_PIPE_BYTES &&
     stdout.bytes % 64 === 0
   );
 }

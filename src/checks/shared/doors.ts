@@ -6,6 +6,7 @@ import { namesKey } from "../../hook/hints/keys.js";
 import type { ScenarioEvent, Words } from "../../model/scenario.js";
 import type { JsonObject, JsonPath } from "../../support/json.js";
 import { valueAt, withValueAt } from "../../support/json.js";
+import { oncePer } from "../../support/once-per.js";
 import type { Proof } from "../proof.js";
 import { sampleFor } from "./firing.js";
 
@@ -30,13 +31,7 @@ const TEXT_KEYS = nameList(
 const ASKS_GIT =
   /\b(?:rev-parse|symbolic-ref|show-current|ls-files|check-ignore)\b|\bgit\b.{0,40}\b(?:status|diff|log|add|branch|stash)\b/;
 
-const knownDoors = new WeakMap<Proof, Door[]>();
-
-export function doorsOf(proof: Proof): Door[] {
-  const doors = knownDoors.get(proof) ?? findDoors(proof);
-  knownDoors.set(proof, doors);
-  return doors;
-}
+export const doorsOf: (proof: Proof) => Door[] = oncePer(findDoors);
 
 function findDoors(proof: Proof): Door[] {
   const { settings, source } = proof;

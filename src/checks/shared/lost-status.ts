@@ -23,13 +23,14 @@ const ONLY_ARGUMENTS = /^(?:\$\([^)]*\)|>&|[^|;&()])*$/;
 export async function lostStatusIn(proof: Proof): Promise<{ trial: Trial; isCertain: boolean } | undefined> {
   const { source, settings } = proof;
   const { remarks, triggers } = await explorationOf(proof);
-  const statusAfter = ({ text }: Trial["stderr"]): number =>
-    meantStatusAfter(text, readSources(settings.target, realVariables(settings)));
   // A check that may not stop a commit is common. A guard that may not refuse is none.
   const commit =
     bareLineOf(settings.target) === undefined
       ? ((await suspectCommitOf(proof)) ?? (await updateOfMainFor(proof)))
       : undefined;
+  if (commit === undefined && remarks.length === 0) return undefined;
+  const sources = readSources(settings.target, realVariables(settings));
+  const statusAfter = ({ text }: Trial["stderr"]): number => meantStatusAfter(text, sources);
   const certain =
     commit?.exitStatus === 0 && statusAfter(commit.stderr) + statusAfter(commit.stdout) > 0
       ? commit
@@ -58,7 +59,8 @@ function meantStatusAfter(text: string, sources: readonly Source[]): number {
 function statusOf(statement: string, later: readonly string[]): number {
   const [, name, value] = FLAG.exec(statement) ?? [];
   if (name === undefined) return Number(EXIT.exec(statement)?.[1] ?? 0);
-  const endings = later.filter((line) => new RegExp(`\\bexit\\b(?! +[1-9])|\\b${name}=0`).test(line));
+  const wayOut = new RegExp(`\\bexit\\b(?! +[1-9])|\\b${name}=0`);
+  const endings = later.filter((line) => wayOut.test(line));
   const withIt = new RegExp(`\\bexit +"?\\$\\{?${name}\\b`);
   return endings.length > 0 && endings.every((line) => withIt.test(line)) ? Number(value) : 0;
 }

@@ -1,15 +1,14 @@
 import { isGate } from "../../callers/selection.js";
 import { BRANCHES } from "../../events/catalog.js";
 import type { Trial } from "../../run/trial.js";
+import { oncePer } from "../../support/once-per.js";
 import type { Proof } from "../proof.js";
 import { baselineOf } from "./ladder.js";
 import { obstacleIn } from "./meaning.js";
 import { tryEvent } from "./triggers.js";
 
-const updates = new WeakMap<Proof, Promise<Trial | undefined>>();
-
 /** The trial of a list that names the main branch, for a hook of git that names it too and passes an ordinary list. */
-export function updateOfMainFor(proof: Proof): Promise<Trial | undefined> {
+export const updateOfMainFor = oncePer(async (proof: Proof): Promise<Trial | undefined> => {
   const { settings, source, base } = proof;
   const { caller, event, mayGuess, checks } = settings;
   const mayGuardMain =
@@ -21,14 +20,10 @@ export function updateOfMainFor(proof: Proof): Promise<Trial | undefined> {
     !caller.worksOnStage?.(event) &&
     isGate(caller.roleOf(event)) &&
     source.some((line) => /(?<![\w.]|def |origin\/)main\b(?!\()/.test(line));
-  const send = async (): Promise<Trial | undefined> =>
-    mayGuardMain && (await baselineOf(proof)).exitStatus === 0
-      ? tryEvent(proof, { words: { branch: BRANCHES.main }, guessed: true })
-      : undefined;
-  const trial = updates.get(proof) ?? send();
-  updates.set(proof, trial);
-  return trial;
-}
+  return mayGuardMain && (await baselineOf(proof)).exitStatus === 0
+    ? tryEvent(proof, { words: { branch: BRANCHES.main }, guessed: true })
+    : undefined;
+});
 
 /** The refusal of a hook that holds a whole ref against the branch's bare name. */
 export async function refusedAsBareName(proof: Proof): Promise<Trial | undefined> {

@@ -3,6 +3,7 @@ import { NOWHERE } from "../../events/event.js";
 import { padEvent } from "../../events/pad.js";
 import { readSources } from "../../hook/hints/sources.js";
 import { wordsOf } from "../../hook/scripts.js";
+import { USUAL_PIPE_BYTES } from "../../model/scenario.js";
 import { withArguments } from "../../run/runner.js";
 import { sampleOf } from "../../run/sample.js";
 import { callerVariables, realVariables } from "../../run/setup.js";
@@ -12,8 +13,6 @@ import { visibleShellQuote } from "../../support/shell-quote.js";
 import type { Settings } from "../proof.js";
 
 // A line for a POSIX shell that sends a hook the event of a trial. It ends with status 1 while the hook leaves bytes unread.
-
-const USUAL_PIPE_BYTES = 65_536;
 
 export function lineToReproduce(trial: Trial, raced: boolean, settings: Settings): string {
   const { target } = settings;

@@ -3,6 +3,7 @@ import { HARMLESS_FILE } from "../../events/catalog.js";
 import { typedFilesIn } from "../../hook/hints/extensions.js";
 import type { ScenarioEvent } from "../../model/scenario.js";
 import type { Trial } from "../../run/trial.js";
+import { oncePer } from "../../support/once-per.js";
 import type { Proof } from "../proof.js";
 import { suspectTextFor } from "./candidates.js";
 import { baselineOf } from "./ladder.js";
@@ -30,7 +31,6 @@ export interface LostFile {
 }
 
 const PLAIN_NAME = "mynotes";
-const suspectCommits = new WeakMap<Proof, Promise<Trial | undefined>>();
 
 function staging({ base, source }: Proof, name: string, added?: string): ScenarioEvent {
   const changed = [HARMLESS_FILE, ...typedFilesIn(source)].map((path) => `src/${name}${extname(path)}`);
@@ -38,20 +38,16 @@ function staging({ base, source }: Proof, name: string, added?: string): Scenari
 }
 
 /** The trial of a commit that holds what the hook seems to look for, where it passes an ordinary one. */
-export function suspectCommitOf(proof: Proof): Promise<Trial | undefined> {
+export const suspectCommitOf = oncePer(async (proof: Proof): Promise<Trial | undefined> => {
   const { settings, source } = proof;
-  const send = async (): Promise<Trial | undefined> =>
-    proof.isOrdinary &&
+  return proof.isOrdinary &&
     settings.mayGuess &&
     settings.caller.worksOnStage?.(settings.event) &&
     source.some((line) => READS_STAGE.test(line)) &&
     (await baselineOf(proof)).exitStatus === 0
-      ? tryEvent(proof, staging(proof, PLAIN_NAME, suspectTextFor(proof)))
-      : undefined;
-  const trial = suspectCommits.get(proof) ?? send();
-  suspectCommits.set(proof, trial);
-  return trial;
-}
+    ? tryEvent(proof, staging(proof, PLAIN_NAME, suspectTextFor(proof)))
+    : undefined;
+});
 
 export async function lostToStagedName(proof: Proof): Promise<LostFile[]> {
   const { settings, source } = proof;

@@ -1,4 +1,5 @@
 import { numbersIn } from "../../hook/hints/numbers.js";
+import { USUAL_PIPE_BYTES } from "../../model/scenario.js";
 import type { Threshold } from "../proof.js";
 
 /** Linux's limit on one argument or variable. */
@@ -6,7 +7,7 @@ const ARGUMENT_LIMIT = 131_072;
 /** Room for what a hook puts around the event, or takes off it, before passing it on. */
 const ARGUMENT_SLACK = 1000;
 /** Where a reader that leaves early begins to break its writer: a pipe's buffer, and the reader's own. */
-const PIPE_RANGE = { from: 65_536, to: 280_000 };
+const PIPE_RANGE = { from: USUAL_PIPE_BYTES, to: 280_000 };
 
 /** No limit of the system's is met by an event of this size. */
 export const BELOW_EVERY_LIMIT = 60_000;

@@ -6,6 +6,7 @@ import { discardsEvent } from "../../hook/hints/discard.js";
 import { inWorld, type ScenarioEvent, unpadded, type World } from "../../model/scenario.js";
 import { realVariables } from "../../run/setup.js";
 import type { Trial } from "../../run/trial.js";
+import { oncePer } from "../../support/once-per.js";
 import { inParallel } from "../../support/pool.js";
 import type { Proof } from "../proof.js";
 import { candidatesFor, furtherCandidatesFor, mayRefuse, typedWritesFor } from "./candidates.js";
@@ -35,14 +36,9 @@ export interface Exploration {
 
 const MOST = { triggers: 3, candidates: 24, further: 6, ifSlow: 4, rules: 6 };
 const HEAVY_MS = 5000;
-const explorations = new WeakMap<Proof, Promise<Exploration>>();
 
 /** Done once, however many checks ask. Empty but for the ordinary event of a hook that may be explored. */
-export function explorationOf(proof: Proof): Promise<Exploration> {
-  const exploration = explorations.get(proof) ?? explore(proof);
-  explorations.set(proof, exploration);
-  return exploration;
-}
+export const explorationOf: (proof: Proof) => Promise<Exploration> = oncePer(explore);
 
 /** Sends another event as the caller would, unpadded. */
 export function tryEvent(

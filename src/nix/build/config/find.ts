@@ -13,6 +13,7 @@ import { commandsUnder } from "../../../discover/layouts/misspelt.js";
 import { findInPlugin } from "../../../discover/layouts/plugin.js";
 import { field } from "../../../discover/syntax/node.js";
 import type { Discovery, FoundHook, Site } from "../../../model/discovery.js";
+import { hasError } from "../../../model/status.js";
 import { isNearMiss } from "../../../support/nearest-name.js";
 import { isFolder } from "../../../support/paths.js";
 import type { ConfigSource } from "./job.js";
@@ -90,7 +91,7 @@ function findInHome(
 /** A scan takes what it does not know for a setting. Here, a command that would go unproven is an error. */
 function reportPassedOver(finder: Finder, { configs }: Agent, file: string): void {
   const { hooks, problems } = finder.found;
-  if (problems.some(({ severity }) => severity === "error")) return;
+  if (hasError(problems)) return;
   const root = finder.read(file)?.root;
   const { loneHandlers = [], notifier, namedSets } = configs.dialect;
   const lines = hooks
