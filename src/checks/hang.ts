@@ -14,6 +14,10 @@ interface Hung {
   isOverdue?: true;
 }
 
+/** A smaller difference between two runs may be the machine's doing. */
+const BEYOND_NOISE_MS = 250;
+const GROWTH = 4;
+
 export const hang: Check<Hung> = {
   drain: true,
   always: true,
@@ -112,15 +116,22 @@ async function slowsWithSize(proof: Proof, baseline: Trial, hung: Trial): Promis
   return !timedOut && ownMs > Math.max(proof.settings.timeoutMs / 50, 2 * baseline.ownMs);
 }
 
-/** The time that it spends on each line of a short list explains its time on the long one. */
+/** The time that it spends on each line of a shorter list explains its time on the long one. */
 async function worksThroughList(
   proof: Proof,
   baseline: Trial,
   finished: Trial,
   hung: Trial,
 ): Promise<boolean> {
-  const longer =
-    finished === baseline ? await proof.run(sized(baseline.scenario, 10 * baseline.bytes)) : finished;
+  let longer = finished;
+  for (
+    let bytes = GROWTH * finished.bytes;
+    longer.ownMs - baseline.ownMs < BEYOND_NOISE_MS;
+    bytes *= GROWTH
+  ) {
+    if (bytes >= hung.bytes) return false;
+    longer = await proof.repeat(sized(baseline.scenario, bytes));
+  }
   const msPerByte = (longer.ownMs - baseline.ownMs) / (longer.bytes - baseline.bytes);
   return !longer.timedOut && msPerByte * hung.bytes > proof.settings.timeoutMs / 2;
 }

@@ -156,6 +156,11 @@ describe.skipIf(lacksSandbox).concurrent("a hook of a commit", () => {
   test.for([
     ["works on each ref", "while read -r _; do sleep 0.01; done", []],
     ["is stuck", '[ "$(wc -l)" -lt 1000 ] || sleep 60', ["warning hang"]],
+    [
+      "is stuck, and a moment slower on a shorter one",
+      'n=$(wc -l); [ "$n" -lt 20 ] || sleep 0.08; [ "$n" -lt 1000 ] || sleep 60',
+      ["warning hang"],
+    ],
   ])("on a long list, a hook that %s", async ([, code, expected]) => {
     const { hooks } = await scanJson(await repository({ ".git/hooks/pre-push": sh(code) }), [
       "--size",
