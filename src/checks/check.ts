@@ -1,6 +1,7 @@
 import type { Language } from "../hook/scripts.js";
 import type { FindingCode } from "../model/names.generated.js";
 import type { Consequence } from "../model/report.js";
+import type { Scenario } from "../model/scenario.js";
 import type { Trial } from "../run/trial.js";
 import type { Proof, Settings, Threshold } from "./proof.js";
 
@@ -14,6 +15,8 @@ export interface Check<Evidence = unknown> {
   isOfConfig?: true;
   /** The checks whose findings it asks about, which therefore run first. */
   after?: readonly FindingCode[];
+  /** What `find` will most likely run first. Where trials may run side by side, it is started early. */
+  firstTrial?(proof: Proof, baseline: Trial): Scenario | undefined;
   find(proof: Proof): Promise<Fault<Evidence>[]>;
   /** Looks again, once every check has run. */
   lastly?(proof: Proof): Promise<Fault<Evidence>[]>;

@@ -5,26 +5,25 @@ import { callerVariables } from "../run/setup.js";
 import { attempt } from "../support/errors.js";
 import { isFolder, isInside, realPath } from "../support/paths.js";
 import type { Check } from "./check.js";
+import type { Settings } from "./proof.js";
 import { type Loss, OUTCOMES, ofLoss } from "./shared/consequences.js";
-import { nativeLadderOf } from "./shared/ladder.js";
+import { nativeLadderOf, nativeScenarioOf } from "./shared/ladder.js";
 
 export const folderSensitive: Check<Loss> = {
   after: ["socket-stdin"],
 
+  firstTrial(proof, baseline) {
+    const folder = otherFolderFor(proof.settings);
+    return folder === undefined ? undefined : inWorld(nativeScenarioOf(proof, baseline), { folder });
+  },
+
   async find(proof) {
     const { settings } = proof;
-    const { caller, event, target } = settings;
-    // A user's or a plugin's hook is proven in a folder that is not its own anyway.
-    if (
-      caller.folder === "project" ||
-      target.project === undefined ||
-      target.origin === undefined ||
-      target.cwd !== undefined
-    )
-      return [];
-    const folder = subfolderOf(target.project);
+    const { caller, event } = settings;
+    const folder = otherFolderFor(settings);
+    if (folder === undefined) return [];
     const [control] = await nativeLadderOf(proof);
-    if (folder === undefined || control.timedOut) return [];
+    if (control.timedOut) return [];
     const trial = await proof.repeat(inWorld(control.scenario, { folder }));
     const loss = await proof.lossUnder({ control, varied: trial });
     if (loss === undefined) return [];
@@ -51,6 +50,16 @@ export const folderSensitive: Check<Loss> = {
 
 const OF_A_PROJECT = /^\.git$|[.-]lock(?:b|\.json|\.yaml)?$/;
 const NOT_FOUND = /no such file|not found|cannot (?:open|find)|can't open|ENOENT/i;
+
+function otherFolderFor({ caller, target }: Settings): string | undefined {
+  // A user's or a plugin's hook is proven in a folder that is not its own anyway.
+  return caller.folder === "project" ||
+    target.project === undefined ||
+    target.origin === undefined ||
+    target.cwd !== undefined
+    ? undefined
+    : subfolderOf(target.project);
+}
 
 /** One that an agent might go to. A project with only hidden ones still has the folder of its config. */
 function subfolderOf(project: string): string | undefined {

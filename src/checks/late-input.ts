@@ -1,10 +1,10 @@
 import { shortDeadlineIn } from "../hook/hints/numbers.js";
-import { delivered } from "../model/scenario.js";
+import { delivered, type Scenario } from "../model/scenario.js";
 import { tooBusy } from "../run/driver/stopwatch.js";
 import { LONGEST_WAIT_MS, outlasting } from "../run/pacing.js";
 import { leftUnread, type Trial, takenBy } from "../run/trial.js";
 import type { Check } from "./check.js";
-import { isSpoilt } from "./proof.js";
+import { isSpoilt, type Proof } from "./proof.js";
 import { type Loss, ofLoss } from "./shared/consequences.js";
 import { differenceOf, lossBetween } from "./shared/difference.js";
 import { type Ladder, ladderOf } from "./shared/ladder.js";
@@ -16,18 +16,19 @@ const LEAST_GAP_MS = 50;
 export const lateInput: Check<Loss> = {
   after: ["unread-stdin"],
 
+  firstTrial: (proof, baseline) =>
+    baseline.bytes === 0 || isSpoilt(baseline, proof.settings) ? undefined : inPiecesOf(proof, baseline),
+
   async find(proof) {
     const { settings } = proof;
     const ladder = await ladderOf(proof);
     const [control] = ladder;
     if (control.bytes === 0) return [];
     if (isSpoilt(control, settings)) return proof.skip(LEAVES_UNREAD);
-    const named = Math.min(LONGEST_WAIT_MS, shortDeadlineIn(proof.source) * 1.1);
-    const waitMs = outlasting(control, Math.max(LEAST_WAIT_MS, named));
-    const gapMs = Math.min(LONGEST_WAIT_MS, named + LEAST_GAP_MS);
-    const inPieces = await proof.run(delivered(control.scenario, { pacing: "pieces", waitMs, gapMs }));
+    const inPieces = await proof.run(inPiecesOf(proof, control));
     if ((await lossBetween(control, inPieces, settings)) === undefined) return [];
 
+    const { waitMs } = inPieces.scenario.delivery;
     const late = await proof.run(delivered(control.scenario, { pacing: "late", waitMs }));
     const whenLate = await proof.lossUnder({ control, varied: late });
     if (proof.found("unread-stdin")) {
@@ -66,6 +67,13 @@ export const lateInput: Check<Loss> = {
     other: `Read with blocking reads until EOF, or ${wrapIt(settings)}`,
   }),
 };
+
+function inPiecesOf({ source }: Proof, control: Trial): Scenario {
+  const named = Math.min(LONGEST_WAIT_MS, shortDeadlineIn(source) * 1.1);
+  const waitMs = outlasting(control, Math.max(LEAST_WAIT_MS, named));
+  const gapMs = Math.min(LONGEST_WAIT_MS, named + LEAST_GAP_MS);
+  return delivered(control.scenario, { pacing: "pieces", waitMs, gapMs });
+}
 
 /** A hook that fails on waiting, or only looks whether input is there, also leaves large events behind. */
 function neverWaits(ladder: Ladder, late: Trial): boolean {

@@ -1,10 +1,11 @@
 import { mentions } from "../hook/hints/variables.js";
-import { inWorld } from "../model/scenario.js";
+import { inWorld, type Scenario } from "../model/scenario.js";
 import { callerVariables } from "../run/setup.js";
 import { SPACED_PREFIX } from "../run/stage.js";
 import type { Trial } from "../run/trial.js";
 import { listed } from "../support/numbers.js";
 import type { Check } from "./check.js";
+import type { Settings } from "./proof.js";
 import { OUTCOMES, ofLoss } from "./shared/consequences.js";
 import { lossBetween } from "./shared/difference.js";
 import { isStalled, ladderOf } from "./shared/ladder.js";
@@ -25,20 +26,18 @@ const SPLIT_PATH = new RegExp(`/${SPACED_PREFIX}(?! hookproof|%20|\\\\ )`);
 export const unquotedPath: Check<Unquoted> = {
   always: true,
 
+  firstTrial: ({ settings }, baseline) => (pathNamesIn(settings).length === 0 ? undefined : spaced(baseline)),
+
   async find(proof) {
     const { settings } = proof;
-    const { launch } = settings.target;
-    const variables = callerVariables(settings);
-    const names = Object.entries(variables).flatMap(([name, value]) =>
-      launch.kind === "shell" && value.startsWith("/") && mentions(launch.line, [name]) ? name : [],
-    );
+    const names = pathNamesIn(settings);
     if (names.length === 0) return [];
     const [baseline] = await ladderOf(proof);
     if (baseline.timedOut) return proof.skip(neverRan(baseline));
-    const trial = await proof.repeat(inWorld(baseline.scenario, { paths: "spaced" }));
+    const trial = await proof.repeat(spaced(baseline));
     const isSplit = SPLIT_PATH.test(trial.stderr.text);
     const isAsUsual = !isSplit && (await lossBetween(baseline, trial, settings)) === undefined;
-    const hasSpace = Object.values(variables).some((value) => /\s/.test(value));
+    const hasSpace = Object.values(callerVariables(settings)).some((value) => /\s/.test(value));
     if (isAsUsual && !hasSpace && !isStalled(baseline, settings)) return [];
     // Both go through a link, so that the space is all that differs.
     const control = await proof.repeat(inWorld(baseline.scenario, { paths: "plain" }));
@@ -62,3 +61,12 @@ export const unquotedPath: Check<Unquoted> = {
       ? `This caller quotes the variable itself, so leave it bare in the command, and quote paths in the script:\n  $${name}/hook.sh`
       : `Put the variable in double quotes, here and in the script:\n  "\${${name}}"/hook.sh`,
 };
+
+const spaced = ({ scenario }: Trial): Scenario => inWorld(scenario, { paths: "spaced" });
+
+function pathNamesIn(settings: Settings): string[] {
+  const { launch } = settings.target;
+  return Object.entries(callerVariables(settings)).flatMap(([name, value]) =>
+    launch.kind === "shell" && value.startsWith("/") && mentions(launch.line, [name]) ? name : [],
+  );
+}

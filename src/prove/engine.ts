@@ -1,7 +1,7 @@
 import type { Fault } from "../checks/check.js";
 import { CHECK_ORDER, CHECKS } from "../checks/index.js";
 import { type Proof, type Settings, tolerates } from "../checks/proof.js";
-import { isStalled, ladderOf } from "../checks/shared/ladder.js";
+import { baselineOf, isStalled, ladderOf } from "../checks/shared/ladder.js";
 import { neverRan } from "../checks/shared/wording.js";
 import { FINDING_CODES, type FindingCode } from "../model/names.generated.js";
 import type { Consequence, Severity } from "../model/report.js";
@@ -13,6 +13,7 @@ import { leftUnread, type Trial } from "../run/trial.js";
 import { messageOf, ProbeError } from "../support/errors.js";
 import { listed } from "../support/numbers.js";
 import { confirmedLoss, isSteady } from "./confirm.js";
+import { HeadStart } from "./head-start.js";
 import { narrow } from "./narrow.js";
 
 export type CodedFault = Fault &
@@ -38,6 +39,7 @@ export class Engine implements Proof {
   readonly #faults: CodedFault[] = [];
   readonly #listed = new Map<string, Trial>();
   readonly #skipped = new Map<string, Set<FindingCode>>();
+  readonly #headStart = new HeadStart((scenario) => this.runner.run(scenario, this.settings.env));
   #running: FindingCode = FINDING_CODES[0];
 
   constructor(
@@ -61,17 +63,22 @@ export class Engine implements Proof {
       // What the other events have shown still stands.
       if (this.isOrdinary || !(error instanceof ProbeError) || this.settings.signal?.aborted) throw error;
       if (!this.base.event.guessed || error.message === tooBusy().message) this.doubts.push(error.message);
+    } finally {
+      await this.#headStart.end();
     }
     return this;
   }
 
   async #runChecks(): Promise<void> {
-    const [baseline] = await ladderOf(this);
+    const baseline = await baselineOf(this);
     const stalled = isStalled(baseline, this.settings);
-    const { checks, only } = this.settings;
+    const { checks, only, width } = this.settings;
     const codes = CHECK_ORDER.filter(
       (code) => only?.includes(code) ?? (checks === "all" || CHECKS[code].drain),
     );
+    if (width > 1 && !stalled)
+      this.#headStart.begin(codes.flatMap((code) => CHECKS[code].firstTrial?.(this, baseline) ?? []));
+    await ladderOf(this);
     for (const step of ["find", "lastly"] as const) {
       for (const code of codes) {
         this.#running = code;
@@ -117,7 +124,7 @@ export class Engine implements Proof {
   };
 
   repeat: Proof["repeat"] = async (scenario) => {
-    const trial = await this.runner.run(scenario, this.settings.env);
+    const trial = await this.#headStart.trialOf(scenario);
     const { world, delivery, event } = scenario;
     const isExcused =
       world.env ||

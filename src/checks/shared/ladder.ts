@@ -1,5 +1,5 @@
 // The trials that most checks start from. Each is run once, however many ask for it.
-import { FITS_ANY_PIPE, inWorld, sized } from "../../model/scenario.js";
+import { FITS_ANY_PIPE, inWorld, type Scenario, sized } from "../../model/scenario.js";
 import { paused } from "../../run/pacing.js";
 import type { Setup } from "../../run/setup.js";
 import { leftUnread, type Trial } from "../../run/trial.js";
@@ -70,6 +70,13 @@ export async function nativeLadderOf(proof: Proof): Promise<Ladder> {
   const usesSocket = proof.settings.caller.stdin === "socket" && !proof.found("socket-stdin");
   const [first, ...larger] = usesSocket ? await socketLadderOf(proof) : [];
   return first === undefined ? ladderOf(proof) : [first, ...larger];
+}
+
+/** The scenario with which that ladder starts, unless the socket turns out to be at fault. */
+export function nativeScenarioOf({ settings, base }: Proof, baseline: Trial): Scenario {
+  return settings.caller.stdin === "socket" && base.delivery.stdin !== "socket"
+    ? sized(base, baseline.bytes, "socket")
+    : baseline.scenario;
 }
 
 /** A small and a large trial in each environment that the user gave. */
