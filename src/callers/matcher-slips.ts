@@ -52,11 +52,16 @@ export function slipIn(
       suggestion: read("*").kind === "all" ? "*" : ".*",
     };
 
+  const texts = alternativesOf(matcher.length > LONGEST_STUDIED ? "" : matcher);
+  const selectsKnown = (text: string): boolean => selectedBy(read(text), selected).length > 0;
+  // Other agents' tools take a while to list, and only explain a part that selects nothing.
   const foreign =
-    shape.tool === undefined ? [] : catalogs.flatMap((other) => subjectsOf(other, { tool: shape.tool }));
-  const parts = alternativesOf(matcher.length > LONGEST_STUDIED ? "" : matcher).map((text): Part => {
+    shape.tool === undefined || texts.every(selectsKnown)
+      ? []
+      : catalogs.flatMap((other) => subjectsOf(other, { tool: shape.tool }));
+  const parts = texts.map((text): Part => {
+    if (selectsKnown(text)) return { text, isAlive: true, meant: [] };
     const own = read(text);
-    if (selectedBy(own, selected).length > 0) return { text, isAlive: true, meant: [] };
     const part = { text, isAlive: false, ...meaningOf(bareName(text), known, foreign) };
     if (part.meant.length > 0 || shape.tool === undefined) return part;
     const example = madeUpName(own) ?? "";
