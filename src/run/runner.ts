@@ -134,7 +134,7 @@ export class Runner {
       const stampOfFile = (): unknown => file && attempt(() => statSync(join(writes, file)).mtimeMs);
       const stamp = stampOfFile();
       const observation = await observe(launch);
-      const missed = await caches?.missIn(observation.stderr.text);
+      const missed = await caches?.missIn(workspace, observation.stderr.text);
       if (missed && sandbox === undefined && caches?.letFetch(missed))
         return await this.#runOnce(scenario, env);
       this.#holdsOutput = observation.heldStream !== null;

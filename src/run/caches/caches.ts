@@ -62,15 +62,16 @@ export class Caches {
   furnish(workspace: Workspace, isSandboxed: boolean): Environment {
     const variables = [...this.#loans].map(([lender, loan]) => {
       loan.furnish?.(workspace);
-      return isSandboxed || !this.#online.has(lender) ? { ...loan.env, ...loan.offline } : loan.env;
+      const isOffline = isSandboxed || !this.#online.has(lender);
+      return { ...loan.env, ...loan.logFor?.(workspace).env, ...(isOffline && loan.offline) };
     });
     return Object.assign({}, ...variables);
   }
 
   /** The runner that lacked a package in the trial that just ended with `stderr`. */
-  async missIn(stderr: string): Promise<Lender | undefined> {
+  async missIn(workspace: Workspace, stderr: string): Promise<Lender | undefined> {
     for (const [lender, loan] of this.#loans) {
-      if ((await loan.loggedMiss?.()) || lender.miss.test(stderr)) return lender;
+      if ((await loan.logFor?.(workspace).tellsOfMiss()) || lender.miss.test(stderr)) return lender;
     }
     return undefined;
   }

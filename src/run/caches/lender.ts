@@ -34,8 +34,8 @@ export interface Loan {
   /** The user's folders that it points to. */
   linked?: string[];
   furnish?(workspace: Workspace): void;
-  /** Whether the runner's own log tells of a miss since this was last asked. */
-  loggedMiss?(): Promise<boolean>;
+  /** What gives a trial a log of its own, since trials may overlap. */
+  logFor?(workspace: Workspace): { env: Environment; tellsOfMiss(): Promise<boolean> };
 }
 
 const TEXT_LIMIT = 256_000;

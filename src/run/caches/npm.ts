@@ -22,9 +22,8 @@ export const npm: Lender = {
       for (const name of packages) installed.add(name);
     }
     const isEmpty = (await copyDownloads(names, installed, copy)) === 0 && installed.size === 0;
-    const [npmrc, logs] = [join(folder, "npmrc"), join(folder, "_logs")];
+    const npmrc = join(folder, "npmrc");
     await put(npmrc, isEmpty ? "" : registriesOnly(npmSettingsOf(host)));
-    const read = new Set<string>();
     return {
       isEmpty,
       env: {
@@ -32,10 +31,12 @@ export const npm: Lender = {
         ...{ npm_config_update_notifier: "false", npm_config_audit: "false" },
       },
       offline: { npm_config_offline: "true" },
-      async loggedMiss() {
-        const fresh = (await listingOf(logs)).filter((log) => !read.has(log));
-        for (const log of fresh) read.add(log);
-        return fresh.some((log) => npm.miss.test(textAt(logs, log)));
+      logFor({ sessionId }) {
+        const logs = join(folder, "_logs", sessionId);
+        return {
+          env: { npm_config_logs_dir: logs },
+          tellsOfMiss: async () => (await listingOf(logs)).some((log) => npm.miss.test(textAt(logs, log))),
+        };
       },
     };
   },
