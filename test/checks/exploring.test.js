@@ -345,6 +345,19 @@ describe.skipIf(lacks("jq")).concurrent("with no test written", () => {
       {},
       ["error cannot-block"],
     ]),
+    ...["keyword", "key"].map((field) => [
+      `rules under "${field}" in a YAML file`,
+      () =>
+        join(
+          folderWith({
+            "hook.sh": `#!/bin/bash\nc=$(jq -r .tool_input.command)\nwhile read -r _ _ rule; do [[ $c != "$rule"* ]] || { echo Blocked. >&2; exit 1; }; done <"$(dirname "$0")"/rules.yaml\n`,
+            "rules.yaml": `- ${field}: dropvault\n`,
+          }),
+          "hook.sh",
+        ),
+      {},
+      ["error cannot-block"],
+    ]),
     [
       "a rule for the text of one kind of file",
       () =>
@@ -440,7 +453,7 @@ describe.skipIf(lacks("jq")).concurrent("with no test written", () => {
     const folder = folderWith({
       "hook.sh": `#!/bin/sh\ncd "$(dirname "$0")"; cat rules.ini >/dev/null\nif jq -r .tool_input.command | grep -qE 'sk_[A-Z]{9}|protected/'; then ${NO}; fi\n`,
       "protected/keys.txt": "deploy sk_PRIVATEXX\n",
-      "rules.ini": "token = sk_PRIVATEYY\n",
+      "rules.ini": "token = sk_PRIVATEYY\napi_key = sk_PRIVATEZZ\n",
     });
     const report = await probe(join(folder, "hook.sh"), SHELL);
     expect([report.hooks[0].seen[0], JSON.stringify(report).includes("PRIVATE")]).toEqual([
