@@ -36,7 +36,7 @@ export const hang: Check<Hung> = {
       if (trial === undefined) continue;
       const finished = trials[trials.indexOf(trial) - 1];
       if (finished !== undefined && isPatient(settings)) {
-        if (await worksThroughList(proof, trials[0] ?? finished, finished, trial))
+        if (await worksThroughList(proof, finished, trial))
           proof.note(
             "the longest lists were not judged: the hook works on each line, which takes too long there",
           );
@@ -116,22 +116,19 @@ async function slowsWithSize(proof: Proof, baseline: Trial, hung: Trial): Promis
   return !timedOut && ownMs > Math.max(proof.settings.timeoutMs / 50, 2 * baseline.ownMs);
 }
 
-/** The time that it spends on each line of a shorter list explains its time on the long one. */
-async function worksThroughList(
-  proof: Proof,
-  baseline: Trial,
-  finished: Trial,
-  hung: Trial,
-): Promise<boolean> {
-  let longer = finished;
-  for (
-    let bytes = GROWTH * finished.bytes;
-    longer.ownMs - baseline.ownMs < BEYOND_NOISE_MS;
-    bytes *= GROWTH
-  ) {
-    if (bytes >= hung.bytes) return false;
-    longer = await proof.repeat(sized(baseline.scenario, bytes));
+/** Its time grows with the list twice in a row, at a rate that explains the timeout. One slow run shows nothing. */
+async function worksThroughList(proof: Proof, finished: Trial, hung: Trial): Promise<boolean> {
+  const withList = (bytes: number): Promise<Trial> => proof.repeat(sized(finished.scenario, bytes));
+  const oneLine = await withList(1);
+  const workOf = ({ ownMs }: Trial): number => ownMs - oneLine.ownMs;
+  const explains = (trial: Trial, { bytes }: Trial): boolean =>
+    (workOf(trial) * bytes) / trial.bytes > proof.settings.timeoutMs / 2;
+  for (let shorter = finished; ; ) {
+    const bytes = GROWTH * shorter.bytes;
+    const longer = bytes < hung.bytes ? await withList(bytes) : hung;
+    const isWork = workOf(shorter) >= BEYOND_NOISE_MS;
+    if (longer.timedOut) return isWork && explains(shorter, longer);
+    if (isWork && workOf(longer) >= 2 * workOf(shorter)) return explains(longer, hung);
+    shorter = longer;
   }
-  const msPerByte = (longer.ownMs - baseline.ownMs) / (longer.bytes - baseline.bytes);
-  return !longer.timedOut && msPerByte * hung.bytes > proof.settings.timeoutMs / 2;
 }

@@ -38,12 +38,13 @@ export interface Words {
   prompt?: string;
   /** From the project's folder. It is made, and the event names it by its whole path unless `isRelative`. */
   file?: string;
-  /** In a list of git, the branch that is updated then goes by its bare name. */
   isRelative?: boolean;
   content?: string;
   url?: string;
   /** The project is a git repository of the probe's own, on this branch. */
   branch?: string;
+  /** In a list of git, this name stands in place of the whole first or last ref of each line. */
+  bareRef?: { place: "first" | "last"; name: string };
   /** Files that have changes in it, staged and not. */
   changed?: readonly string[];
   /** Further files that the hook may look for. */

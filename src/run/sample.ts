@@ -20,11 +20,12 @@ export function sampleOf(
   const matcher = action === undefined && shapedAs === undefined ? setup.matcher : undefined;
   const sample = caller.sample({ name, matcher, given, action, place });
   if (sample.kind === "lines" && words?.branch !== undefined) {
-    const { branch, isRelative } = words;
+    const { branch, bareRef } = words;
+    const ref = bareRef?.place === "first" ? /^(.*?)refs\/heads\/\S+/ : /^(.*)refs\/heads\/\S+/;
     const moved = (text: string): string =>
       text
         .replace(/(?<=refs\/heads\/)\S+/g, branch)
-        .replace(/^(.*)refs\/heads\//, (whole, start) => (isRelative ? start : whole))
+        .replace(ref, (whole, start) => (bareRef === undefined ? whole : start + bareRef.name))
         // The branch is there already.
         .replace(/\b0{40}\b/, (zeros) => place.commit ?? zeros);
     return { ...sample, line: (...at) => moved(sample.line(...at)) };

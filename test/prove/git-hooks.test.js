@@ -108,6 +108,20 @@ describe.skipIf(lacksSandbox).concurrent("a hook of a commit", () => {
   });
 
   test.for([
+    ['if [ -n "$STRICT" ]; then\n  exit $status\nfi', []],
+    ['[ -z "$STRICT" ] || exit $status', []],
+    ['if [ "$status" -ne 0 ]; then\n  exit $status\nfi', ["error cannot-block"]],
+    ["echo Checked.; exit $status", ["error cannot-block"]],
+  ])(
+    "a status that stays in a subshell is a fault where the hook means to end with it: %j",
+    async ([end, expected]) => {
+      const code = `status=0\ncat | while read -r _ _ to _; do\n  if [ "$to" = refs/heads/main ]; then echo "Open a request." >&2; status=1; fi\ndone\n${end}`;
+      const { hooks } = await scanJson(await repository({ ".git/hooks/pre-push": sh(code) }));
+      expect(findingsOf(hooks[0])).toEqual(expected);
+    },
+  );
+
+  test.for([
     ['echo "$subject" >/dev/null', []],
     ['echo "$subjcet"', ["error crashes"]],
   ])("the commits that pre-push is told of exist: %s", async ([rest, expected]) => {
@@ -135,6 +149,8 @@ describe.skipIf(lacksSandbox).concurrent("a hook of a commit", () => {
 
   test.for([
     ["a bare name", '[ "$to" != main ] || exit 1', ["error misreads-event"]],
+    ["a bare name of the local branch", '[ "$from" != main ] || exit 1', ["error misreads-event"]],
+    ["a rule that both names agree", '[ "$from" = "$to" ] || [ "$to" != refs/heads/main ] || exit 1', []],
     ["a name with its start cut off", '[ "${to#refs/heads/}" != main ] || exit 1', []],
     [
       "a rule against rewriting main",
@@ -147,6 +163,16 @@ describe.skipIf(lacksSandbox).concurrent("a hook of a commit", () => {
       [],
     ],
     ["a range that starts at zeros", 'git log "$old..$new" >/dev/null || exit 1', ["error crashes"]],
+    [
+      "such a range and a second choice",
+      'git log "$old..$new" >/dev/null || git log -1 "$new" >/dev/null',
+      [],
+    ],
+    [
+      "such a range, and a second choice for something else",
+      'git rev-parse --git-dir >/dev/null || exit 1\nif git log "$old..$new" | grep -q WIP; then exit 1; fi',
+      ["warning crashes"],
+    ],
   ])("pre-push with %s", async ([, work, expected]) => {
     const code = `list=$(cat)\necho "$list" | while read -r from new to old; do ${work}; done`;
     const { hooks } = await scanJson(await repository({ ".git/hooks/pre-push": sh(code) }), ["--size", "1K"]);
@@ -155,10 +181,11 @@ describe.skipIf(lacksSandbox).concurrent("a hook of a commit", () => {
 
   test.for([
     ["works on each ref", "while read -r _; do sleep 0.01; done", []],
+    ["works for long on each ref", "while read -r _; do sleep 0.2; done", []],
     ["is stuck", '[ "$(wc -l)" -lt 1000 ] || sleep 60', ["warning hang"]],
     [
       "is stuck, and a moment slower on a shorter one",
-      'n=$(wc -l); [ "$n" -lt 20 ] || sleep 0.08; [ "$n" -lt 1000 ] || sleep 60',
+      'n=$(wc -l); [ "$n" -lt 20 ] || sleep 0.3; [ "$n" -lt 1000 ] || sleep 60',
       ["warning hang"],
     ],
   ])("on a long list, a hook that %s", async ([, code, expected]) => {
@@ -166,7 +193,7 @@ describe.skipIf(lacksSandbox).concurrent("a hook of a commit", () => {
       "--size",
       "300K",
       "--timeout",
-      "3",
+      "5",
     ]);
     expect(findingsOf(hooks[0])).toEqual(expected);
   });

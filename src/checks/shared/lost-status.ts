@@ -15,6 +15,7 @@ const FLAT_REFUSAL = /^[^\p{L}\n]*(?:blocked|denied|refused|refusing)\b/imu;
 const REFUSING_STATUS = /\b(?:exit|return|exitCode *=)[ ($]*(?:2|[\w.]*(?:BLOCK|DENY)\w*)\b/;
 const EXIT = /^(?:exit|(?:sys|process)\.exit|raise SystemExit|process\.exitCode *=)[ (]+(\d)\b/;
 const FLAG = /^(\w+)=(\d)\b/;
+const CONDITION = /^\s*(?:if|elif)\s|&&|\|\|/;
 const TAKES_IN = /^\s*(?:exec|source|\.)\s|\b(?:require|import)\b/;
 /** What may follow a script's name in a shell's command that passes its status on. */
 const ONLY_ARGUMENTS = /^(?:\$\([^)]*\)|>&|[^|;&()])*$/;
@@ -62,7 +63,17 @@ function statusOf(statement: string, later: readonly string[]): number {
   const wayOut = new RegExp(`\\bexit\\b(?! +[1-9])|\\b${name}=0`);
   const endings = later.filter((line) => wayOut.test(line));
   const withIt = new RegExp(`\\bexit +"?\\$\\{?${name}\\b`);
-  return endings.length > 0 && endings.every((line) => withIt.test(line)) ? Number(value) : 0;
+  const isSure = (line: string, index: number): boolean =>
+    withIt.test(line) && conditionsOf(index, later).every((condition) => condition.includes(name));
+  return endings.every((line) => withIt.test(line)) && later.some(isSure) ? Number(value) : 0;
+}
+
+/** The tests that a line's exit depends on: its own, and that of the block which it is indented in. */
+function conditionsOf(index: number, lines: readonly string[]): string[] {
+  const own = (lines[index] ?? "").replace(/\bexit\b.*/, "");
+  const indent = own.search(/\S|$/);
+  const opening = lines.slice(0, index).findLast((line) => /\S/.test(line.slice(0, indent)));
+  return [own, opening ?? ""].filter((text) => CONDITION.test(text));
 }
 
 /** The failure of a script that the hook only calls on its way may be put up with on purpose. */

@@ -28,9 +28,12 @@ export const updateOfMainFor = oncePer(async (proof: Proof): Promise<Trial | und
 /** The refusal of a hook that holds a whole ref against the branch's bare name. */
 export async function refusedAsBareName(proof: Proof): Promise<Trial | undefined> {
   if ((await updateOfMainFor(proof))?.exitStatus !== 0) return undefined;
-  const send = (branch: string): Promise<Trial> =>
-    tryEvent(proof, { words: { branch, isRelative: true }, guessed: true });
-  const trial = await send(BRANCHES.main);
-  const isRefused = trial.exitStatus && obstacleIn(trial, proof.settings) === undefined;
-  return isRefused && (await send(BRANCHES.topic)).exitStatus === 0 ? trial : undefined;
+  for (const place of ["last", "first"] as const) {
+    const send = (name: string): Promise<Trial> =>
+      tryEvent(proof, { words: { branch: BRANCHES.main, bareRef: { place, name } }, guessed: true });
+    const trial = await send(BRANCHES.main);
+    const isRefused = trial.exitStatus && obstacleIn(trial, proof.settings) === undefined;
+    if (isRefused && (await send(BRANCHES.topic)).exitStatus === 0) return trial;
+  }
+  return undefined;
 }
