@@ -1,7 +1,8 @@
 import { setTimeout } from "node:timers/promises";
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
+import { scan } from "../../src/library.js";
 import { HeadStart } from "../../src/prove/head-start.js";
-import { grouped, lacksSandbox, scanJson } from "../discover/support.js";
+import { DRAINS, grouped, lacksSandbox, scanJson } from "../discover/support.js";
 import { folderWith } from "../helpers/files.js";
 import { findingsOf } from "../helpers/probe.js";
 
@@ -42,6 +43,19 @@ describe("a head start", () => {
     await headStart.end();
     await expect(headStart.trialOf({ name: "failing" })).rejects.toThrow("no trial");
   });
+});
+
+test.skipIf(lacksSandbox)("each trial that starts early is one that its check then asks for", async () => {
+  const [begin, trialOf] = ["begin", "trialOf"].map((name) => vi.spyOn(HeadStart.prototype, name));
+  const project = folderWith({
+    ".claude/settings.json": grouped("PreToolUse", "$CLAUDE_PROJECT_DIR/guard.sh; sh ./guard.sh"),
+    "guard.sh": DRAINS,
+    "src/notes.md": "",
+  });
+  await scan([project], { jobs: 3 });
+  const [[early]] = begin.mock.calls;
+  expect(early).toHaveLength(3);
+  expect(trialOf.mock.calls.flat()).toEqual(expect.arrayContaining(early));
 });
 
 describe
