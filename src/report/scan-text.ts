@@ -144,7 +144,11 @@ function endingOf(
     distinct === cases.length ? "" : `, tried ${counted(cases.length, "time")} under their callers`;
   const ofCases =
     cases.length === 0 ? "No case was tried." : `${counted(distinct, "case")}${tries}: ${countsOf(cases)}`;
-  const counts = [`${counted(hooks.length, "hook")}: ${countsOf(hooks)}`, `${used} ${ofCases}`];
+  const waived = hooks.filter(({ findings }) =>
+    findings.some(({ severity }) => severity === "waived"),
+  ).length;
+  const ofWaived = waived === 0 ? "" : ` (${grouped(waived)} with a waived finding)`;
+  const counts = [`${counted(hooks.length, "hook")}: ${countsOf(hooks)}${ofWaived}`, `${used} ${ofCases}`];
   return [
     realLines(real, paint),
     problems.map((problem) => formatProblem(problem, paint)),

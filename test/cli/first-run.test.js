@@ -51,7 +51,9 @@ describe.concurrent("the report", () => {
     running.kill("SIGINT");
     expect(await running).toMatchObject({
       signal: "SIGINT",
-      stdout: expect.stringMatching(/^PASS.*WAIVED.*interrupted after 2 of 3/s),
+      stdout: expect.stringMatching(
+        /^PASS.*WAIVED.*interrupted after 2 of 3.*2 passed \(1 with a waived finding\)/s,
+      ),
     });
   });
 
