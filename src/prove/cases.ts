@@ -21,6 +21,8 @@ import { proveHook, runOnce } from "./hook.js";
 import type { Proving, Registration } from "./registered.js";
 import { type Sending, send, type Turn } from "./send.js";
 
+const ACCOUNTS_SHOWN = 5;
+
 /** What the cases of one set of configs showed. */
 export interface CaseResults {
   records: CaseRecord[];
@@ -203,15 +205,18 @@ async function findingFor(
   }
   const accounts = turns
     .filter(({ settings, isNear }) => settings !== undefined || isNear)
+    .sort((a, b) => Number(b.run.fired) - Number(a.run.fired))
     .map(
       (turn) =>
         `${place(turn)} ${turn.run.fired ? `${turn.answer?.decision === "allow" && !turn.answer.approves ? "has no objection" : `gives ${turn.answer?.decision}`} (exit ${turn.run.exitStatus})` : `does not run: ${turn.run.why}`}`,
     );
+  const rest = accounts.splice(ACCOUNTS_SHOWN).length;
+  if (rest > 0) accounts.push(`and ${rest} more`);
   return {
     code: "wrong-decision",
     severity: "error",
     consequence,
-    message: `${opening} ${accounts.length === 0 ? "No hook is registered for it." : `${accounts.slice(0, 5).join("; ")}.`}`,
+    message: `${opening} ${accounts.length === 0 ? "No hook is registered for it." : `${accounts.join("; ")}.`}`,
     effect: `${title} acts on what its hooks give, so ${isOpen ? "the action goes ahead" : OUTCOMES[consequence]}.`,
     fix: `Correct the hook or its registration, or else the case.${adviceOn("look", candidates[0]?.settings ?? { front: "probe" })}`,
   };

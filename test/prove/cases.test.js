@@ -130,6 +130,19 @@ describe.skipIf(lacks("jq")).concurrent("a case", () => {
     expect(statusesOf(report)).toEqual(["claude passed", "claude failed"]);
   });
 
+  test("names the hook that ran before those that did not", async () => {
+    const others = [1, 2, 3, 4, 5].map((n) => ({ type: "command", command: `cat >/dev/null; : ${n}` }));
+    const PreToolUse = [
+      { matcher: "Bash", hooks: others },
+      { matcher: "Read", hooks: [{ type: "command", command: OWN }] },
+    ];
+    const report = await scanned(
+      { ".claude/settings.json": json({ hooks: { PreToolUse } }) },
+      { read: "a.pem", expect: "deny" },
+    );
+    expect(findingOf(report).message).toMatch(/allowed\. \S+guard\.sh \S+ has no objection.*; and 1 more\.$/);
+  });
+
   test("goes by all hooks together", async () => {
     const report = await scanned(claude("PreToolUse", "Bash", says({ permissionDecision: "allow" }), OWN), {
       ...FORCE,
