@@ -54,7 +54,7 @@ export const unquotedPath: Check<Unquoted> = {
 
   consequence: ofLoss,
   effect: ({ consequence }) =>
-    `In a folder whose path holds a space, the shell splits the path, so ${OUTCOMES[consequence]}.`,
+    `In a folder whose path holds a space, the path does not reach the hook as it is, so ${OUTCOMES[consequence]}.`,
 
   fix: ({ names: [name = ""] }, { caller }) =>
     caller.rewrite?.(`$${name}`, { [name]: "a b" }) === "'a b'"
