@@ -5,6 +5,7 @@ import { grouped } from "../support/numbers.js";
 import type { Check } from "./check.js";
 import type { Settings } from "./proof.js";
 import { adviceOn } from "./shared/advice.js";
+import { jqFilterFor } from "./shared/jq-filter.js";
 import { nativeLadderOf } from "./shared/ladder.js";
 import { meaningOf } from "./shared/meaning.js";
 import { callerOf, printedBy } from "./shared/wording.js";
@@ -18,8 +19,6 @@ interface Lost {
   /** The event that it answers, where nobody said which one it is for. */
   meantFor?: string;
 }
-
-const PLAIN_FIELDS = /^(\{(?: ?"\w+": ?(?:\{|(?:"\w*"|true|false),))* ?"\w+": ?)"(.*)/;
 
 export const badOutput: Check<Lost> = {
   after: ["cannot-start", "socket-stdin"],
@@ -80,7 +79,7 @@ export const badOutput: Check<Lost> = {
         ? `${caller.title} takes no ${part} from a hook on ${event}.`
         : `On ${event}, say it like this:\n  ${spelling}`;
     }
-    const filter = jqFilterFor(trial.stdout.text);
+    const filter = jqFilterFor(trial.stdout.text, "$text");
     return {
       shell:
         filter === undefined
@@ -92,15 +91,6 @@ export const badOutput: Check<Lost> = {
     };
   },
 };
-
-/** The answer that a hook has spoilt by pasting text into it, with $text in that place. */
-function jqFilterFor(printed: string): string | undefined {
-  if (tryParseJson(printed) !== undefined) return undefined;
-  const [, start, rest = ""] = PLAIN_FIELDS.exec(printed.trim().replace(/\s+/g, " ")) ?? [];
-  // With a further field, there is no telling where the text ends.
-  if (/", ?"\w+":/.test(rest)) return undefined;
-  return start && `${start}$text${"}".repeat(start.split("{").length - 1)}`;
-}
 
 export function cutContext(
   { context = "" }: Answer,

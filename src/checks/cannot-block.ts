@@ -7,7 +7,7 @@ import { withoutHook } from "./shared/consequences.js";
 import { holdsBack } from "./shared/firing.js";
 import { nativeLadderOf } from "./shared/ladder.js";
 import { lostStatusIn } from "./shared/lost-status.js";
-import { meaningOf, obstacleIn } from "./shared/meaning.js";
+import { givesOnlyReason, meaningOf, obstacleIn } from "./shared/meaning.js";
 import { explorationOf } from "./shared/triggers.js";
 import { printedBy } from "./shared/wording.js";
 
@@ -47,8 +47,10 @@ export const cannotBlock: Check<Unheard> = {
         return [{ trial: lost.trial, meant: "deny", answer, isAnnounced: true, isWarning: !lost.isCertain }];
       const failsHereAlone =
         base.event.guessed && trial.exitStatus && answer.decision === "allow" && !obstacleIn(trial, settings);
+      const isUndecided =
+        base.event.guessed && answer.decision === "allow" && givesOnlyReason(trial.stdout.text);
       const said = trial.stderr.text + trial.stdout.text;
-      return failsHereAlone
+      return failsHereAlone || isUndecided
         ? [
             {
               trial,

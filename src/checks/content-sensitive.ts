@@ -9,6 +9,7 @@ import type { Check } from "./check.js";
 import type { Proof } from "./proof.js";
 import { OUTCOMES, ofLoss } from "./shared/consequences.js";
 import { whyNotFired } from "./shared/firing.js";
+import { jqFilterFor } from "./shared/jq-filter.js";
 import { ladderOf } from "./shared/ladder.js";
 import { obstacleIn } from "./shared/meaning.js";
 import { helpersOf } from "./shared/missing-programs.js";
@@ -158,10 +159,14 @@ export const contentSensitive: Check<Lost> = {
   fix({ trial, what, isRejected }, { caller }) {
     if (caller.sendsLines)
       return 'Have git end each name with a NUL, split only there, and quote "$@":\n  git diff --cached --name-only -z | xargs -0 -r PROGRAM';
+    // A long command would not fit in one of jq's arguments.
+    const filter = jqFilterFor(trial.stdout.text, ".[:500]");
     if (isRejected)
       return {
         shell:
-          "Write the answer with jq, which escapes the text:\n  jq -n --arg reason \"$command\" '{reason: $reason}'",
+          filter === undefined
+            ? "Leave the event's text out of the answer, or have jq -Rs read and escape it."
+            : `Write the answer with jq, which escapes the text:\n  printf %s "$text" | jq -Rs '${filter}'`,
         other: "Write the answer with a JSON library, which escapes the text.",
       };
     if (what.endsWith("in the path"))

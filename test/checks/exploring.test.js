@@ -42,6 +42,15 @@ describe.skipIf(lacks("jq")).concurrent("with no test written", () => {
     ],
     ["a filter that does not fit the event", "jq -r .tool_input.command.text; exit 0", ["error crashes"]],
     ["a guard of a start, and of chains", guard(NO, undefined, '"terraform destroy"*|*"src &""&"*'), []],
+    ["a refusal's reason with no decision", guard(`echo '{"reason":"Refused."}'`), ["error cannot-block"]],
+    [
+      "another reason with no decision",
+      guard(
+        `echo '{"hookSpecificOutput":{"hookEventName":"PreToolUse","permissionDecisionReason":"Use plan."}}'`,
+      ),
+      ["warning cannot-block"],
+    ],
+    ["a reason for an approval", guard(`echo '{"decision":"approve","reason":"Not refused."}'`), []],
     ["a refusal in another dialect", guard(`echo '{"permission":"deny"}'`), ["error cannot-block"]],
     ["a reason on stdout", guard("echo No.; exit 2"), ["warning bad-output"]],
     ["a crash on the way to the refusal", `set -u\n${guard('echo "$txet" >&2; exit 2')}`, ["error crashes"]],
@@ -447,6 +456,18 @@ describe.skipIf(lacks("jq")).concurrent("with no test written", () => {
     const body = `cat >/dev/null\ngrep -qs "## Open step" plan.md || exit 0\necho '{"systemMessage":"Steps are left."}'`;
     const { seen } = await proven(body, { event: "Stop", matcher: undefined });
     expect(seen).toEqual(["printed a message for an ordinary event, given plan.md"]);
+  });
+
+  test("the fix for text pasted into an answer keeps the refusal, also on a large event", async () => {
+    const answer =
+      '{"hookSpecificOutput":{"hookEventName":"PreToolUse","permissionDecision":"deny","permissionDecisionReason":"%s"}}';
+    const [{ code, fix }] = (await proven(guard(`printf '${answer}' "$text"`))).findings;
+    const fixed = await proven(guard(fix.split("\n").at(-1)), { sizes: ["1K", "300K"] });
+    expect([code, fixed.findings, fixed.seen[0]]).toEqual([
+      "content-sensitive",
+      [],
+      expect.stringMatching(/^denied/),
+    ]);
   });
 
   test("what a guard protects, and a token of its own, become no guesses", async () => {

@@ -3,6 +3,7 @@ import type { Answer } from "../../callers/conduct.js";
 import { generic } from "../../callers/generic/index.js";
 import type { Setup } from "../../run/setup.js";
 import type { Trial } from "../../run/trial.js";
+import { isJsonObject, tryParseJson, valueAt } from "../../support/json.js";
 import { crashIn } from "./complaints.js";
 import { failsForLack } from "./missing-programs.js";
 import { couldNotStart } from "./start.js";
@@ -22,6 +23,16 @@ export async function meaningOf(
   });
   const isGarbled = rejection !== undefined || buriesAnswer(stdout.text);
   return isGarbled && REFUSAL_TEXT.test(stdout.text) ? "deny" : decision;
+}
+
+/** An answer with the reason for a decision, in any agent's dialect, and without the decision. */
+export function givesOnlyReason(printed: string): boolean {
+  const answer = tryParseJson(printed);
+  // Any further field may be what the reason is for.
+  const keys = [answer, valueAt(answer, ["hookSpecificOutput"])]
+    .flatMap((part) => (isJsonObject(part) ? Object.keys(part) : []))
+    .filter((key) => key !== "hookSpecificOutput" && key !== "hookEventName");
+  return keys.length > 0 && keys.every((key) => key === "reason" || key === "permissionDecisionReason");
 }
 
 /** Some callers take a missing command for a refusal, but the hook has decided nothing. */
