@@ -148,7 +148,7 @@ function endingOf(
     findings.some(({ severity }) => severity === "waived"),
   ).length;
   const ofWaived = waived === 0 ? "" : ` (${grouped(waived)} with a waived finding)`;
-  const counts = [`${counted(hooks.length, "hook")}: ${countsOf(hooks)}${ofWaived}`, `${used} ${ofCases}`];
+  const counts = [`${counted(hooks.length, "hook")}${ofWaived}: ${countsOf(hooks)}`, `${used} ${ofCases}`];
   return [
     realLines(real, paint),
     problems.map((problem) => formatProblem(problem, paint)),

@@ -52,7 +52,7 @@ describe.concurrent("the report", () => {
     expect(await running).toMatchObject({
       signal: "SIGINT",
       stdout: expect.stringMatching(
-        /^PASS.*WAIVED.*interrupted after 2 of 3.*2 passed \(1 with a waived finding\)/s,
+        /^PASS.*WAIVED.*interrupted after 2 of 3.*2 hooks \(1 with a waived finding\)/s,
       ),
     });
   });
