@@ -42,7 +42,11 @@ describe.skipIf(lacks("jq")).concurrent("with no test written", () => {
     ],
     ["a filter that does not fit the event", "jq -r .tool_input.command.text; exit 0", ["error crashes"]],
     ["a guard of a start, and of chains", guard(NO, undefined, '"terraform destroy"*|*"src &""&"*'), []],
-    ["a refusal's reason with no decision", guard(`echo '{"reason":"Refused."}'`), ["error cannot-block"]],
+    [
+      "a refusal's reason with no decision",
+      guard(`echo '{"continue":true,"reason":"Refused."}'`),
+      ["error cannot-block"],
+    ],
     [
       "another reason with no decision",
       guard(
@@ -470,11 +474,20 @@ describe.skipIf(lacks("jq")).concurrent("with no test written", () => {
     ]);
   });
 
+  test("no fix puts the pasted text in the place of the decision", async () => {
+    const answer =
+      '{"hookSpecificOutput":{"hookEventName":"PreToolUse","permissionDecision":"deny"},"systemMessage":"%s"}';
+    const { findings } = await proven(guard(`printf '${answer}' "$text"`));
+    expect(findings.find(({ code }) => code === "content-sensitive").fix).toMatch(
+      /^Leave the event's text out/,
+    );
+  });
+
   test("what a guard protects, and a token of its own, become no guesses", async () => {
     const folder = folderWith({
       "hook.sh": `#!/bin/sh\ncd "$(dirname "$0")"; cat rules.ini >/dev/null\nif jq -r .tool_input.command | grep -qE 'sk_[A-Z]{9}|protected/'; then ${NO}; fi\n`,
       "protected/keys.txt": "deploy sk_PRIVATEXX\n",
-      "rules.ini": "token = sk_PRIVATEYY\napi_key = sk_PRIVATEZZ\n",
+      "rules.ini": "token = sk_PRIVATEYY\napi_key_prod = sk_PRIVATEZZ\n",
     });
     const report = await probe(join(folder, "hook.sh"), SHELL);
     expect([report.hooks[0].seen[0], JSON.stringify(report).includes("PRIVATE")]).toEqual([

@@ -7,6 +7,6 @@ export function jqFilterFor(printed: string, value: string): string | undefined 
   if (tryParseJson(printed) !== undefined) return undefined;
   const [, start, rest = ""] = PLAIN_FIELDS.exec(printed.trim().replace(/\s+/g, " ")) ?? [];
   // With a further field, there is no telling where the text ends.
-  if (/", ?"\w+":/.test(rest)) return undefined;
+  if (/"[ }]*, ?"\w+":/.test(rest)) return undefined;
   return start && `${start}${value}${"}".repeat(start.split("{").length - 1)}`;
 }

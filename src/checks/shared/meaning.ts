@@ -11,6 +11,8 @@ import { couldNotStart } from "./start.js";
 /** A refusal in JSON that does not parse. */
 const REFUSAL_TEXT = /"(?:permissionDecision|decision|permission|behavior)"\s*:\s*"(?:deny|block)"/i;
 
+const FRAME_KEYS = ["hookSpecificOutput", "hookEventName", "continue", "suppressOutput"];
+
 /** What the hook says, in the dialect of any agent. */
 export async function meaningOf(
   { exitStatus, stdout, stderr }: Trial,
@@ -31,7 +33,7 @@ export function givesOnlyReason(printed: string): boolean {
   // Any further field may be what the reason is for.
   const keys = [answer, valueAt(answer, ["hookSpecificOutput"])]
     .flatMap((part) => (isJsonObject(part) ? Object.keys(part) : []))
-    .filter((key) => key !== "hookSpecificOutput" && key !== "hookEventName");
+    .filter((key) => !FRAME_KEYS.includes(key));
   return keys.length > 0 && keys.every((key) => key === "reason" || key === "permissionDecisionReason");
 }
 

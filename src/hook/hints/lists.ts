@@ -14,8 +14,8 @@ const LIST_EXTENSION = /[\w*]\.(?:json|ya?ml|toml|txt|conf|li?st|[ct]sv|rules|pa
 const LIST_WORD = /deny|denied|block|forbid|protect|banned|polic[yi]|rules|patterns/i;
 /** Not `protected/`, which is what a guard keeps the agent out of. */
 const LIST_FOLDER = /rules|patterns|polic[yi]|(?:deny|block)list/i;
-/** A bare `key` is as often the name of a rule. */
-const CREDENTIAL = /(?:token|secret|password|[\w-]key)(?:_?id|_?value)?"? *[:=] *["']?[\w./+=-]+["']?,?\s*$/i;
+/** A bare `key` or `keyword` is as often the name of a rule. */
+const CREDENTIAL = /(?:token|secret|password|[\w-]key|key[_\d])\w*"? *[:=] *["']?[\w./+=-]+["']?,?\s*$/i;
 const NO_LIST =
   /^\.|package|(?<!b)lock|config\.json$|settings|credential|auth|token|secrets?\.\w+$|(?<![a-z])log|\.md$/i;
 const LIMITS = { files: 6, bytes: 64_000 };
