@@ -111,6 +111,7 @@ describe.skipIf(lacksSandbox).concurrent("a hook of a commit", () => {
     ['if [ -n "$STRICT" ]; then\n  exit $status\nfi', []],
     ['[ -z "$STRICT" ] || exit $status', []],
     ['if [ "$status" -ne 0 ]; then\n  exit $status\nfi', ["error cannot-block"]],
+    ["rm -f list.tmp && exit $status", ["error cannot-block"]],
     ["echo Checked.; exit $status", ["error cannot-block"]],
   ])(
     "a status that stays in a subshell is a fault where the hook means to end with it: %j",
@@ -150,6 +151,12 @@ describe.skipIf(lacksSandbox).concurrent("a hook of a commit", () => {
   test.for([
     ["a bare name", '[ "$to" != main ] || exit 1', ["error misreads-event"]],
     ["a bare name of the local branch", '[ "$from" != main ] || exit 1', ["error misreads-event"]],
+    [
+      "a bare name, and a rule for where main may go",
+      '[ "$to" != main ] || exit 1; [ "$from" != refs/heads/main ] || [ "$to" = "$from" ] || exit 1',
+      ["error misreads-event"],
+    ],
+    ["a look at the old commit, which may fail", 'git show "$old" >/dev/null || echo New.', []],
     ["a rule that both names agree", '[ "$from" = "$to" ] || [ "$to" != refs/heads/main ] || exit 1', []],
     ["a name with its start cut off", '[ "${to#refs/heads/}" != main ] || exit 1', []],
     [

@@ -35,7 +35,8 @@ const OF_PATTERN =
 const OF_GIT =
   /^(?:error: invalid option: --|fatal: unrecognized argument: --|error: unknown option `(?=.*\nusage: git (?!diff --no-index)))([\w-]+).*/m;
 const OF_ZEROS = /^fatal: .{0,40}\b0{40}\b.*/m;
-const RANGE_OR_ELSE = /\bgit\b.*(?:\.\.[^/]|\b(?:log|diff|rev-list|merge-base|cat-file)\b).*\|\|/;
+/** git is given a variable, which may hold those zeros, and something else is done where it fails. */
+const GIT_OR_ELSE = /\bgit\b[^$]*\$.*\|\|/;
 /** Python's argparse, which exits 2. */
 const OF_ARGUMENTS =
   /^(\S+): error: (?:unrecognized arguments|the following arguments are required|argument )/;
@@ -108,7 +109,7 @@ export function crashIn(trial: Trial, setup: Setup): Crash | undefined {
   // git's list gives zeros for a branch that is new.
   const [ofZeros] = (setup.caller.sendsLines && OF_ZEROS.exec(text)) || [];
   const hasFallback = (): boolean =>
-    sources.some(({ lines }) => lines.some((line) => RANGE_OR_ELSE.test(line)));
+    sources.some(({ lines }) => lines.some((line) => GIT_OR_ELSE.test(line)));
   if (ofZeros !== undefined && (exitStatus !== 0 || !hasFallback())) return crash(ofZeros, exitStatus !== 0);
   const ofJq = text.split("\n").find((line) => OF_JQ_INPUT.test(line));
   // A guard gives jq its event. Another hook may give it anything.

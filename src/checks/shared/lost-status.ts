@@ -15,7 +15,7 @@ const FLAT_REFUSAL = /^[^\p{L}\n]*(?:blocked|denied|refused|refusing)\b/imu;
 const REFUSING_STATUS = /\b(?:exit|return|exitCode *=)[ ($]*(?:2|[\w.]*(?:BLOCK|DENY)\w*)\b/;
 const EXIT = /^(?:exit|(?:sys|process)\.exit|raise SystemExit|process\.exitCode *=)[ (]+(\d)\b/;
 const FLAG = /^(\w+)=(\d)\b/;
-const CONDITION = /^\s*(?:if|elif)\s|&&|\|\|/;
+const CONDITION = /^\s*(?:if|elif)\s|(?:\]|\)\)|\btest\s.*)\s*(?:&&|\|\|)/;
 const TAKES_IN = /^\s*(?:exec|source|\.)\s|\b(?:require|import)\b/;
 /** What may follow a script's name in a shell's command that passes its status on. */
 const ONLY_ARGUMENTS = /^(?:\$\([^)]*\)|>&|[^|;&()])*$/;

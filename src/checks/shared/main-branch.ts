@@ -29,8 +29,12 @@ export const updateOfMainFor = oncePer(async (proof: Proof): Promise<Trial | und
 export async function refusedAsBareName(proof: Proof): Promise<Trial | undefined> {
   if ((await updateOfMainFor(proof))?.exitStatus !== 0) return undefined;
   for (const place of ["last", "first"] as const) {
+    // A rule for what may go to main refuses any other first ref, so there the control goes to main too.
     const send = (name: string): Promise<Trial> =>
-      tryEvent(proof, { words: { branch: BRANCHES.main, bareRef: { place, name } }, guessed: true });
+      tryEvent(proof, {
+        words: { branch: place === "last" ? name : BRANCHES.main, bareRef: { place, name } },
+        guessed: true,
+      });
     const trial = await send(BRANCHES.main);
     const isRefused = trial.exitStatus && obstacleIn(trial, proof.settings) === undefined;
     if (isRefused && (await send(BRANCHES.topic)).exitStatus === 0) return trial;
