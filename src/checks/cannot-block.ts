@@ -45,12 +45,10 @@ export const cannotBlock: Check<Unheard> = {
       const lost = await lostStatusIn(proof);
       if (lost !== undefined)
         return [{ trial: lost.trial, meant: "deny", answer, isAnnounced: true, isWarning: !lost.isCertain }];
-      const failsHereAlone =
-        base.event.guessed && trial.exitStatus && answer.decision === "allow" && !obstacleIn(trial, settings);
-      const isUndecided =
-        base.event.guessed && answer.decision === "allow" && givesOnlyReason(trial.stdout.text);
+      if (!base.event.guessed || answer.decision !== "allow") return [];
+      const failsHereAlone = trial.exitStatus && !obstacleIn(trial, settings);
       const said = trial.stderr.text + trial.stdout.text;
-      return failsHereAlone || isUndecided
+      return failsHereAlone || givesOnlyReason(trial.stdout.text)
         ? [
             {
               trial,

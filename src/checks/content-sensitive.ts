@@ -159,9 +159,9 @@ export const contentSensitive: Check<Lost> = {
   fix({ trial, what, isRejected }, { caller }) {
     if (caller.sendsLines)
       return 'Have git end each name with a NUL, split only there, and quote "$@":\n  git diff --cached --name-only -z | xargs -0 -r PROGRAM';
-    // A long command would not fit in one of jq's arguments.
-    const filter = jqFilterFor(trial.stdout.text, ".[:500]");
-    if (isRejected)
+    if (isRejected) {
+      // A long command would not fit in one of jq's arguments.
+      const filter = jqFilterFor(trial.stdout.text, ".[:500]");
       return {
         shell:
           filter === undefined
@@ -169,6 +169,7 @@ export const contentSensitive: Check<Lost> = {
             : `Write the answer with jq, which escapes the text:\n  printf %s "$text" | jq -Rs '${filter}'`,
         other: "Write the answer with a JSON library, which escapes the text.",
       };
+    }
     if (what.endsWith("in the path"))
       return {
         shell:

@@ -2,7 +2,7 @@
 
 import { basename } from "node:path";
 import { bareLineOf } from "../../hook/bare-line.js";
-import { isShruggedOff, stepAfter } from "../../hook/hints/next-step.js";
+import { isShruggedOff, stepAfter, withOpenings } from "../../hook/hints/next-step.js";
 import { readSources, type Source } from "../../hook/hints/sources.js";
 import { realVariables } from "../../run/setup.js";
 import type { Trial } from "../../run/trial.js";
@@ -70,10 +70,8 @@ function statusOf(statement: string, later: readonly string[]): number {
 
 /** The tests that a line's exit depends on: its own, and that of the block which it is indented in. */
 function conditionsOf(index: number, lines: readonly string[]): string[] {
-  const own = (lines[index] ?? "").replace(/\bexit\b.*/, "");
-  const indent = own.search(/\S|$/);
-  const opening = lines.slice(0, index).findLast((line) => /\S/.test(line.slice(0, indent)));
-  return [own, opening ?? ""].filter((text) => CONDITION.test(text));
+  const [own = "", opening = ""] = withOpenings(index, lines);
+  return [own.replace(/\bexit\b.*/, ""), opening].filter((text) => CONDITION.test(text));
 }
 
 /** The failure of a script that the hook only calls on its way may be put up with on purpose. */

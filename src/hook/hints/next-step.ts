@@ -69,12 +69,17 @@ function statementAfter(rest: string, index: number, lines: readonly string[]): 
 /** Whether a loop or a subshell around this line, or around a call of its function, has an `||` that puts up with its failure. */
 export function isShruggedOff(index: number, lines: readonly string[], mostCalls = 2): boolean {
   if (outwardsFrom(lines.slice(index)).some((line) => SHRUGS.test(line))) return true;
-  const head = outwardsFrom(lines.slice(0, index + 1).reverse()).find((line) => FUNCTION.test(line));
+  const head = withOpenings(index, lines).find((line) => FUNCTION.test(line));
   if (head === undefined || mostCalls === 0) return false;
   const call = new RegExp(`\\b${functionNameIn(head)}\\b`);
   return lines.some(
     (line, at) => line !== head && call.test(line) && isShruggedOff(at, lines, mostCalls - 1),
   );
+}
+
+/** This line, and those that open the blocks around it, innermost first. */
+export function withOpenings(index: number, lines: readonly string[]): string[] {
+  return outwardsFrom(lines.slice(0, index + 1).reverse());
 }
 
 /** The first line, and each that is indented less than all before it. */
