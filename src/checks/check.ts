@@ -2,6 +2,7 @@ import type { Fixes } from "../describe/phrases.js";
 import type { Proof, Threshold } from "../explore/proof.js";
 import type { FindingCode } from "../model/names.generated.js";
 import type { Consequence } from "../model/report.js";
+import type { Scenario } from "../model/scenario.js";
 import type { Location, Trace } from "../model/trace.js";
 import type { Settings, Trial } from "../run/trial.js";
 import type { Script } from "../source/script.js";
@@ -16,6 +17,8 @@ export interface Check<Evidence = unknown> {
   isOfConfig?: true;
   /** The checks whose findings it asks about, which therefore run first. */
   after?: readonly FindingCode[];
+  /** The first trial that `find` will ask for, if that can start beside the larger sizes. */
+  early?(proof: Proof, baseline: Trial): Scenario | undefined;
   find(proof: Proof): Promise<Fault<Evidence>[]>;
   /** Looks again, once every check has run. */
   lastly?(proof: Proof): Promise<Fault<Evidence>[]>;

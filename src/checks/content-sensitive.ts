@@ -1,10 +1,13 @@
 import { basename, dirname, join } from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import { OUTCOMES, ofLoss } from "../describe/consequences.js";
 import { jqFilterFor } from "../describe/jq-filter.js";
 import { phraseOf } from "../describe/phrases.js";
 import { WORDS } from "../events/catalog.js";
 import { isSteady } from "../explore/confirm.js";
-import { type Input, isMarked, ruleInputOf } from "../explore/inputs.js";
+import { type Input, inputsBehind, isMarked, ruleInputOf } from "../explore/inputs.js";
+import { linesIn } from "../explore/moves.js";
+import { preferring } from "../explore/order.js";
 import { fires, type Proof, scenarioOf, tryEvent } from "../explore/proof.js";
 import { baselineOf, seriesOf } from "../explore/sizes.js";
 import { lostToStagedName } from "../explore/staged-names.js";
@@ -15,8 +18,9 @@ import { answerLineOf, originOf } from "../observe/places.js";
 import { verbOf } from "../observe/reactions.js";
 import { withoutLaunchers } from "../observe/tools.js";
 import { answerIn, realVariables, type Trial } from "../run/trial.js";
+import { fitsAnywhere } from "../source/patterns.js";
 import { isSameLine } from "../source/script.js";
-import { inParallel } from "../support/tasks.js";
+import { bothOf, inParallel } from "../support/tasks.js";
 import { counted, listed } from "../support/text.js";
 import type { Check } from "./check.js";
 
@@ -124,14 +128,16 @@ export const contentSensitive: Check<Lost> = {
     // Another test may have to be met too, so only a text that is all the rule's own is held to its promises.
     const isAlone =
       rule !== undefined && kind !== "path" && (rule.subject === undefined || isMarked(rule.subject));
-    const changes = [...(CHANGES[kind] ?? []), ...(isAlone ? promisesOf(rule) : [])].filter(
-      ({ control, varied }) => [control, varied].every((make) => fires(settings, eventOf(make(text)))),
-    );
+    const isSent = ({ control, varied }: Change): boolean =>
+      [control, varied].every((make) => fires(settings, eventOf(make(text))));
+    const usual = (CHANGES[kind] ?? []).filter(isSent);
+    const isCovered = kind !== "path" && (await keepsToAll(proof, input, usual, keeps));
+    const changes = [...(isCovered ? [] : usual), ...(isAlone ? promisesOf(rule) : []).filter(isSent)];
     const trials = await inParallel(changes, settings.width, (change) =>
       tryEvent(proof, eventOf(change.varied(text))),
     );
     const controls = new Map<string, Trial>();
-    let kept = 0;
+    let kept = isCovered ? usual.length : 0;
     for (const [index, varied] of trials.entries()) {
       const { what, isWarning, control: plainly } = changes[index] as Change;
       if (await keeps(varied)) kept++;
@@ -230,6 +236,32 @@ export const contentSensitive: Check<Lost> = {
         };
   },
 };
+
+/** One event with every addition answers for them all, where the patterns that were met fit anywhere and the same lines run. */
+async function keepsToAll(
+  proof: Proof,
+  input: Input,
+  changes: readonly Change[],
+  keeps: (trial: Trial) => Promise<boolean>,
+): Promise<boolean> {
+  if (proof.base.event.rule === undefined) return false;
+  const plain = (await proof.trace(proof.base)).trace;
+  const met = stepsOf(plain, "compared").filter(
+    ({ result, subject }) =>
+      result !== false && (subject === undefined || inputsBehind(subject, [input]).length > 0),
+  );
+  if (met.length === 0 || !met.every((one) => !one.isAtStart && fitsAnywhere(one))) return false;
+  // Line breaks stand next to the text, so that no `&&` makes up for them.
+  const ordered = preferring(changes.toReversed(), ({ varied }) => /^\n|\n *$/.test(varied("")));
+  const text = ordered.reduce((all, { varied }) => varied(all), input.text);
+  const scenario = scenarioOf(proof.settings, input.with(text));
+  const [{ trace }, trial] = await bothOf(
+    proof.settings.width,
+    () => proof.trace(scenario),
+    () => proof.repeat(scenario),
+  );
+  return isDeepStrictEqual(linesIn(trace), linesIn(plain)) && keeps(trial);
+}
 
 /** It cuts a chain of commands into its parts, and then tests only the first. */
 async function seesOnlyFirst(proof: Proof, input: Input): Promise<boolean> {

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { type Loss, OUTCOMES, ofLoss } from "../describe/consequences.js";
 import { lossUnder } from "../explore/confirm.js";
 import { nativeSeriesOf } from "../explore/sizes.js";
-import { inWorld } from "../model/scenario.js";
+import { inWorld, sized } from "../model/scenario.js";
 import { stepsOf } from "../model/trace.js";
 import { callerVariables, type Settings } from "../run/trial.js";
 import { attempt } from "../support/errors.js";
@@ -14,6 +14,14 @@ import type { Check } from "./check.js";
 export const folderSensitive: Check<Loss> = {
   after: ["socket-stdin"],
 
+  early({ settings }, { scenario, bytes }) {
+    const folder = otherFolderFor(settings);
+    const native =
+      settings.caller.stdin === "socket" && scenario.delivery.stdin === "pipe"
+        ? sized(scenario, bytes, "socket")
+        : scenario;
+    return folder === undefined ? undefined : inWorld(native, { folder });
+  },
   async find(proof) {
     const { settings } = proof;
     const { caller, event } = settings;

@@ -17,6 +17,8 @@ const LEAST_GAP_MS = 50;
 export const lateInput: Check<Loss> = {
   after: ["unread-stdin"],
 
+  early: (proof, control) =>
+    control.bytes === 0 || isSpoilt(control, proof.settings) ? undefined : inPiecesOf(proof, control),
   async find(proof) {
     const { settings } = proof;
     const series = await seriesOf(proof);

@@ -25,6 +25,7 @@ const SPLIT_PATH = new RegExp(`/${SPACED_PREFIX}(?! hookproof|%20|\\\\ )`);
 export const unquotedPath: Check<Unquoted> = {
   always: true,
 
+  early: ({ settings }, baseline) => (pathNamesIn(settings).length > 0 ? spaced(baseline) : undefined),
   async find(proof) {
     const { settings } = proof;
     const names = pathNamesIn(settings);

@@ -32,7 +32,7 @@ export interface Proof {
   run(scenario: Scenario): Promise<Trial>;
   /** Runs it anew, and does not list it: it only confirms or narrows down. */
   repeat(scenario: Scenario): Promise<Trial>;
-  /** Runs it anew under the tracers. */
+  /** Runs it under the tracers, once however often it is asked for. */
   trace(scenario: Scenario): Promise<Traced>;
 
   /** Why no scenario can be `sandboxed` here, if none can. */

@@ -1,5 +1,6 @@
 // The first events that a hook is traced on: one for each thing that its caller may hand it.
 
+import type { SampleEvent } from "../events/catalog.js";
 import { type EventShape, type Job, NOTES, WORDS } from "../events/catalog.js";
 import { subjectsOf } from "../events/matching.js";
 import type { Action } from "../model/action.js";
@@ -7,6 +8,7 @@ import type { Repository, ScenarioEvent } from "../model/scenario.js";
 import { sampleFor } from "../run/firing.js";
 import type { Settings } from "../run/trial.js";
 import { entryOf, type JsonObject, textsIn, valueAt, withValueAt } from "../support/json.js";
+import { oncePer, remembered } from "../support/maps.js";
 import { type Input, inputsOf, isMarked, MARKED, withFields } from "./inputs.js";
 import { firstOfEach } from "./order.js";
 
@@ -28,8 +30,10 @@ export const SAMPLE_REPOSITORY: Repository = {
 export const shapeOf = ({ caller, event }: Settings): EventShape =>
   entryOf(caller.catalog?.events ?? {}, event) ?? {};
 
+const samplesOf = oncePer((_: Settings) => new WeakMap<ScenarioEvent, SampleEvent>());
+
 export function eventValueOf(settings: Settings, event: ScenarioEvent): JsonObject {
-  const sample = sampleFor(settings, event);
+  const sample = remembered(samplesOf(settings), event, () => sampleFor(settings, event));
   return sample.kind === "json" ? sample.value : {};
 }
 

@@ -128,6 +128,9 @@ export function sized(scenario: Scenario, bytes: number, stdin = scenario.delive
   return { ...scenario, delivery: { bytes, stdin, pacing: bytes <= FITS_ANY_PIPE ? "ready" : "steady" } };
 }
 
+/** The same for two scenarios of one event that are run in the same way. */
+export const variationOf = (scenario: Scenario): string => JSON.stringify({ ...scenario, event: undefined });
+
 export function delivered(scenario: Scenario, change: Partial<Delivery>): Scenario {
   return { ...scenario, delivery: { ...scenario.delivery, ...change } };
 }

@@ -1,7 +1,8 @@
 import { basename, dirname, join, relative, resolve } from "node:path";
 import type { Place } from "../events/catalog.js";
 import { addSource, prologueOf } from "../hook/sources.js";
-import type { Scenario } from "../model/scenario.js";
+import type { Scenario, ScenarioEvent } from "../model/scenario.js";
+import { variationOf } from "../model/scenario.js";
 import { type Location, stepsOf, type Trace, type TraceStep } from "../model/trace.js";
 import type { Launch } from "../run/driver/launch.js";
 import { projectOf } from "../run/firing.js";
@@ -50,6 +51,7 @@ export class Tracer {
   /** The words by which it has started scripts for sh. */
   readonly #shScripts = new Set<string>();
 
+  readonly #tracesOf = oncePer((_: ScenarioEvent) => new Map<string, Promise<Traced>>());
   readonly #visible = oncePer((all: Script[]) => all.filter(({ path }) => !path || this.shows(path)));
 
   constructor(
@@ -65,7 +67,12 @@ export class Tracer {
     return this.#visible(sourcesOf(this.setup));
   }
 
-  async trace(scenario: Scenario): Promise<Traced> {
+  /** Once, however often it is asked for. */
+  trace(scenario: Scenario): Promise<Traced> {
+    return remembered(this.#tracesOf(scenario.event), variationOf(scenario), () => this.#trace(scenario));
+  }
+
+  async #trace(scenario: Scenario): Promise<Traced> {
     for (let run = 1; ; run++) {
       const known = this.#needsPreparing();
       let trace: Trace = [];

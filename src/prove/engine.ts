@@ -6,7 +6,7 @@ import { baselineOf, isStalled, seriesOf } from "../explore/sizes.js";
 import { FINDING_CODES, type FindingCode } from "../model/names.generated.js";
 import type { ToleratedDoubt } from "../model/reason.js";
 import { type Consequence, failsUnder, type Severity } from "../model/report.js";
-import { type Scenario, sized } from "../model/scenario.js";
+import { type Scenario, sized, variationOf } from "../model/scenario.js";
 import type { Location } from "../model/trace.js";
 import { placeIn } from "../observe/complaints.js";
 import type { Tracer } from "../observe/tracer.js";
@@ -16,6 +16,7 @@ import type { Runner } from "../run/runner.js";
 import { leftUnread, type Settings, type Trial, tolerates } from "../run/trial.js";
 import type { Script } from "../source/script.js";
 import { messageOf, ProbeError } from "../support/errors.js";
+import { bothOf, inParallel } from "../support/tasks.js";
 import { listed } from "../support/text.js";
 
 export type CodedFault = Fault & {
@@ -42,8 +43,6 @@ const ODD_WORLDS = [
   "sandboxed",
 ] as const;
 
-const keyOf = (scenario: Scenario): string => JSON.stringify({ ...scenario, event: undefined });
-
 /** The proof of one event. Its functions are bound, so that checks can take them apart. */
 export class Engine implements Proof {
   readonly isOrdinary: boolean;
@@ -53,7 +52,9 @@ export class Engine implements Proof {
   readonly seen: string[] = [];
   readonly #faults: CodedFault[] = [];
   readonly #listed = new Map<string, Promise<Trial>>();
+  readonly #ahead = new Map<string, Trial>();
   readonly #skipped = new Map<string, Set<FindingCode>>();
+  #runningAhead: Promise<void> | undefined;
   #running: FindingCode = FINDING_CODES[0];
 
   constructor(
@@ -79,6 +80,31 @@ export class Engine implements Proof {
     return engine;
   }
 
+  /** Runs what the checks will ask for anyway, side by side, so that their waits overlap. */
+  runAhead(): Promise<void> {
+    this.#runningAhead ??= this.#runAhead();
+    return this.#runningAhead;
+  }
+
+  async #runAhead(): Promise<void> {
+    const baseline = await baselineOf(this);
+    const { width } = this.settings;
+    const codes = width > 1 && !isStalled(baseline, this.settings) ? this.#codes() : [];
+    const early = codes.flatMap((code) => CHECKS[code].early?.(this, baseline) ?? []);
+    const keep = async (scenario: Scenario) =>
+      this.#ahead.set(variationOf(scenario), await this.runner.run(scenario));
+    await bothOf(
+      width,
+      () => seriesOf(this),
+      () => inParallel(early, width - 1, keep),
+    );
+  }
+
+  #codes(): FindingCode[] {
+    const { checks, only } = this.settings;
+    return CHECK_ORDER.filter((code) => only?.includes(code) ?? (checks === "all" || CHECKS[code].drain));
+  }
+
   async checked(): Promise<this> {
     try {
       await this.#runChecks();
@@ -94,11 +120,8 @@ export class Engine implements Proof {
   async #runChecks(): Promise<void> {
     const baseline = await baselineOf(this);
     const stalled = isStalled(baseline, this.settings);
-    const { checks, only } = this.settings;
-    const codes = CHECK_ORDER.filter(
-      (code) => only?.includes(code) ?? (checks === "all" || CHECKS[code].drain),
-    );
-    await seriesOf(this);
+    const codes = this.#codes();
+    await this.runAhead();
     for (const step of ["find", "lastly"] as const) {
       for (const code of codes) {
         this.#running = code;
@@ -143,14 +166,14 @@ export class Engine implements Proof {
   }
 
   run: Proof["run"] = (scenario) =>
-    this.#listed.get(keyOf(scenario)) ?? this.#list(scenario, this.repeat(scenario));
+    this.#listed.get(variationOf(scenario)) ?? this.#list(scenario, this.repeat(scenario));
 
   #list(scenario: Scenario, running: Promise<Trial>): Promise<Trial> {
     const listed = running.then((trial) => {
       this.trials.push(trial);
       return trial;
     });
-    this.#listed.set(keyOf(scenario), listed);
+    this.#listed.set(variationOf(scenario), listed);
     return listed;
   }
 
@@ -158,7 +181,10 @@ export class Engine implements Proof {
     this.tracer?.trace(scenario) ?? { trial: await this.repeat(scenario), trace: [] };
 
   repeat: Proof["repeat"] = async (scenario) => {
-    const trial = await this.runner.run(scenario);
+    const key = scenario.event === this.base.event ? variationOf(scenario) : "";
+    const early = this.#ahead.get(key);
+    this.#ahead.delete(key);
+    const trial = early ?? (await this.runner.run(scenario));
     const { world, delivery, event } = scenario;
     const isOdd = ODD_WORLDS.some((key) => world[key]);
     const isExcused = isOdd || event.guessed || event.shapedAs || delivery.closeReadEnd;

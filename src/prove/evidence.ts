@@ -3,7 +3,7 @@ import { explorationOf } from "../explore/explore.js";
 import { pinnablesOf } from "../explore/pinnable.js";
 import { rulesOf } from "../explore/rules.js";
 import { isMatched, seedsOf } from "../explore/seeds.js";
-import { baselineOf, seriesOf } from "../explore/sizes.js";
+import { baselineOf } from "../explore/sizes.js";
 import { adviceOn } from "../model/advice.js";
 import type { Pinnable } from "../model/pins.js";
 import type { ToleratedDoubt } from "../model/reason.js";
@@ -63,15 +63,11 @@ export async function gatherEvidence(settings: Settings, runner: Runner, tracer?
   const ordinary = new Engine(settings, runner, tracer, unpadded(first, "pipe"), evidence.toleratedDoubts);
   await baselineOf(ordinary);
   // A trace may show further scripts, which the checks must know from the start.
-  await bothOf(
-    settings.width,
-    () => explorationOf(ordinary),
-    () => seriesOf(ordinary),
-  );
+  const explored = () => explorationOf(ordinary);
   const [, triggered] = await bothOf(
     settings.width,
-    () => ordinary.checked(),
-    () => proveTriggers(ordinary),
+    () => bothOf(settings.width, explored, () => ordinary.runAhead()).then(() => ordinary.checked()),
+    () => explored().then(() => proveTriggers(ordinary)),
   );
   take(ordinary);
   const hasAllChecks = settings.checks === "all" && settings.only === undefined;

@@ -76,6 +76,12 @@ export function matches(pattern: TextPattern, subject: string): boolean {
   );
 }
 
+/** What stands before or after a match has no say in it. */
+export function fitsAnywhere(pattern: TextPattern): boolean {
+  const open = regexOf(pattern).replace(/^\^(?=\[\^\]\*)|(?<=\[\^\]\*)\$$/g, "");
+  return !/[$^]|\(\?[<=!]/.test(open.replace(/\\.|\[\^/gs, ""));
+}
+
 /** Short texts that fit, so that each alternative is in one. `word` stands where any word will do. */
 export function examplesOf(pattern: TextPattern, word = "example"): string[] {
   function ofChoice(alternatives: readonly AST.Alternative[]): string[] {

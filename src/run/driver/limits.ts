@@ -10,7 +10,7 @@ import { memoryOf, processesUnder } from "./usage.js";
 const USUAL_LIMITS = { processes: "4096", memory: "8G", disk: "4G" };
 type Resource = keyof typeof USUAL_LIMITS;
 
-const LOOK_MS = { least: 100, most: 1000 };
+const LOOK_MS = { first: 250, least: 100, most: 1000 };
 /** A look at many files takes long, and the next one then waits this many times as long. */
 const REST = 10;
 
@@ -50,7 +50,7 @@ export class Limits {
     return `{ ulimit -u ${most} || ulimit -p ${most}; echo 1000 >/proc/self/oom_score_adj; } 2>/dev/null;`;
   }
 
-  watch(pid: number | undefined, end: () => void, waitMs = LOOK_MS.least): void {
+  watch(pid: number | undefined, end: () => void, waitMs = LOOK_MS.first): void {
     this.#timer = setTimeout(() => {
       const start = performance.now();
       this.look(pid);
