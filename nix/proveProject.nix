@@ -27,7 +27,7 @@ let
     script = ./builders/registered.sh;
     tools = [ build.git ];
     job = ifRunnable "the project" "leave the check out on this system" {
-      inherit (options) cases failOn standIns;
+      inherit (options) cases failOn platforms standIns;
       agents = strings.binFolders (hookEntries.agentsOf options);
       inherit (projectSource options) src leftOut;
       env = builtins.mapAttrs (_: strings.from) options.env;

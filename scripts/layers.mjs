@@ -6,7 +6,7 @@ const LAYERS = [
   ["support"],
   ["model"],
   ["source"],
-  ["events", "secrets"],
+  ["events", "platforms", "secrets"],
   ["callers", "hook"],
   ["run"],
   ["observe"],

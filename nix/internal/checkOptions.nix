@@ -19,7 +19,7 @@ in
     standIns = listOf (types.type "a program's name, or its absolute path" (types.matches "[^/]+|/.*[^/]")) // { default = [ ]; };
   };
 
-  contract = probeOptions [ "caller" "event" "expect" "failOn" "ignore" "matcher" "payload" ];
+  contract = probeOptions [ "caller" "event" "expect" "failOn" "ignore" "matcher" "payload" "platforms" ];
 
   # The hook's PATH in a check: the declared packages, then what any machine that runs hooks has.
   searchPath =

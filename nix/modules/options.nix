@@ -35,6 +35,7 @@ let
   ofEvery = {
     cases = listOption types.attrs "What an agent tries, and what must come of it under the whole config.";
     failOn = nullOption (types.enum (readJson ../internal/options.generated.json).rule.failOn.enum) "What fails the build: an error, an error that does harm, or a warning too.";
+    platforms = nullOption (types.listOf (types.enum (readJson ../internal/options.generated.json).rule.platforms.items.enum)) "Where the hooks must work, if not only on this system.";
     standIns = listOption types.str "Further programs that only your desktop has. A stand-in takes the place of each.";
     path = listOption types.package "Further packages that hooks find on their PATH.";
   };

@@ -21,3 +21,4 @@ export { stopLoop as "stop-loop" } from "./stop-loop.js";
 export { deadRule as "dead-rule" } from "./dead-rule.js";
 export { hiddenError as "hidden-error" } from "./hidden-error.js";
 export { lostMessage as "lost-message" } from "./lost-message.js";
+export { notPortable as "not-portable" } from "./not-portable.js";

@@ -46,7 +46,7 @@ export function readRulesFile(finder: Finder, file: string): RulesFile | undefin
   if (root === undefined)
     return pins.length > 0 ? { file, exclude: [], rules: [], waivers: [], cases: pins } : undefined;
   const content = plainOf(root) as ValueOf<typeof RULES_FILE>;
-  const { exclude = [], hooks = [], waivers = [], cases = [], failOn } = content;
+  const { exclude = [], hooks = [], waivers = [], cases = [] } = content;
   const folder = dirname(file);
   const placed = <T extends { match?: FileMatch }>(key: string, entries: readonly T[]) =>
     entries.map((entry, index) => ({
@@ -58,7 +58,9 @@ export function readRulesFile(finder: Finder, file: string): RulesFile | undefin
     file,
     exclude: exclude.map((path) => resolve(folder, path)),
     rules: [
-      ...(failOn === undefined ? [] : [{ failOn, line: lineAt(root, ["failOn"]), fits: () => true }]),
+      ...(["failOn", "platforms"] as const).flatMap((key) =>
+        key in content ? { [key]: content[key], line: lineAt(root, [key]), fits: () => true } : [],
+      ),
       ...placed("hooks", hooks),
     ],
     cases: cases

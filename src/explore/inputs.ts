@@ -4,7 +4,7 @@ import { basename, dirname, extname, join } from "node:path";
 import type { Action } from "../model/action.js";
 import type { Repository, ScenarioEvent } from "../model/scenario.js";
 import { ANY_WORD, filled, matches, type TextPattern } from "../source/patterns.js";
-import { preferring } from "./order.js";
+import { preferring } from "../support/order.js";
 
 export const MARKED = {
   command: "mycmd myarg myopt",

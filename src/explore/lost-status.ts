@@ -10,11 +10,11 @@ import { type Refusal, waitsOn } from "../source/refusals.js";
 import type { SourceSite } from "../source/script.js";
 import { isInTest, isSameLine, isWithin, locationOf, nodeTexts, ranIn, sitesIn } from "../source/script.js";
 import { wordsIn } from "../source/tree.js";
+import { preferring } from "../support/order.js";
 import { findInTurn } from "../support/tasks.js";
 import { isAllowedOnPurpose } from "./allowed.js";
 import { type Exploration, explorationOf, plainTrialOf } from "./explore.js";
 import { hasEffect, linesIn, type Run, statementKey } from "./moves.js";
-import { preferring } from "./order.js";
 import { fires, type Proof, tryEvent } from "./proof.js";
 import { workIn } from "./surroundings.js";
 

@@ -9,8 +9,8 @@ import type { Settings } from "../run/trial.js";
 import { ANY_WORD, examplesOf, filled } from "../source/patterns.js";
 import { isSameLine } from "../source/script.js";
 import { fairSample } from "../support/maps.js";
+import { preferring } from "../support/order.js";
 import { type Input, inputsBehind, inputsOf, isMarked, placementsFor } from "./inputs.js";
-import { preferring } from "./order.js";
 import { fires } from "./proof.js";
 import { choicesOf, shapeOf } from "./seeds.js";
 

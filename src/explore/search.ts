@@ -9,10 +9,10 @@ import { BusyError } from "../run/driver/stopwatch.js";
 import { isSameLine } from "../source/script.js";
 import { ProbeError } from "../support/errors.js";
 import { fairSample } from "../support/maps.js";
+import { firstOfEach } from "../support/order.js";
 import { inParallel } from "../support/tasks.js";
 import { isMarked } from "./inputs.js";
 import { comparisonsIn, hasEffect, isMet, linesIn, type Move, metIn, type Run } from "./moves.js";
-import { firstOfEach } from "./order.js";
 import { type Proof, scenarioOf } from "./proof.js";
 import { toolOf } from "./seeds.js";
 

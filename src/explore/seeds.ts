@@ -9,8 +9,8 @@ import { sampleFor } from "../run/firing.js";
 import type { Settings } from "../run/trial.js";
 import { entryOf, type JsonObject, textsIn, valueAt, withValueAt } from "../support/json.js";
 import { oncePer, remembered } from "../support/maps.js";
+import { firstOfEach } from "../support/order.js";
 import { type Input, inputsOf, isMarked, MARKED, withFields } from "./inputs.js";
-import { firstOfEach } from "./order.js";
 
 const ACTIONS = {
   command: { command: MARKED.command },

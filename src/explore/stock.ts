@@ -4,10 +4,10 @@ import type { Comparison } from "../model/trace.js";
 import { isAtGate } from "../observe/setup.js";
 import { locationOf, sitesIn } from "../source/script.js";
 import { tryParseJson } from "../support/json.js";
+import { preferring } from "../support/order.js";
 import { type Input, inputsOf } from "./inputs.js";
 import { listsOf } from "./lists.js";
 import { type Move, movesFor, moveTo, type Run } from "./moves.js";
-import { preferring } from "./order.js";
 import type { Proof } from "./proof.js";
 
 /** In forms that would do no harm if a hook ran them. */

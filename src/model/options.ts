@@ -4,6 +4,7 @@ import type { Environment } from "../support/host.js";
 import { BOOLEAN, choice, closed, listOf, type ObjectOf, type Schema, STRING } from "../support/schema.js";
 import type { FoundHook } from "./discovery.js";
 import { CALLER_NAMES, type CallerName, FINDING_CODES, type FindingCode } from "./names.generated.js";
+import { PLATFORMS } from "./platform.js";
 import { DECISION, EVENT, FAIL_ON, option, PATH, TEXT, type Waiver, WORD } from "./values.js";
 
 const SECONDS: Schema<number> = {
@@ -57,6 +58,11 @@ export const PROBE_OPTIONS = {
     "what fails the hook: an error, an error that does harm under its caller, or a warning too (default: error)",
     "--fail-on <level>",
   ),
+  platforms: option(
+    { ...listOf(choice(...PLATFORMS)), minItems: 1 },
+    "where the hook must work: linux or macos (default: this machine's, and both for a plugin)",
+    "--platform <name>",
+  ),
   ignore: option(listOf(CODE_OR_WAIVER), "findings to waive; they stay in the report", "--ignore <code>"),
   env: option(ENVIRONMENT, "variables to set in every trial", "--env <name=value>"),
   envCases: option(
@@ -84,7 +90,7 @@ export const PROBE_OPTIONS = {
 };
 export interface ProbeOptions extends ObjectOf<typeof PROBE_OPTIONS> {}
 
-const { checks, failOn, sizes, env, sourceHints, explore } = PROBE_OPTIONS;
+const { checks, failOn, platforms, sizes, env, sourceHints, explore } = PROBE_OPTIONS;
 
 export const DISCOVER_OPTIONS = {
   user: option(BOOLEAN, "add the configs and installed plugins in your home", "--user"),
@@ -131,6 +137,7 @@ export const SCAN_OPTIONS = {
   ),
   checks,
   failOn,
+  platforms,
   sizes,
   env,
   timeout: option(

@@ -7,10 +7,20 @@ import { CALLER_NAMES, FINDING_CODES, type FindingCode } from "./names.generated
 import { PROBE_OPTIONS } from "./options.js";
 import { EVENT, option, TEXT } from "./values.js";
 
-const { checks, failOn, sizes, timeout, env, envCases, sourceHints, payload } = PROBE_OPTIONS;
+const { checks, failOn, platforms, sizes, timeout, env, envCases, sourceHints, payload } = PROBE_OPTIONS;
 
 export const RULE_OPTIONS = {
-  ...{ checks, failOn, sizes: { ...sizes, minItems: 1 }, timeout, env, envCases, sourceHints, payload },
+  ...{
+    checks,
+    failOn,
+    platforms,
+    sizes: { ...sizes, minItems: 1 },
+    timeout,
+    env,
+    envCases,
+    sourceHints,
+    payload,
+  },
   deny: option(listOf(EVENT), "events that the hook must deny"),
   ask: option(listOf(EVENT), "events about which the hook must ask the user"),
   allow: option(listOf(EVENT), "events that the hook must allow"),
@@ -55,7 +65,8 @@ export const RULES_FILE = closed(
     $schema: STRING,
     version: { const: 1 },
     exclude: option(listOf(TEXT), "folders and config files that the scan leaves out"),
-    failOn: RULE_OPTIONS.failOn,
+    failOn,
+    platforms,
     cases: option(listOf(CASE), "what an agent tries, and what must come of it"),
     hooks: listOf(closed({ match, ...RULE_OPTIONS, reason: option(STRING, "for the reader") })),
     waivers: listOf(

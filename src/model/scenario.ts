@@ -104,10 +104,10 @@ export interface World {
   earlierRuns?: number;
   /** A part of its command line, in place of the whole. */
   line?: string;
-  /** A program that is taken off its PATH, and those of its neighbours that stay there. */
-  without?: { program: string; others: readonly string[] };
-  /** A program whose every call goes through this shell code, in which "$real" is the program itself. */
-  wrapped?: { program: string; code: string };
+  /** A program that is taken off its PATH, and those of its neighbours that stay there, if not all. */
+  without?: { program: string; others?: readonly string[] };
+  /** Programs whose every call goes through this shell code, in which "$real" is the program itself. */
+  wrapped?: readonly { program: string; code: string }[];
   /** The event names its file from the project's folder, or a pushed ref without refs/heads/. */
   isShortened?: boolean;
   /** It is safe only in a sandbox, whether or not the other trials are in one. */

@@ -75,6 +75,7 @@ export async function settingsOf(
     timeoutMs: (options.timeout ?? DEFAULT_TIMEOUT_SECONDS) * 1000,
     timeoutChosen: options.timeout !== undefined,
     envCases: options.envCases ?? [],
+    platforms: options.platforms,
     mayGuess,
     width: isolate ? Math.min(availableParallelism() + 1, WIDEST) : 1,
     sourceHints: options.sourceHints ?? true,
@@ -167,6 +168,7 @@ export function optionsFor(
     matcher: hook.matcher,
     checks: flags.checks ?? last("checks"),
     failOn: flags.failOn ?? last("failOn"),
+    platforms: flags.platforms ?? last("platforms"),
     sizes: flags.sizes ?? last("sizes"),
     timeout:
       flags.timeout ?? last("timeout") ?? (hook.timeout && Math.min(hook.timeout, REGISTERED_TIMEOUT_LIMIT)),

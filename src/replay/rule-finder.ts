@@ -1,7 +1,6 @@
 import { isGate } from "../callers/caller.js";
 import { callerNamed } from "../callers/index.js";
 import { ruleKey } from "../explore/moves.js";
-import { firstOfEach } from "../explore/order.js";
 import type { Replayed, ReplayReport } from "../model/replay.js";
 import type { RuleRecord } from "../model/report.js";
 import { lastLineOf, lineKey, stepsOf } from "../model/trace.js";
@@ -13,6 +12,7 @@ import { resultUnlessRun } from "../prove/registered.js";
 import type { Proving, Registration } from "../prove/settings.js";
 import { settingsFor } from "../prove/settings.js";
 import { remembered } from "../support/maps.js";
+import { firstOfEach } from "../support/order.js";
 import { inParallel } from "../support/tasks.js";
 
 /** Tells which of a hook's rules has held an action back, and in the end which never did. */

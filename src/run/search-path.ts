@@ -1,6 +1,7 @@
 import { basename, join } from "node:path";
-import type { StandIn, World } from "../model/scenario.js";
+import type { Scenario, StandIn, World } from "../model/scenario.js";
 import { exists, findProgram, isFile } from "../support/files.js";
+import { listFolder } from "../support/folders.js";
 import { posixShell } from "../support/host.js";
 import { shellQuote } from "../support/shell.js";
 import { type Setup, searchPathOf } from "./trial.js";
@@ -9,7 +10,7 @@ import type { Workspace } from "./workspace.js";
 // The PATH of a trial that lacks a program, or has more.
 
 /** Each folder that has the program is replaced by one of links to the others. */
-export function pathWithout(
+function pathWithout(
   { program, others }: NonNullable<World["without"]>,
   setup: Setup,
   workspace: Workspace,
@@ -19,7 +20,7 @@ export function pathWithout(
     .map((folder, index) => {
       if (!isFile(join(folder, program))) return folder;
       const standIn = join(workspace.root, `path-${index}`);
-      for (const name of others)
+      for (const name of others ?? listFolder(folder).filter((name) => name !== program))
         if (isFile(join(folder, name))) workspace.link(join(standIn, name), join(folder, name));
       return standIn;
     })
@@ -42,21 +43,23 @@ export function standInScript({ program, argument, fails, output }: StandIn, set
   ].join("\n");
 }
 
-export function pathWithStandIns(standIns: readonly StandIn[], setup: Setup, workspace: Workspace): string {
-  for (const one of standIns.filter((one) => !isProjectFile(one)))
-    workspace.seed(join(folderIn(workspace), one.program), standInScript(one, setup), 0o755);
-  return `${folderIn(workspace)}:${searchPathOf(setup)}`;
-}
-
-export function pathWithWrapper(
-  { program, code }: NonNullable<World["wrapped"]>,
+/** Undefined where it is the usual one. */
+export function pathFor(
+  { world: { wrapped = [], without }, event }: Pick<Scenario, "world" | "event">,
   setup: Setup,
   workspace: Workspace,
-): string {
-  const real = findProgram(program, searchPathOf(setup)) ?? "false";
-  const script = `#!${posixShell()}\nreal=${shellQuote(real)}\n${code}\n`;
-  workspace.seed(join(folderIn(workspace), program), script, 0o755);
-  return `${folderIn(workspace)}:${searchPathOf(setup)}`;
+): string | undefined {
+  const scripts = new Map<string, string>();
+  for (const { program, code } of wrapped) {
+    const real = findProgram(program, searchPathOf(setup)) ?? "false";
+    scripts.set(program, `#!${posixShell()}\nreal=${shellQuote(real)}\n${code}\n`);
+  }
+  for (const one of event.standIns ?? [])
+    if (!isProjectFile(one)) scripts.set(one.program, standInScript(one, setup));
+  scripts.delete(without?.program ?? "");
+  for (const [program, script] of scripts) workspace.seed(join(folderIn(workspace), program), script, 0o755);
+  if (scripts.size === 0 && without === undefined) return undefined;
+  return `${folderIn(workspace)}:${without ? pathWithout(without, setup, workspace) : searchPathOf(setup)}`;
 }
 
 export const wasRun = ({ program }: StandIn, workspace: Workspace): boolean =>

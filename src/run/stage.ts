@@ -8,7 +8,7 @@ import { type Environment, findTool, posixShell } from "../support/host.js";
 import type { Launch } from "./driver/launch.js";
 import { sampleOf, transcriptOf } from "./sample.js";
 import type { Sandbox } from "./sandbox/sandbox.js";
-import { isProjectFile, pathWithout, pathWithStandIns, pathWithWrapper } from "./search-path.js";
+import { isProjectFile, pathFor } from "./search-path.js";
 import type { Setup } from "./trial.js";
 import { baseEnvironment, expandedConfig, isInNixSandbox, realVariables, searchPathOf } from "./trial.js";
 import { commitsIn, filesFor, guessedFileOf } from "./trial-files.js";
@@ -30,7 +30,7 @@ export async function prepareStage(
   workspace: Workspace,
   sandbox?: Sandbox,
 ): Promise<Stage> {
-  const { paths, env, folder, line, without, wrapped } = world;
+  const { paths, env, folder, line } = world;
   const [file, standIns] = [guessedFileOf(event), event.standIns ?? []];
   const { target, caller, host } = setup;
   const files = await filesFor(event, setup);
@@ -82,15 +82,14 @@ export async function prepareStage(
   const variables = caller.variables(place, setup.event);
   const cwd = ownFolder ?? place.cwd ?? project;
   const folders = { HOME: place.home, TMPDIR: workspace.tmp };
+  const PATH = pathFor({ world, event }, setup, workspace);
   const given = {
     ...folders,
     ...variables,
     ...setup.env,
     ...event.env,
     ...env,
-    ...(standIns.length > 0 && { PATH: pathWithStandIns(standIns, setup, workspace) }),
-    ...(wrapped && { PATH: pathWithWrapper(wrapped, setup, workspace) }),
-    ...(without && { PATH: pathWithout(without, setup, workspace) }),
+    ...(PATH && { PATH }),
   };
   const loaded = expandedConfig(setup, given, variables, { ...folders, PWD: cwd });
   return {

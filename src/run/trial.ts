@@ -5,6 +5,7 @@ import type { Target } from "../hook/target.js";
 import type { Front } from "../model/advice.js";
 import type { FoundHook, Handling } from "../model/discovery.js";
 import type { FindingCode } from "../model/names.generated.js";
+import type { Platform } from "../model/platform.js";
 import type { TrialRecord } from "../model/report.js";
 import type { Scenario, ScenarioEvent, StandIn } from "../model/scenario.js";
 import type { Trace } from "../model/trace.js";
@@ -38,6 +39,8 @@ export interface Setup {
   copiesProject?: boolean;
   /** The hook is a project's, so a program that this machine lacks is not its fault. */
   mayLackPrograms?: boolean;
+  /** Where it must work, if the user has said. */
+  platforms?: readonly Platform[];
   /** Folders that a sandbox shows besides, read-only. */
   alsoShown?: readonly string[];
   desktop?: Desktop;

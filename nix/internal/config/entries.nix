@@ -27,7 +27,7 @@ let
   };
 
   specs = {
-    hooks = ruleOptions [ "allow" "ask" "checks" "deny" "env" "envCases" "failOn" "payload" "sizes" "timeout" ] // {
+    hooks = ruleOptions [ "allow" "ask" "checks" "deny" "env" "envCases" "failOn" "payload" "platforms" "sizes" "timeout" ] // {
       inherit (checkOptions.drain) path;
       match = types.attrs // { default = { }; };
       allowedCommands = listOf types.string // { default = [ ]; };
@@ -54,7 +54,7 @@ in
   inherit caller;
 
   # What every function that proves a whole config takes. The build checks a case's keys.
-  judging = ruleOptions [ "failOn" ] // {
+  judging = ruleOptions [ "failOn" "platforms" ] // {
     inherit (checkOptions.drain) standIns;
     cases = listOf types.attrs // { default = [ ]; };
     agent = optional (type "the package of an agent, or a list of them" (value: types.packages.accepts (listed value)));
@@ -65,7 +65,8 @@ in
   read =
     where: given:
     let
-      lists = given // { hooks = sets.optional (given.failOn != null) { inherit (given) failOn; } ++ given.hooks; };
+      ofAll = withoutNulls { inherit (given) failOn platforms; };
+      lists = given // { hooks = sets.optional (ofAll != { }) ofAll ++ given.hooks; };
     in
     builtins.mapAttrs (list: spec: map (readEntry "${where}: ${list}" spec) lists.${list}) specs;
 

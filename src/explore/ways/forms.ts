@@ -32,7 +32,7 @@ export function throughPrograms({ settings }: Proof, own: readonly Run[], hasEmp
     ...{ where, fix, at },
     reshape: (event) => {
       const feeding = feeds ? [fedWith(JSON.stringify(eventValueOf(settings, event)), CALL)] : [];
-      return scenarioOf(settings, event, { wrapped: { program, code: [...lines, ...feeding].join("\n") } });
+      return scenarioOf(settings, event, { wrapped: [{ program, code: [...lines, ...feeding].join("\n") }] });
     },
   });
   const quoting = parsers.findLast(

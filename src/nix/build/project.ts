@@ -3,6 +3,7 @@ import { basename, dirname, join, resolve } from "node:path";
 import { ANYWHERE, Finder } from "../../discover/find/finder.js";
 import { RULES_FILE_NAME, readRulesFile } from "../../discover/rules-file.js";
 import { standInFor, withLaunchTexts } from "../../hook/target.js";
+import type { Platform } from "../../model/platform.js";
 import { hasError, type Problem, type Report } from "../../model/report.js";
 import type { FailOn } from "../../model/values.js";
 import { sourcesOf } from "../../observe/setup.js";
@@ -25,6 +26,7 @@ export interface ProjectJob {
   standIns: string[];
   env: Environment;
   failOn: FailOn | null;
+  platforms: Platform[] | null;
   cases: unknown[];
   agents: string[];
 }
@@ -50,7 +52,7 @@ export async function scanProject(
   home: string,
   mirror: Mirror,
 ): Promise<Report> {
-  const { searchPath, env, failOn, cases } = job;
+  const { searchPath, env, failOn, platforms, cases } = job;
   const startable = (text: string): string =>
     text.replace(ABSOLUTE_PROGRAM, (program) => standInFor(program, searchPath) ?? program);
   const words = new Set<string>();
@@ -63,7 +65,13 @@ export async function scanProject(
       copiesProject: survey(folder).isSmall && survey(folder).bulk.length === 0,
     });
   };
-  const options = { trust: true, env, failOn: failOn ?? undefined, jobs: 1 };
+  const options = {
+    trust: true,
+    env,
+    failOn: failOn ?? undefined,
+    platforms: platforms ?? undefined,
+    jobs: 1,
+  };
   const host = { home, env: { PATH: searchPath } };
   const scan = (review?: Review): Promise<Report> =>
     scanPaths(["."], options, host, { adapt, cases: casesOfJob(cases), review });

@@ -1,10 +1,10 @@
 // The verdicts of many proofs in one place: the report, and the one build that a refused home fails in.
 
 import { readFileSync } from "node:fs";
-import { firstOfEach } from "../../explore/order.js";
 import type { Report } from "../../model/report.js";
 import { nameOf, VERDICT_WORDS } from "../../report/parts.js";
 import { paragraphs } from "../../report/terminal.js";
+import { firstOfEach } from "../../support/order.js";
 import { counted, printable } from "../../support/text.js";
 import type { Arguments } from "./cures.js";
 import type { Told } from "./log.js";

@@ -116,3 +116,11 @@ function versionsOnly(file: string): string {
 function within(folders: readonly string[], names: readonly string[]): string[] {
   return folders.flatMap((folder) => names.map((name) => join(folder, name)));
 }
+
+/** A Python 3.9, as a Mac has, on PATH or behind a manager. A shim would only complain that it is not the chosen one. */
+export function oldPythonOf(host: Host): string | undefined {
+  const stores = within(managerFolders(host), ["versions", "installs/python"]).flatMap(pathsIn);
+  const folders = (host.env.PATH ?? "").split(":").filter((folder) => basename(folder) !== "shims");
+  const found = findProgram("python3.9", [...folders, ...within(stores, ["bin"])].join(":"));
+  return found && realPath(found);
+}

@@ -10,7 +10,7 @@ import { followLinks, type Link } from "../../support/folders.js";
 import type { Environment, Host } from "../../support/host.js";
 import type { Setup } from "../trial.js";
 import { systemPaths } from "./mounts.js";
-import { managedPrograms, managerFolders } from "./version-managers.js";
+import { managedPrograms, managerFolders, oldPythonOf } from "./version-managers.js";
 
 /** What of the user's a sandbox shows, by real paths. None lies inside another. */
 export interface VisiblePaths {
@@ -42,7 +42,7 @@ export function visiblePathsFor(
   const isGuarded = guardFor(host, variables, projects.map(realPath));
   const managers = managerFolders(host).filter((folder) => !isGuarded(realPath(folder)));
   const managed = managedPrograms(managers, host, target.project);
-  const installations = [...interpretersOf(target, sources, searchPath), ...managed.programs]
+  const installations = [...interpretersOf(target, sources, searchPath, host), ...managed.programs]
     .flatMap(installationOf)
     .filter((path) => !managers.some((folder) => realPath(folder) === realPath(path)));
   const wanted = [
@@ -131,7 +131,12 @@ function ownFiles(script: string, sourced: readonly string[], opensFolders: bool
   return [script, ...(opensFolders ? folders : []), ...beside];
 }
 
-function interpretersOf(target: Target, sources: readonly Script[], searchPath: string): string[] {
+function interpretersOf(
+  target: Target,
+  sources: readonly Script[],
+  searchPath: string,
+  host: Host,
+): string[] {
   const text = [target.command, ...sources.flatMap(({ lines }) => lines)].join("\n");
   const shebangs = sources.flatMap(({ path }) => (path && readShebang(path)?.interpreter) || []);
   const programs =
@@ -140,7 +145,12 @@ function interpretersOf(target: Target, sources: readonly Script[], searchPath: 
     (path) => isAbsolute(path) && isInterpreter(path) && isScript(path),
   );
   const names = [...(text.match(INTERPRETERS) ?? []), ...shebangs.filter((name) => !name.includes("/"))];
-  return [...byPath, ...[...new Set(names)].flatMap((name) => findProgram(name, searchPath) ?? [])];
+  const oldPython = sources.some(({ language }) => language === "python") ? oldPythonOf(host) : undefined;
+  return [
+    ...byPath,
+    ...(oldPython ? [oldPython] : []),
+    ...[...new Set(names)].flatMap((name) => findProgram(name, searchPath) ?? []),
+  ];
 }
 
 /** An interpreter needs the tree that it was installed into: the one above its bin or shims folder. */

@@ -1,4 +1,4 @@
-import { groupBy } from "../support/maps.js";
+import { groupBy } from "./maps.js";
 
 /** Those that fit come first, and otherwise the order stays. */
 export function preferring<T>(items: readonly T[], fits: (item: T) => boolean): T[] {
