@@ -78,7 +78,10 @@ export async function tooNewForMac(proof: Proof): Promise<Unportable[]> {
           ),
         ]
       : // Whoever has Homebrew's gets that one from PATH.
-        tooNewForBash(script).map((one) => ofMac(one, "bash is 3.2", interpreter === "bash")),
+        tooNewForBash(
+          script,
+          runs.map(({ trace }) => trace),
+        ).map((one) => ofMac(one, "bash is 3.2", interpreter === "bash")),
   );
   const isChosen = VERSION_FILES.some((name) => /^\d|python/m.test(textAt(projectOf(settings), name)));
   const pythons = runBy("python", isChosen ? /^\/usr\/bin\/python3$/ : /^(?:\/usr\/bin\/)?python3$/);

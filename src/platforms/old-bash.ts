@@ -1,10 +1,11 @@
 // What bash 3.2, the one that a Mac comes with, does not have. From the NEWS of bash 4.0 to 5.2.
 
 import { parse, type SyntaxNode } from "unbash";
-import type { Location } from "../model/trace.js";
+import type { Location, StepOf, Trace } from "../model/trace.js";
+import { stepsOf } from "../model/trace.js";
 import type { Script } from "../source/script.js";
 import { argvOf, expandWord, shellNodes } from "../source/shell-words.js";
-import { lineFinder } from "../source/tree.js";
+import { firstWordOf, lineFinder } from "../source/tree.js";
 import { attempt } from "../support/errors.js";
 
 /** Something in a script that an old interpreter does not have. */
@@ -93,7 +94,8 @@ function noveltyOf(node: SyntaxNode): Novelty | undefined {
 }
 
 /** None for a script that asks for bash's version, and so is taken to know. */
-export function tooNewForBash({ file, text }: Script): TooNew[] {
+export function tooNewForBash(script: Script, traces: readonly Trace[]): TooNew[] {
+  const { file, text } = script;
   if (/\$\{?BASH_VERS|\(\( *BASH_VERS/.test(text)) return [];
   const lineOf = lineFinder(text);
   const nodes = attempt(() => shellNodes(parse(text))) ?? [];
@@ -103,8 +105,49 @@ export function tooNewForBash({ file, text }: Script): TooNew[] {
       ? node.commands[0]
       : [],
   );
-  return nodes.flatMap((node) => {
+  const ofSyntax = nodes.flatMap((node) => {
     const [what, cure = ""] = (!tried.includes(node as never) && noveltyOf(node)) || [];
     return what === undefined ? [] : { at: { file, line: lineOf(node.pos) }, what, cure };
+  });
+  return [...ofSyntax, ...emptyArraysIn(script, nodes, traces)];
+}
+
+/** Under `set -u`, bash before 4.4 takes an empty array for one that is not set, and ends there. */
+function emptyArraysIn(
+  { file, text, lines }: Script,
+  nodes: readonly SyntaxNode[],
+  traces: readonly Trace[],
+): TooNew[] {
+  if (!lines.some((line) => /^\s*set (?:-\w+ )*(?:-\w*u|nounset)/.test(line))) return [];
+  const lineOf = lineFinder(text);
+  const around = ({ pos, end }: SyntaxNode): SyntaxNode[] =>
+    nodes.filter((one) => one.pos <= pos && one.end >= end);
+  const ranAt = (node: SyntaxNode, steps: readonly StepOf<"ran">[]): number => {
+    const { pos, end, type } =
+      around(node).findLast(({ type }) => type === "Command" || type === "For") ?? node;
+    const isOwn = ({ at, word }: StepOf<"ran">): boolean =>
+      at.line >= lineOf(pos) && at.line <= lineOf(end) && word === firstWordOf(text.slice(pos, end));
+    // A loop over nothing leaves no line in a trace, but what follows it does.
+    const isOfLoop = type === "For" && !text.includes(`\${#${text.slice(node.pos + 2, node.end - 1)}`);
+    return steps.findIndex((step) => isOwn(step) || (isOfLoop && step.at.line > lineOf(end)));
+  };
+  return nodes.flatMap((use) => {
+    if (use.type !== "ParameterExpansion" || !/^\$\{\w+\[[@*]\]\}$/.test(use.text)) return [];
+    if (around(use).some((one) => one !== use && one.type === "ParameterExpansion")) return [];
+    const { parameter: name } = use;
+    const isEmptied = (one: SyntaxNode): boolean => one.type === "Assignment" && one.text === `${name}=()`;
+    const setters = nodes.filter((one) =>
+      one.type === "Assignment" ? one.name === name : one.type === "Word" && one.text === name,
+    );
+    const isEmpty = (trace: Trace): boolean => {
+      const steps = stepsOf(trace, "ran").filter(({ at }) => at.file === file);
+      const before = steps.slice(0, Math.max(0, ranAt(use, steps)));
+      const ran = setters.filter((one) => ranAt(one, before) !== -1);
+      return ran.length > 0 && ran.every(isEmptied);
+    };
+    const cure = `Write it so that it may be empty:\n  \${${name}[@]+"${use.text}"}`;
+    return traces.some(isEmpty)
+      ? { at: { file, line: lineOf(use.pos) }, what: "empty arrays under `set -u`", cure }
+      : [];
   });
 }

@@ -33,7 +33,12 @@ export function tooNewForPython(script: Script): TooNew[] {
     const parts = partsOf(node);
     if (name === "MatchStatement") add(node, "`match`");
     if (name === "TypeDefinition" || name === "TypeParamList") add(node, "`type` statements and parameters");
-    if (name === "BinaryExpression" && isEvaluated && textOf(parts[1] ?? null) === "|")
+    if (
+      name === "BinaryExpression" &&
+      isEvaluated &&
+      textOf(parts[1] ?? null) === "|" &&
+      parts[0]?.name !== "Number"
+    )
       add(
         node,
         `\`${textOf(node)}\` as a type`,
@@ -57,7 +62,12 @@ export function tooNewForPython(script: Script): TooNew[] {
       name === "TypeDef"
         ? !isLazy && !isLocal
         : name === "ArgList" && textOf(node.prevSibling) === "isinstance";
-    for (const part of parts) visit(part, isTried || name === "TryStatement", isEvaluated || opensType);
+    for (const part of parts)
+      visit(
+        part,
+        isTried || name === "TryStatement",
+        isEvaluated || (opensType && (name === "TypeDef" || part === parts.at(-2))),
+      );
   };
   attempt(() => visit(syntaxOf("python", text).topNode, false, false));
   return found;

@@ -39,6 +39,18 @@ describe.skipIf(lacksNix)("proveProject", () => {
     expect(verdicts(JSON.parse(readStore(proof.path)))).toEqual(verdicts(await scanJson(folderWith(FILES))));
   });
 
+  test("holds the hooks to `platforms`, as proveConfig does", async () => {
+    const line = "cat >/dev/null; date -d yesterday >/dev/null";
+    const src = nixPath(folderWith({ ".claude/settings.json": json(hooks(line)) }));
+    const config = `caller = "claude"; settings.hooks = onEvent "Stop" [ "${line}" ]`;
+    const { project, settings } = await buildEach(`{
+      project = proveProject { src = ${src}; platforms = [ "macos" ]; };
+      settings = proveConfig { ${config}; platforms = [ "macos" ]; };
+    }`);
+    expect([project.built, settings.built]).toEqual([false, false]);
+    expect(project.wholeLog.match(/error\[not-portable\].*date -d/g).length).toBeGreaterThan(1);
+  });
+
   test("is given the whole project, but for its private files", async () => {
     const job = await evaluate(`(${proofOf({ ".env": "", ".gitignore": "*.key", "deploy.key": "" })}).job`);
     expect(readdirSync(onDisk(JSON.parse(job).src), { recursive: true })).toContain("src/app.js");

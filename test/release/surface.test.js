@@ -62,7 +62,7 @@ test("the finding codes", () => {
   expect(FINDING_CODES.join(" ")).toBe(
     "unread-stdin cannot-start hang held-output socket-stdin late-input size-sensitive blocked-writer " +
       "bad-output wrong-decision unquoted-path never-runs cannot-block folder-sensitive misreads-event crashes content-sensitive stop-loop " +
-      "dead-rule hidden-error lost-message",
+      "dead-rule hidden-error lost-message not-portable",
   );
 });
 
