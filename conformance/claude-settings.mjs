@@ -1,5 +1,5 @@
 // Which settings make the installed Claude Code drop a file. Its schema says what each should be, but it
-// forgives many, so each rule is broken in a run. `node conformance/claude-settings.mjs` rewrites the table.
+// forgives many, so each rule is broken in a file. `node conformance/claude-settings.mjs` rewrites the table.
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -22,16 +22,38 @@ export async function settingsSchema() {
   return JSON.parse(/^## Full Settings JSON Schema\s+```json\n(.*?)^```/ms.exec(all)[1]);
 }
 
-/** What it makes of a project's settings: the `sources` that it has loaded, and the `errors`. */
-export async function loadSettings(settings) {
-  const request = { type: "control_request", request_id: "1", request: { subtype: "get_settings" } };
-  const { stdout } = await run({
-    files: { project: { ".claude/settings.json": JSON.stringify(settings) } },
+/** Runs in the sandbox. Claude Code reads its files anew for each `get_settings`, so one session judges many. */
+const ASKER = `
+const { readFileSync, writeFileSync } = require("node:fs");
+const files = JSON.parse(readFileSync(0, "utf8"));
+const [program, ...args] = process.argv.slice(1);
+const agent = require("node:child_process").spawn(program, args, { stdio: ["pipe", "pipe", "inherit"] });
+function askNext() {
+  if (files.length === 0) return agent.stdin.end();
+  writeFileSync(".claude/settings.json", JSON.stringify(files.shift()));
+  const request = { type: "control_request", request_id: String(files.length), request: { subtype: "get_settings" } };
+  agent.stdin.write(JSON.stringify(request) + "\\n");
+}
+require("node:readline").createInterface({ input: agent.stdout }).on("line", (line) => {
+  if (!line.includes('"control_response"')) return;
+  const { errors = [] } = JSON.parse(line).response.response;
+  console.log(JSON.stringify(errors.map(({ path }) => path)));
+  askNext();
+});
+askNext();`;
+
+/** For each of these, as a project's settings, the paths at which it finds an error. */
+async function errorsInEach(files) {
+  const { stdout, stderr } = await run({
+    files: { project: { ".claude/settings.json": "{}" } },
     flags: ["--input-format", "stream-json"],
-    prompt: `${JSON.stringify(request)}\n`,
+    argv: (program, args) => [process.execPath, "-e", ASKER, ...program, ...args],
+    prompt: JSON.stringify(files),
   });
-  const answer = stdout.split("\n").find((line) => line.includes('"control_response"'));
-  return JSON.parse(answer).response.response;
+  const answers = stdout.split("\n").filter(Boolean);
+  if (answers.length !== files.length)
+    throw new Error(`Claude Code judged ${answers.length} of ${files.length} files: ${stderr.slice(-2000)}`);
+  return answers.map((line) => JSON.parse(line));
 }
 
 /** Each setting with its path. The step 0 is an item of a list, and "*" any key. */
@@ -77,7 +99,7 @@ export function withValue(holder, [step, ...rest], value) {
     : { ...holder, [step]: withValue(holder?.[step], rest, value) };
 }
 
-/** The names of the trials that each setting fails. A run takes one trial of every setting at one depth. */
+/** The names of the trials that each setting fails. A file takes one trial of every setting at one depth. */
 async function failuresOf(settings) {
   const failed = new Map(settings.map((setting) => [setting, []]));
   const rounds = new Map();
@@ -87,15 +109,18 @@ async function failuresOf(settings) {
       rounds.set(key, [...(rounds.get(key) ?? []), { setting, name, value }]);
     }
   }
-  const play = async (round) => {
-    const file = round.reduce((all, { setting, value }) => withValue(all, setting.path, value), {});
-    const paths = ((await loadSettings(file)).errors ?? []).map(({ path }) => path);
-    const hasFailed = ({ setting }) => paths.includes(setting.path.join("."));
-    for (const { setting, name } of round.filter(hasFailed)) failed.get(setting).push(name);
-    // One error can hide another.
-    if (round.some(hasFailed)) await play(round.filter((trial) => !hasFailed(trial)));
-  };
-  for (const round of rounds.values()) await play(round);
+  const fileOf = (round) =>
+    round.reduce((all, { setting, value }) => withValue(all, setting.path, value), {});
+  let open = [...rounds.values()];
+  while (open.length > 0) {
+    const errors = await errorsInEach(open.map(fileOf));
+    open = open.flatMap((round, index) => {
+      const hasFailed = ({ setting }) => errors[index].includes(setting.path.join("."));
+      for (const { setting, name } of round.filter(hasFailed)) failed.get(setting).push(name);
+      // One error can hide another.
+      return round.some(hasFailed) ? [round.filter((trial) => !hasFailed(trial))] : [];
+    });
+  }
   return failed;
 }
 

@@ -24,7 +24,7 @@ describe.skipIf(lacksAgents())("the profile", () => {
     }
   });
 
-  test("has each setting for which Claude Code drops a file", { timeout: 600_000 }, async () => {
+  test("has each setting for which Claude Code drops a file", async () => {
     const measured = await measureSettings();
     expect(readFileSync(TABLE, "utf8"), "run node conformance/claude-settings.mjs").toBe(measured);
   });
