@@ -39,12 +39,14 @@ export const AGENTS = {
   "codex-current": agent("codex", "codex-current", "codex-current/bin/codex.js"),
   // Its install script, which is not run, only copies this file.
   claude: agent("claude", "@anthropic-ai/claude-code", `@anthropic-ai/claude-code-${platform}/claude`),
-  gemini: agent("gemini", "@google/gemini-cli", "@google/gemini-cli/bundle/gemini.js"),
+  // Optimising its WebAssembly would take a quarter of a run.
+  gemini: agent("gemini", "@google/gemini-cli", "@google/gemini-cli/bundle/gemini.js", ["--liftoff-only"]),
   copilot: agent("copilot", "@github/copilot", `@github/copilot-${platform}/copilot`),
 };
 
-function agent(caller, name, file) {
-  return { ...CALLERS[caller], caller, ...pinned(name, file) };
+function agent(caller, name, file, nodeFlags = []) {
+  const install = pinned(name, file);
+  return { ...CALLERS[caller], caller, ...install, argv: install.argv.toSpliced(1, 0, ...nodeFlags) };
 }
 
 /** `file` is the package's program, from node_modules. */

@@ -39,9 +39,11 @@ export function runOffline({ id, folder, project, hooks, commands = [], calls = 
     offline,
     launcher: [
       ...["bwrap", "--unshare-net", "--unshare-pid", "--die-with-parent", "--dev", "/dev", "--proc", "/proc"],
-      ...["--tmpfs", "/tmp", "--bind", tmpdir(), tmpdir()],
+      // The limit on disk walks each `--bind` several times a second, so only the run's own folders are one.
+      ...["--tmpfs", "/tmp", "--bind-try", tmpdir(), tmpdir()],
       ...readable.flatMap((path) => ["--ro-bind-try", path, path]),
-      ...["--ro-bind-try", store, "/nix/store", "--bind", cache, cache],
+      ...["--ro-bind-try", store, "/nix/store", "--bind-try", cache, cache],
+      ...[own, project].flatMap((path) => ["--bind", path, path]),
     ],
     folder: own,
     argv: options.argv?.(argv, args) ?? [...argv, ...args],
