@@ -10,8 +10,10 @@ import {
 } from "./dialects.js";
 
 const SEED = 12;
-const SHARED_PROJECTS = 8;
-const SHARED_SIZE = 12;
+const SERIES = 8;
+const SERIES_SIZE = 12;
+/** From its thirtieth turn on, Gemini CLI asks a model whether it is in a loop. */
+const MOST_IN_A_PROJECT = 26;
 const PROMPT_PROJECTS = 6;
 /** In seconds. A late hook outlasts the first, and no other comes near the second. */
 const [SHORT_LIMIT, LONG_LIMIT] = [3, 50];
@@ -21,31 +23,52 @@ const weighted = (...choices) =>
   fc.oneof(...choices.map(([weight, values]) => ({ weight, arbitrary: oneOf(values) })));
 
 /**
- * A hook answers only the action that bears its combination's name, so many can share a project.
- * A mistyped key can take its whole file down, and a refused prompt ends the run, so those get small projects.
+ * A hook answers only the action that bears its combination's name, so many can share a project, up to one that may halt the run.
+ * A refused prompt ends the run too, and some mistyped keys take other hooks down, so those get small projects.
  */
 export function projectsFor(caller) {
   const { before, strangers, after, prompt, mistyped } = DIALECTS[caller];
-  const anyEvent = weighted([8, before], [1, strangers], [1, after]);
-  const shared = Array.from({ length: SHARED_SIZE }, (_, index) => ({
-    events: anyEvent,
-    mayHalt: index === SHARED_SIZE - 1,
-  }));
-  const guard = { events: oneOf(before), refuses: true };
-  const plans = [
-    ...Array(SHARED_PROJECTS).fill(shared),
-    ...mistyped.map((keys) => [{ ...guard, keys }, guard]),
-    ...Array(PROMPT_PROJECTS).fill([{ events: oneOf(prompt), mayHalt: true, isPrompt: true }]),
-    quarrelsOf(caller),
-  ];
   let count = 0;
-  return plans.map((slots) => {
-    const combinations = slots.map((slot) => {
-      const arbitrary = combinationOf(caller, `case-${String(++count).padStart(3, "0")}`, slot);
-      return fc.sample(arbitrary, { seed: SEED * 1000 + count, numRuns: 1, unbiased: true })[0];
-    });
-    return projectOf(caller, combinations);
-  });
+  const draw = (slot) => {
+    const arbitrary = combinationOf(caller, `case-${String(++count).padStart(3, "0")}`, slot);
+    return fc.sample(arbitrary, { seed: SEED * 1000 + count, numRuns: 1, unbiased: true })[0];
+  };
+  const events = weighted([8, before], [1, strangers], [1, after]);
+  const guard = { events: oneOf(before), refuses: true };
+  const ordinary = Array.from({ length: SERIES * SERIES_SIZE }, (_, index) =>
+    draw({ events, mayHalt: (index + 1) % SERIES_SIZE === 0 }),
+  );
+  const pairs = mistyped.map((keys) => [{ ...guard, keys }, guard].map(draw));
+  const prompts = Array.from({ length: PROMPT_PROJECTS }, () => [
+    draw({ events: oneOf(prompt), mayHalt: true, isPrompt: true }),
+  ]);
+  const quarrels = quarrelsOf(caller).map(draw);
+  const spreads = ([{ hooks }]) => SPREADS[caller](hooks[0].keys);
+  const contained = pairs.filter((pair) => !spreads(pair));
+  return [
+    ...packed([...ordinary, ...quarrels]).map((combinations) => projectOf(caller, combinations)),
+    { ...projectOf(caller, contained.flat()), sound: contained.map(([, { name }]) => name) },
+    ...[...pairs.filter(spreads), ...prompts].map((combinations) => projectOf(caller, combinations)),
+  ];
+}
+
+/** Whether a mistyped key may cost other hooks too. The rest share a project, whose `sound` guards must all run. */
+const SPREADS = {
+  claude: ({ timeout }) => timeout !== 30.5,
+  codex: ({ matcher }) => matcher !== null,
+  gemini: ({ matcher }) => Boolean(matcher),
+  copilot: () => false,
+};
+
+function packed(combinations) {
+  const projects = [[]];
+  for (const combination of combinations) {
+    const last = projects.at(-1);
+    const mayHaveHalted = last.at(-1)?.hooks.some(({ reply }) => reply[1]?.continue === false);
+    if (mayHaveHalted || last.length === MOST_IN_A_PROJECT) projects.push([combination]);
+    else last.push(combination);
+  }
+  return projects;
 }
 
 /** A denial and an approval, in both orders, on each pair of the events that come before the tool. */

@@ -11,14 +11,17 @@ const promptOf = ({ name }) => `Tidy the notes of ${name}.`;
 /** Leaves the project in `folder`/project. */
 export async function observed(id, folder, { files, combinations }) {
   const asked = combinations.find(({ isPrompt }) => isPrompt);
+  const hooks = combinations.flatMap((combination) => combination.hooks);
   const run = await attempt(id, {
     folder,
     files: { project: files },
+    // Otherwise Gemini CLI loads, and then starts itself again with this.
+    env: id === "gemini" ? { GEMINI_CLI_NO_RELAUNCH: "true" } : {},
     prompt: asked && promptOf(asked),
     // The last gives hooks in the background the time to start.
     actions: [
       ...combinations.map(({ command, name }) => ({ shell: command, leaves: name })),
-      { shell: "sleep 1" },
+      { shell: hooks.some(({ keys }) => keys?.async) ? "sleep 1" : "true" },
     ],
   });
   const isAsked = asked !== undefined || run.turns >= combinations.length;

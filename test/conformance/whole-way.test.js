@@ -18,8 +18,8 @@ const RUNS = [
 /** That Codex has neither `async` nor `onFailure`. */
 function sampleOf(projects) {
   const isOld = ({ hooks }) => hooks.every(({ keys }) => !keys.async && !keys.onFailure);
-  const [, shared] = projects;
-  const small = projects.find(({ combinations }) => combinations.length === 2);
+  const [shared] = projects;
+  const small = projects.find(({ combinations, sound }) => combinations.length === 2 && !sound);
   return [{ ...shared, combinations: shared.combinations.filter(isOld).slice(0, 8) }, small];
 }
 
@@ -35,6 +35,8 @@ describe.skipIf(lacksAgents()).each(RUNS)("%s", (id, projects) => {
       for (const [index, combination] of project.combinations.entries()) {
         const prediction = await predicted(id, folder, combination);
         expect.soft(prediction, JSON.stringify(combination)).toEqual(outcomes[index]);
+        if (project.sound?.includes(combination.name))
+          expect.soft(outcomes[index].hooksRan, combination.name).toEqual([true]);
       }
     },
   );
