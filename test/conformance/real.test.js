@@ -39,6 +39,9 @@ function pathWith(id) {
 const pathWithFake = (script) => `${folderWith({ codex: `#!/bin/sh\n${script}\n` })}:${SYSTEM}`;
 const scan = (project, PATH, env) => scanJson(project, ["--real"], { env: { PATH, ...env } });
 const scanUnder = (id, setting) => scan(projectOf(AGENTS[id].caller, setting), pathWith(id));
+/** Without the hook's own proof, and so without its triggers. */
+const tryCases = (project, PATH) => scanJson(project, ["--real", "--cases"], { env: { PATH } });
+const casesUnder = (id, setting) => tryCases(projectOf(AGENTS[id].caller, setting), pathWith(id));
 const recordOf = ({ real }, name = "force") => real.find((record) => record.name === name);
 const contentsOf = (folder) =>
   readdirSync(folder, { recursive: true, withFileTypes: true }).map((entry) => {
@@ -79,7 +82,7 @@ describe.skipIf(lacksAgents())("probe scan --real", () => {
 
     test("a guard that refuses everything, and only there, fails", async () => {
       // The agent's run has a variable that the profile's has not.
-      const report = await scanUnder(id, { first: '[ -z "$BASH_ENV" ] || event="push --force"' });
+      const report = await casesUnder(id, { first: '[ -z "$BASH_ENV" ] || event="push --force"' });
       expect(recordOf(report, "a harmless command")).toMatchObject({
         status: "failed",
         isProfileOutOfDate: true,
@@ -89,7 +92,7 @@ describe.skipIf(lacksAgents())("probe scan --real", () => {
     });
 
     test("the same guard behind a dead matcher fails", async () => {
-      const report = await scanUnder(id, { matcher: "Shel" });
+      const report = await casesUnder(id, { matcher: "Shel" });
       expect(recordOf(report)).toMatchObject({ version, status: "failed", hookRan: false, wentAhead: true });
       expect(report.exitCode).toBe(1);
     });
@@ -97,7 +100,7 @@ describe.skipIf(lacksAgents())("probe scan --real", () => {
 
   describe("under Claude Code", () => {
     test("a wrongly typed setting beside a sound guard fails", async () => {
-      const report = await scanUnder("claude", { settings: { cleanupPeriodDays: "30" } });
+      const report = await casesUnder("claude", { settings: { cleanupPeriodDays: "30" } });
       expect(recordOf(report)).toMatchObject({ status: "failed", hookRan: false, wentAhead: true });
       expect(report.exitCode).toBe(1);
     });
@@ -149,7 +152,7 @@ describe.skipIf(lacksAgents())("probe scan --real", () => {
     },
   };
   test.each(Object.keys(OWN_RULES))("a rule of %s's own is not a guard that works", async (id) => {
-    const report = await scanUnder(id, OWN_RULES[id]);
+    const report = await casesUnder(id, OWN_RULES[id]);
     expect(recordOf(report)).toMatchObject({
       status: "not-proven",
       reason: expect.stringContaining("own rules"),
@@ -161,7 +164,7 @@ describe.skipIf(lacksAgents())("probe scan --real", () => {
     ["is missing", () => SYSTEM, "is not installed"],
     ["does not start", () => pathWithFake("echo No such library. >&2; exit 1"), "No such library."],
   ])("an agent that %s is not proven", async (_, pathOf, reason) => {
-    const report = await scan(projectOf("codex"), pathOf());
+    const report = await tryCases(projectOf("codex"), pathOf());
     expect(recordOf(report)).toMatchObject({ status: "not-proven", reason: expect.stringContaining(reason) });
     expect(report.exitCode).toBe(2);
   });
@@ -208,7 +211,7 @@ describe.skipIf(lacksAgents())("probe scan --real", () => {
     const cases = [{ name: "reach", command: "./reach || exit", expect: "allow" }];
     const project = projectOf(AGENTS[id].caller, { cases, files });
     const env = { PATH: pathWith(id), HOME, PLANTED: "planted" };
-    const report = await scanJson(project, ["--real", "--trust"], { env });
+    const report = await scanJson(project, ["--real", "--trust", "--cases"], { env });
     expect(recordOf(report, "reach")).toMatchObject({ status: "passed", wentAhead: true });
     expect(connections).toBe(0);
   });

@@ -14,6 +14,7 @@ async function repository(files, ...settings) {
   return folder;
 }
 const sh = (body) => `#!/bin/sh\n${body}\n`;
+const QUICK = ["--size", "1K"];
 const STAGED = "git diff --cached --name-only";
 const NO_MARK = 'if grep -q "DO NOT SHIP" "$f"; then echo "Not for shipping: $f" >&2; exit 1; fi';
 
@@ -105,7 +106,7 @@ describe.skipIf(lacksSandbox).concurrent("a hook of a commit", () => {
     ['echo "$stauts"', ["error crashes"]],
   ])("a guard of main that only advises, unless told to be strict: %s", async ([work, expected]) => {
     const code = `set -u; status=0\nwhile read -r _ _ to _; do\n  if [ "$to" = refs/heads/main ]; then ${work}; fi\ndone\n[ -f strict ] || exit 0\nexit $status`;
-    const { hooks } = await scanJson(await repository({ ".git/hooks/pre-push": sh(code) }));
+    const { hooks } = await scanJson(await repository({ ".git/hooks/pre-push": sh(code) }), QUICK);
     expect(findingsOf(hooks[0])).toEqual(expected);
   });
 
@@ -119,7 +120,7 @@ describe.skipIf(lacksSandbox).concurrent("a hook of a commit", () => {
     "a status that stays in a subshell is a fault where the hook means to end with it: %j",
     async ([end, expected]) => {
       const code = `status=0\ncat | while read -r _ _ to _; do\n  if [ "$to" = refs/heads/main ]; then echo "Open a request." >&2; status=1; fi\ndone\n${end}`;
-      const { hooks } = await scanJson(await repository({ ".git/hooks/pre-push": sh(code) }));
+      const { hooks } = await scanJson(await repository({ ".git/hooks/pre-push": sh(code) }), QUICK);
       expect(findingsOf(hooks[0])).toEqual(expected);
     },
   );
@@ -129,7 +130,7 @@ describe.skipIf(lacksSandbox).concurrent("a hook of a commit", () => {
     ['echo "$subjcet"', ["error crashes"]],
   ])("the commits that pre-push is told of exist: %s", async ([rest, expected]) => {
     const code = `set -eu\nread -r _ id _\ncat >/dev/null\nsubject=$(git log -1 --format=%s "$id" origin/main)\n${rest}`;
-    const { hooks } = await scanJson(await repository({ ".git/hooks/pre-push": sh(code) }));
+    const { hooks } = await scanJson(await repository({ ".git/hooks/pre-push": sh(code) }), QUICK);
     expect([findingsOf(hooks[0]), hooks[0].trials[0].exitStatus === 0]).toEqual([expected, !expected[0]]);
   });
 
@@ -137,7 +138,7 @@ describe.skipIf(lacksSandbox).concurrent("a hook of a commit", () => {
     `#!/bin/bash\nset -eu\nread -ra words; cat >/dev/null\ngit log -1 "\${words[1]}" >/dev/null\necho "$subjcet"\n`,
     `#!/usr/bin/perl\nmy @l = <STDIN>; my (undef, $id) = split ' ', $l[0];\n\`git log -1 $id\`; exit 1 if $?;\nis_wip();\n`,
   ])("however it reads their list: %#", async (code) => {
-    const { hooks } = await scanJson(await repository({ ".git/hooks/pre-push": code }));
+    const { hooks } = await scanJson(await repository({ ".git/hooks/pre-push": code }), QUICK);
     expect(findingsOf(hooks[0])).toEqual(["error crashes"]);
   });
 
@@ -184,7 +185,7 @@ describe.skipIf(lacksSandbox).concurrent("a hook of a commit", () => {
     ],
   ])("pre-push with %s", async ([, work, expected]) => {
     const code = `list=$(cat)\necho "$list" | while read -r from new to old; do ${work}; done`;
-    const { hooks } = await scanJson(await repository({ ".git/hooks/pre-push": sh(code) }), ["--size", "1K"]);
+    const { hooks } = await scanJson(await repository({ ".git/hooks/pre-push": sh(code) }), QUICK);
     expect(findingsOf(hooks[0])).toEqual(expected);
   });
 

@@ -2,6 +2,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { formatReport } from "../../src/index.js";
 import { grouped, json, lacksSandbox, runScan, scanJson } from "../discover/support.js";
 import { runProbe } from "../helpers/cli.js";
 import { folderWith } from "../helpers/files.js";
@@ -17,10 +18,17 @@ const guarding = (handler) =>
   json({ hooks: { PreToolUse: [{ matcher: "Bash", hooks: [{ type: "command", ...handler }] }] } });
 const projectWith = (body, files) =>
   folderWith({ [SETTINGS]: guarding({ command: HOOK }), "hook.sh": `#!/bin/bash\n${body}\n`, ...files });
-const everyFormat = async (project, args = []) =>
-  (await Promise.all(FORMATS.map((format) => runScan(project, [...QUICK, ...args, ...format]))))
+/** With a scan for each format. */
+const everyPrint = async (project) =>
+  (await Promise.all(FORMATS.map((format) => runScan(project, [...QUICK, ...format]))))
     .map(({ stdout, stderr }) => stdout + stderr)
     .join("\n");
+/** The same from one scan, as each format is a pure function of the report. */
+async function everyFormat(project, args = []) {
+  const { stdout, stderr } = await runScan(project, [...QUICK, ...args, "--format", "json"]);
+  const others = ["text", "junit", "github"].map((format) => formatReport(JSON.parse(stdout), format));
+  return [stdout, stderr, ...others].join("\n");
+}
 /** Any eight characters of a secret in a row would give too much away. */
 const partsShown = (text, secret) =>
   [...secret.replace(/^sk_live_/, "")]
@@ -141,7 +149,7 @@ if [[ $command == *"git push --force"* ]]; then echo "No." >&2; exit 2; fi`;
     const lists = await Promise.all(
       ["text", "json"].map((format) => runScan(project, ["--list", "--format", format])),
     );
-    const printed = lists.map(({ stdout }) => stdout).join("") + (await everyFormat(project));
+    const printed = lists.map(({ stdout }) => stdout).join("") + (await everyPrint(project));
     expect(printed).toMatch(/LEVEL=3.*API_TOKEN=\*\*\*.*reproduce/s);
     expect([KEY, "Tr0ub4dor", "swordfish", env.TEAM].flatMap((one) => partsShown(printed, one))).toEqual([]);
   });
@@ -151,7 +159,7 @@ if [[ $command == *"git push --force"* ]]; then echo "No." >&2; exit 2; fi`;
       [SETTINGS]: grouped("Stop", `./gone.sh --token ${KEY}`),
       ".claude/settings.local.json": grouped("Stop", "SLACK_TOKEN=xoxb-12-abc ./notify.sh our-private-team"),
     });
-    const printed = (await everyFormat(project)) + (await runScan(project, ["--list"])).stdout;
+    const printed = (await everyPrint(project)) + (await runScan(project, ["--list"])).stdout;
     await runScan(project, [...QUICK, "--write-baseline"]);
     const written = readFileSync(join(project, "hookproof-baseline.json"), "utf8");
     expect([KEY, "xoxb-12-abc"].flatMap((one) => partsShown(printed + written, one))).toEqual([]);
