@@ -1,5 +1,6 @@
 import { fileURLToPath } from "node:url";
 import { defineConfig } from "vitest/config";
+import { BaseSequencer } from "vitest/node";
 import { bundles } from "./test/helpers/build-command.js";
 
 const scriptsAsText = {
@@ -23,6 +24,24 @@ const project = (test) => ({
   },
 });
 
+/** A fresh machine knows no durations, and a file's size says little of them. */
+const LONGEST = [
+  ...["conformance/whole-way", "pins/pins", "projects", "release/install", "conformance/real"],
+  ...["nix/home-manager", "conformance/profiles", "nix/docs", "docs/findings", "explore/exploring"],
+  ...["prove/git-hooks", "explore/twins", "nix/privateFiles", "corpus", "run/caches/caches"],
+  ...["explore/one-fault", "nix/desktop", "nix/agent", "nix/proveProject", "prove/git-managers"],
+  ...["nix/keeping", "nix/scale", "nix/flakes", "nix/whole-home", "conformance/replay", "conformance/pi"],
+].map((name) => fileURLToPath(new URL(`test/${name}.test.js`, import.meta.url)));
+
+/** So that no worker runs alone at the end. */
+class LongestFirst extends BaseSequencer {
+  async sort(files) {
+    const rankOf = ({ moduleId }) =>
+      LONGEST.includes(moduleId) ? LONGEST.indexOf(moduleId) : LONGEST.length;
+    return (await super.sort(files)).sort((one, other) => rankOf(one) - rankOf(other));
+  }
+}
+
 // From scripts/setup-nix-2.34.sh.
 const secondNix = fileURLToPath(new URL(".cache/nix-2.34", import.meta.url));
 
@@ -30,6 +49,7 @@ export default defineConfig({
   test: {
     globalSetup: ["test/helpers/build-command.js"],
     maxWorkers: 3,
+    sequence: { sequencer: LongestFirst },
     projects: [
       project({ name: "main", include: ["test/**/*.test.js"] }),
       project({
