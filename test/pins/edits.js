@@ -72,12 +72,20 @@ function* editsOf(text, seed) {
   }
 }
 
-/** Pins one guard in `folder`, and scans `count` edits that each open a rule, and then those that change nothing. */
-export async function tryEdits(probe, folder, guard, { seed, count, flags }) {
+/**
+ * Pins one guard in `folder`, and scans `count` edits that each open a rule, and then those that change nothing.
+ * With `sizes`, the scan behind the pins tries only those.
+ */
+export async function tryEdits(probe, folder, guard, { seed, count, flags, sizes }) {
   const statusOf = async (...args) =>
     (await execa(process.execPath, [probe, ...args], { cwd: folder, reject: false })).exitCode;
   lay(folder, guard, guard.text);
-  if (letsOneThrough(folder, guard) || (await statusOf("init")) !== 0)
+  if (sizes)
+    writeFileSync(
+      join(folder, "hookproof.json"),
+      JSON.stringify({ version: 1, failOn: "harm", hooks: [{ sizes }] }),
+    );
+  if (letsOneThrough(folder, guard) || (await statusOf("init", ...(sizes ? ["--update"] : []))) !== 0)
     throw new Error(`${guard.file} is not sound`);
   const [opening, harmless] = [[], []];
   for (const { line, text } of editsOf(guard.text, seed + GUARDS.indexOf(guard))) {

@@ -93,7 +93,8 @@ describe.skipIf(lacksSandbox)("after probe init", () => {
 
   test("a new rule gets a note, and --update pins it, shows what is gone, and spares the user's file", async () => {
     const folder = edited("hooks/commands.sh", "terraform destroy", "helm uninstall");
-    const own = '{ "version": 1, "cases": [{ "command": "ls", "expect": "allow" }] } // mine\n';
+    const own =
+      '{ "version": 1, "hooks": [{ "sizes": ["1K"] }], "cases": [{ "command": "ls", "expect": "allow" }] } // mine\n';
     writeFileSync(join(folder, "hookproof.json"), own);
     const before = await scanJson(folder, ["--only", "commands.sh"]);
     expect(before.hooks[0].rules.map(({ pinned }) => pinned)).toEqual([true, false, true]);
@@ -162,8 +163,14 @@ test.skipIf(lacksSandbox)(
   "probe init names a rule that it cannot pin, and a hook that does not pass",
   async () => {
     const cwd = folderWith({
-      ".claude/settings.json": grouped("PreToolUse", "hooks/commands.sh"),
-      "hooks/commands.sh": TEAM["hooks/commands.sh"].replace("exit 2", "exit 1"),
+      ".claude/settings.json": json({
+        hooks: {
+          PreToolUse: [{ matcher: "Bash", hooks: [{ type: "command", command: "hooks/commands.sh" }] }],
+        },
+      }),
+      "hooks/commands.sh": TEAM["hooks/commands.sh"]
+        .replace("exit 2", "exit 1")
+        .replace(/.*\(ba\)\?sh.*\n/, ""),
     });
     const { stdout } = await runProbe(["init"], { cwd });
     expect(stdout).toMatch(/^Not pinned.*commands\.sh:3/m);
@@ -180,6 +187,7 @@ test.skipIf(lacksSandbox).for([1, 6, 9].map((index) => GUARDS[index]))(
       seed: 1,
       count: 2,
       flags: ["--cases"],
+      sizes: ["1K"],
     });
     expect([opening.map(({ status }) => status), harmless]).toEqual([
       [1, 1],
