@@ -69,6 +69,15 @@ need_quick_programs() {
   ln -sf "$QUICK_FOLDER/jq/bin/jq" "$QUICK_FOLDER/first/"
 }
 
+# The Python of a stock Mac, and `python` as many Linux machines have it.
+need_other_pythons() {
+  command -v python >/dev/null || ln -sf "$(command -v python3)" "$QUICK_FOLDER/first/python"
+  if [ -x "$QUICK_FOLDER/first/python3.9" ] || ! command -v micromamba >/dev/null; then return; fi
+  echo "Installing Python 3.9 from conda-forge into $QUICK_FOLDER" >&2
+  micromamba create -q -y -p "$QUICK_FOLDER/python-3.9" -c conda-forge python=3.9
+  ln -sf "$QUICK_FOLDER/python-3.9/bin/python3.9" "$QUICK_FOLDER/first/"
+}
+
 # Installs the locked packages of the folder $1, unless they are there already.
 need_packages() {
   [ "$1/node_modules/.package-lock.json" -nt "$1/package-lock.json" ] ||
