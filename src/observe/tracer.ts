@@ -30,6 +30,7 @@ import { commandWordsOf, sourcesOf } from "./setup.js";
 import { recordIn, ShellLog, type ShellRecord, wordsOfRecord } from "./shell-log.js";
 import shellTracer from "./tracers/bash.tracer.sh";
 import nodeTracer from "./tracers/node.tracer.cjs";
+import oldBashTracer from "./tracers/old-bash.tracer.sh";
 import pythonTracer from "./tracers/python.tracer.py";
 
 export interface Traced {
@@ -109,6 +110,7 @@ export class Tracer {
       log: "",
       "sitecustomize.py": pythonTracer,
       "tracer.cjs": nodeTracer,
+      "old-bash.sh": oldBashTracer,
       "scripts.json": JSON.stringify(ofNode.map((one) => [one.text, instrumented(one) ?? one.text])),
       "tracer.sh": shellTracer
         .replace("@patternVariables@", () => variables)
@@ -141,7 +143,7 @@ export class Tracer {
       const step = text.startsWith("{") ? (tryParseJson(text) as TraceStep | undefined) : undefined;
       if (typeof step?.at?.file === "string")
         return [{ ...step, at: { ...step.at, file: fileOf(step.at.file) } }];
-      return [recordIn(text, fileOf) ?? []].flat();
+      return [recordIn(text.replaceAll("\x1d", "\n"), fileOf) ?? []].flat();
     });
     const isLaid = (path: string): boolean =>
       isInside(path, place.project) && exists(join(writes, relative(place.project, path)));

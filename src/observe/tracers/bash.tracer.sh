@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # bash reads this file through BASH_ENV, and then logs each command. observe/shell-log.ts reads the log.
 # Nothing here may fail or leave a name without its prefix, since it runs in the hook's own shell.
-((BASH_VERSINFO[0] >= 4)) || return 0
+_hookproof_log=:
 
 # A hook's own `exec 10>` would close a descriptor that bash had chosen.
 exec 219>>"$HOOKPROOF_TRACE/log"
@@ -17,7 +17,7 @@ _hookproof_case() {
   local _hookproof_word=${BASH_COMMAND#case } _hookproof_subject
   # shellcheck disable=SC2016
   [[ $_hookproof_word == *'$('* || $_hookproof_word == *'`'* ]] || eval "_hookproof_subject=${_hookproof_word% in*}"
-  : hookproof-case ${_hookproof_subject+"=$_hookproof_subject"} @patternVariables@
+  "$_hookproof_log" hookproof-case ${_hookproof_subject+"=$_hookproof_subject"} @patternVariables@
 }
 
 # sh cannot log to a file, so bash stands in for it.
@@ -57,14 +57,14 @@ _hookproof_grep() {
   fi
   IFS= read -r -d '' _hookproof_input || :
   command "$@" < <(printf %s "$_hookproof_input") || _hookproof_status=$?
-  : hookproof-result "$_hookproof_status" "$_hookproof_input"
+  "$_hookproof_log" hookproof-result "$_hookproof_status" "$_hookproof_input"
   return "$_hookproof_status"
 }
 
 _hookproof_status() {
   local _hookproof_status=0
   command "$@" || _hookproof_status=$?
-  : hookproof-result "$_hookproof_status"
+  "$_hookproof_log" hookproof-result "$_hookproof_status"
   return "$_hookproof_status"
 }
 
@@ -74,6 +74,12 @@ if type -P jq >/dev/null; then jq() { _hookproof_status jq "$@"; }; fi
 for _hookproof_script in sh /bin/sh @shScripts@; do
   eval "function $_hookproof_script { (_hookproof_exec \"\$FUNCNAME\" \"\$@\"); }" 2>/dev/null || :
 done
+
+if ((BASH_VERSINFO[0] * 100 + BASH_VERSINFO[1] < 401)); then
+  # shellcheck source=/dev/null
+  . "$HOOKPROOF_TRACE/old-bash.sh"
+  return
+fi
 
 # Only the next command's record shows how a pipe has ended.
 trap ': hookproof-end' EXIT
