@@ -29,6 +29,7 @@ import { ProbeError } from "../support/errors.js";
 import { thisHost } from "../support/host.js";
 import { withTexts } from "../support/json.js";
 import { printableJson } from "../support/text.js";
+import { rebuiltInSandbox } from "./enclose.js";
 import { complain } from "./process.js";
 
 interface CheckJob {
@@ -133,6 +134,8 @@ function tell(problems: readonly Problem[]): boolean {
 }
 
 async function main(): Promise<boolean | undefined> {
+  const enclosed = task === "check" || task === "prove" ? await rebuiltInSandbox(output) : undefined;
+  if (enclosed !== undefined) return enclosed;
   try {
     return await TASKS[task]?.(JSON.parse(readFileSync(jobFile, "utf8")) as never);
   } catch (error) {

@@ -3,10 +3,10 @@ import { sizesIn } from "../source/numbers.js";
 import type { Script } from "../source/script.js";
 import type { Threshold } from "./proof.js";
 
-/** Linux's limit on one argument or variable. */
-const ARGUMENT_LIMIT = 131_072;
-/** Room for what a hook puts around the event, or takes off it, before passing it on. */
-const ARGUMENT_SLACK = 1000;
+/** Linux limits each argument or variable, and macOS all of them together. */
+const ARGUMENT_LIMIT = process.platform === "darwin" ? 1_048_576 : 131_072;
+/** Room for what a hook puts around the event, or takes off it, before passing it on. On macOS, for its environment too. */
+const ARGUMENT_SLACK = process.platform === "darwin" ? 32_000 : 1000;
 /** Where a reader that leaves early begins to break its writer: a pipe's buffer, and the reader's own. */
 const PIPE_RANGE = { from: USUAL_PIPE_BYTES, to: 280_000 };
 

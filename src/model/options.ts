@@ -68,7 +68,7 @@ export const PROBE_OPTIONS = {
   cwd: option(PATH, "run the hook in this folder instead of a scratch one", "--cwd <folder>"),
   realHome: option(BOOLEAN, "give the hook your HOME instead of a scratch one", "--real-home"),
   realEnv: option(BOOLEAN, "give the hook your environment instead of a small one", "--real-env"),
-  isolate: option(BOOLEAN, "run it under bubblewrap: no network, lasting writes or secrets", "--isolate"),
+  isolate: option(BOOLEAN, "run it in a sandbox: no network, lasting writes or secrets", "--isolate"),
   findInterpreter: option(
     BOOLEAN,
     "where a #! interpreter is missing, use the one of that name on PATH",

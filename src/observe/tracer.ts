@@ -132,7 +132,7 @@ export class Tracer {
     };
   }
 
-  #stepsIn({ cwd, place, writes }: Stage, workspace: Workspace): Trace {
+  #stepsIn({ cwd, place, writes, relocation }: Stage, workspace: Workspace): Trace {
     const { target } = this.setup;
     const log = join(workspace.root, "trace/log");
     const texts = realPathOf(log) === log ? String(readStart(log, LOG_BYTES) ?? "").split("\x1e") : [];
@@ -152,7 +152,8 @@ export class Tracer {
       functions: new Set(nodeTexts(this.scripts, "function")),
       cwd,
       has: (path) => isLaid(path) || (exists(path) && (isInside(path, workspace.root) || this.shows(path))),
-      linesOf: (path) => {
+      linesOf: (inTrial) => {
+        const path = relocation?.outward(inTrial) ?? inTrial;
         const text = this.shows(path) ? readStart(path, LIST_BYTES)?.toString() : undefined;
         const seen = text && this.setup.isolate ? secretsOf(this.setup.host).withStandIns(text) : text;
         return seen?.split(/\r?\n/) ?? [];

@@ -1,3 +1,4 @@
+import { CHECKS } from "../checks/index.js";
 import { whyUndecided } from "../checks/wrong-decision.js";
 import { phraseOf } from "../describe/phrases.js";
 import { scenarioOf } from "../explore/proof.js";
@@ -86,6 +87,7 @@ export async function runOnce(settings: Settings): Promise<{ trial: Trial; lack?
   });
   const programs = programsLacking(trial, settings);
   if (programs.length > 0) return { trial, lack: reasonText({ kind: "missing-programs", programs }) };
+  if (trial.denial !== undefined) return { trial, lack: trial.denial };
   const missing = missingResourceIn(trial);
   return { trial, lack: missing?.isEssential || trial.exitStatus !== 0 ? missing?.reason : undefined };
 }
@@ -160,13 +162,16 @@ async function weighEvidence(
   // Proofs that run side by side add theirs in no fixed order.
   const notes = [...new Set([...evidence.notes, ...toleratedDoubts.map(reasonText)])].sort();
   const programs = new Set<string>();
-  const lacks: string[] = [];
+  const denial = plain.find((trial) => trial.denial)?.denial;
+  const lacks: string[] = denial === undefined ? [] : [denial];
   for (const fault of faults) {
     const { code, severity, trial } = fault;
     const { event } = trial.scenario;
     const missing = severity === "error" && EXCUSABLE.includes(code) ? programsLacking(trial, settings) : [];
     const excuse = excuseOf(fault, plain, missingResourceIn);
-    if (missing.length > 0) for (const program of missing) programs.add(program);
+    const forbidden = CHECKS[code].isOfConfig || severity === "waived" ? undefined : (denial ?? trial.denial);
+    if (forbidden !== undefined) lacks.push(forbidden);
+    else if (missing.length > 0) for (const program of missing) programs.add(program);
     else if (excuse === undefined) findings.push(await findingOf(fault, settings));
     // What a guess runs into in a sandbox takes nothing from the proof of the hook's own events.
     else if (event.guessed)

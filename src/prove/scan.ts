@@ -8,7 +8,7 @@ import type { ScanOptions } from "../model/options.js";
 import { EXIT, exitStatusOf, hasError, type Problem, type Report } from "../model/report.js";
 import type { RuleWaiver } from "../model/rules.js";
 import { parseSize } from "../model/values.js";
-import { isolationProblem } from "../run/sandbox/mounts.js";
+import { isolationProblem } from "../run/sandbox/choice.js";
 import { secretsOf } from "../secrets/secrets.js";
 import { ProbeError } from "../support/errors.js";
 import { exists, shown } from "../support/files.js";

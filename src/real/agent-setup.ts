@@ -9,7 +9,7 @@ import { type Proving, type Registration, settingsFor, settingsOf } from "../pro
 import { type Sandbox, sandboxFor } from "../run/sandbox/sandbox.js";
 import { visiblePathsFor } from "../run/sandbox/visible-paths.js";
 import { noteSecrets, seenIn } from "../run/secrets.js";
-import { isInNixSandbox, realVariables, type Settings, type Setup, searchPathOf } from "../run/trial.js";
+import { isInNixChroot, realVariables, type Settings, type Setup, searchPathOf } from "../run/trial.js";
 import type { Files } from "../run/workspace.js";
 import type { Script } from "../source/script.js";
 import { ProbeError } from "../support/errors.js";
@@ -72,7 +72,7 @@ export async function setUpAgent(
   const sources = settings.flatMap((one) => readSources(one.target, realVariables(one)));
   const shown = [...filesOfAgent(program), ...settings.flatMap((one) => shownTo(one, sources))];
   const sandbox =
-    proving.isolate || !isInNixSandbox()
+    proving.isolate || !isInNixChroot()
       ? await sandboxFor({ ...setup, isolate: true }, sources, async () => undefined, shown)
       : undefined;
   return {

@@ -2,8 +2,8 @@ import type { ScanOptions } from "../model/options.js";
 import type { Report } from "../model/report.js";
 import { check } from "../model/validate.js";
 import { type Additions, scanPaths } from "../prove/scan.js";
-import { isolationProblem } from "../run/sandbox/mounts.js";
-import { isInNixSandbox, searchPathOf } from "../run/trial.js";
+import { findBackend } from "../run/sandbox/choice.js";
+import { isInNixChroot, searchPathOf } from "../run/trial.js";
 import { ProbeError } from "../support/errors.js";
 import type { Host } from "../support/host.js";
 
@@ -18,9 +18,13 @@ export async function scanWithAgents(
   const { real, checks } = options;
   if (!real) return scanPaths(paths, options, host, additions);
   if (checks === "drain") throw new ProbeError("--real needs all checks: the drain checks judge no decision");
-  const problem = isInNixSandbox() ? undefined : await isolationProblem();
-  if (problem !== undefined)
-    throw new ProbeError(`a real agent is run only in a sandbox, even with --trust, and ${problem}`);
+  const backend = isInNixChroot() ? undefined : await findBackend();
+  if (typeof backend === "string")
+    throw new ProbeError(`a real agent is run only in a sandbox, even with --trust, and ${backend}`);
+  if (backend?.hasOwnLoopback === false)
+    throw new ProbeError(
+      `--real needs bubblewrap, and so Linux: ${backend.title} cannot give an agent and its mock model a network of their own`,
+    );
   const { reviewBy } = await import("./review.js");
   const review = reviewBy({ only: real === true ? undefined : [real], searchPath: searchPathOf({ host }) });
   return scanPaths(paths, options, host, { ...additions, review });

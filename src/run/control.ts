@@ -13,7 +13,9 @@ const PATIENCE_MS = 20_000;
 /** Shows that both instruments work here, the counter and the writer, or refuses to give a verdict. */
 export async function runControl(setup: Partial<Pick<Setup, "isolate" | "signal">>): Promise<Control> {
   const launch: Launch = {
-    launcher: setup.isolate ? await (await import("./sandbox/sandbox.js")).bareLauncher() : undefined,
+    launcher: setup.isolate
+      ? (await (await import("./sandbox/choice.js")).requireBackend()).launcher()
+      : undefined,
     signal: setup.signal,
     argv: [requireTool("sh"), "-c", ":"],
     cwd: "/",

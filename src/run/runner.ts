@@ -7,6 +7,7 @@ import { delivered, isDelayed, type Scenario } from "../model/scenario.js";
 import type { Script } from "../source/script.js";
 import { attempt } from "../support/errors.js";
 import { readStart, realPath, realPathOf } from "../support/files.js";
+import { withTexts } from "../support/json.js";
 import { type Caches, copyCaches } from "./caches/caches.js";
 import type { Launch } from "./driver/launch.js";
 import { observe } from "./driver/observe.js";
@@ -91,7 +92,8 @@ export class Runner {
     return inWorkspace(async (workspace) => {
       const setup = { ...this.setup, isolate: sandbox !== undefined };
       const stage = await prepareStage(setup, scenario, workspace, sandbox);
-      const event = seenIn(sandbox, scenario.event);
+      const { inward, outward = (text: string) => text } = stage.relocation ?? {};
+      const event = seenIn(sandbox, inward ? withTexts(scenario.event, inward) : scenario.event);
       const sample = sampleOf(
         this.setup,
         setup.desktop?.translated(event) ?? event,
@@ -132,12 +134,18 @@ export class Runner {
       this.#holdsOutput = observation.heldStream !== null;
       const { spareBytes, fieldBytes } = payload;
       const staysSmall = sample.kind === "json" && sample.staysSmall === true;
+      // A trial tells of the user's paths, wherever it ran.
+      const stderr = { ...observation.stderr, text: outward(observation.stderr.text) };
       return {
         ...observation,
+        stdout: { ...observation.stdout, text: outward(observation.stdout.text) },
+        stderr,
+        denial: sandbox?.denialIn?.(stderr.text),
         spareBytes,
         fieldBytes,
         scenario,
-        sample,
+        sample:
+          inward && sample.kind === "json" ? { ...sample, value: withTexts(sample.value, outward) } : sample,
         changedFile: stampOfFile() !== stamp,
         written: Object.fromEntries(
           textsNow().flatMap((text, index) =>

@@ -5,20 +5,23 @@ import { fillPlaceholders, isScript, scriptsOf } from "../hook/target.js";
 import type { Scenario, ScenarioEvent } from "../model/scenario.js";
 import { exists, findProgram, isInside } from "../support/files.js";
 import { type Environment, findTool, posixShell } from "../support/host.js";
+import { mapValues } from "../support/json.js";
 import type { Launch } from "./driver/launch.js";
 import { sampleOf, transcriptOf } from "./sample.js";
+import type { Relocation } from "./sandbox/backend.js";
 import type { Sandbox } from "./sandbox/sandbox.js";
 import { isProjectFile, pathWithout, pathWithStandIns, pathWithWrapper } from "./search-path.js";
 import type { Setup } from "./trial.js";
 import { baseEnvironment, expandedConfig, isInNixSandbox, realVariables, searchPathOf } from "./trial.js";
 import { commitsIn, filesFor, guessedFileOf } from "./trial-files.js";
-import { copyProject, type Files, layProject, survey, type Workspace } from "./workspace.js";
+import { copyOrLayProject, type Files, layProject, survey, type Workspace } from "./workspace.js";
 
 /** Where and how one trial starts the hook. */
 export type Stage = Pick<Launch, "argv" | "cwd" | "inheritedEnv" | "env"> & {
   place: Place;
   /** Where a change to the project's files shows, out here. */
   writes: string;
+  relocation: Relocation | undefined;
 };
 
 /** Neither half of a split name exists, so a command that splits it can harm nothing. */
@@ -42,29 +45,34 @@ export async function prepareStage(
   };
   const laidIn = target.project && (files || file) && sandbox?.lay(workspace, files ?? {});
   // An ordinary event's file lies in the project too, where a sandbox can put it there.
-  const hasNotes =
-    file === undefined &&
-    sandbox !== undefined &&
-    !(files && !laidIn) &&
-    layNotes(setup, event, workspace, sandbox);
+  const notes = file === undefined && sandbox ? notesFor(setup, event) : undefined;
   const laid = files && folder !== undefined ? { ...files, [`${folder}/`]: "" } : files;
-  const project = projectFor(setup, laidIn ? undefined : laid, workspace);
+  const relocation = sandbox?.relocate?.(workspace, { ...notes, ...laid });
+  const hasNotes = notes && (relocation ?? (!(files && !laidIn) && sandbox?.lay(workspace, notes)));
+  const { inward = (text: string) => text, folderFor = inward } = relocation ?? {};
+  const project =
+    relocation && target.project
+      ? folderFor(target.project)
+      : projectFor(setup, laidIn ? undefined : laid, workspace);
   const ownFolder =
     target.cwd && target.project && isInside(target.cwd, target.project)
       ? join(project, relative(target.project, target.cwd))
-      : target.cwd;
+      : target.cwd && folderFor(target.cwd);
   const place: Place = {
     project: reach(project, "project"),
     cwd: folder && join(project, folder),
-    // A sandbox shows the scratch home at the real one's path.
-    home: setup.realHome || setup.isolate ? host.home : workspace.home,
+    // A sandbox with mounts shows the scratch home at the real one's path.
+    home: setup.realHome || (setup.isolate && !relocation) ? host.home : workspace.home,
     transcript: join(workspace.root, "transcript.jsonl"),
     file: file === undefined ? join(hasNotes ? project : workspace.project, NOTES) : join(project, file),
     sessionId: workspace.sessionId,
     ...commitsIn(files),
   };
   if (target.pluginRoot !== undefined) {
-    place.plugin = { root: reach(target.pluginRoot, "plugin"), data: reach(workspace.tmp, "data") };
+    place.plugin = {
+      root: reach(folderFor(target.pluginRoot), "plugin"),
+      data: reach(workspace.tmp, "data"),
+    };
   }
   workspace.seed(place.transcript, transcriptOf(setup, event, place));
   if (file === undefined && !hasNotes) workspace.seed(place.file, WORDS.content);
@@ -74,7 +82,7 @@ export async function prepareStage(
     linkScripts(setup, workspace, target.base, project);
   }
   if (setup.linksHome) linkAll(workspace, host.home, workspace.home);
-  else if (place.home === workspace.home && /~|HOME/.test(target.command))
+  else if (!setup.realHome && !setup.isolate && /~|HOME/.test(target.command))
     linkScripts(setup, workspace, host.home, workspace.home);
 
   for (const { program } of standIns.filter(isProjectFile))
@@ -84,6 +92,7 @@ export async function prepareStage(
   const folders = { HOME: place.home, TMPDIR: workspace.tmp };
   const given = {
     ...folders,
+    ...relocation?.env,
     ...variables,
     ...setup.env,
     ...event.env,
@@ -95,27 +104,30 @@ export async function prepareStage(
   const loaded = expandedConfig(setup, given, variables, { ...folders, PWD: cwd });
   return {
     place,
+    relocation,
     writes: laidIn || project,
     argv: argvOf(
       line === undefined ? setup : { ...setup, target: { ...target, launch: { kind: "shell", line } } },
       variables,
       loaded.expandLine,
     ).map((word) =>
-      target.project && needsCopy(setup) ? word.replaceAll(`${target.project}/`, () => `${project}/`) : word,
+      target.project && needsCopy(setup)
+        ? word.replaceAll(`${target.project}/`, () => `${project}/`)
+        : inward(word),
     ),
     cwd,
-    inheritedEnv: baseEnvironment(setup),
-    env: loaded.env,
+    inheritedEnv: mapValues(baseEnvironment(setup), inward),
+    env: mapValues(loaded.env, inward),
   };
 }
 
-function layNotes(setup: Setup, event: ScenarioEvent, workspace: Workspace, sandbox: Sandbox): boolean {
+function notesFor(setup: Setup, event: ScenarioEvent): Files | undefined {
   const { project } = setup.target;
   if (project === undefined || setup.copiesProject || event.files || exists(join(project, NOTES)))
-    return false;
+    return undefined;
   const sample = sampleOf(setup, event, { ...NOWHERE, file: `/${NOTES}` });
   const namesIt = sample.kind === "json" && JSON.stringify(sample.value).includes(`/${NOTES}`);
-  return namesIt && sandbox.lay(workspace, { [NOTES]: WORDS.content }) !== undefined;
+  return namesIt ? { [NOTES]: WORDS.content } : undefined;
 }
 
 /** A commit's hooks format, stage and stash as a matter of course. With no sandbox, only a copy keeps that from the real project. */
@@ -127,7 +139,7 @@ export function projectFor(setup: Setup, files: Files | undefined, workspace: Wo
   const { project } = setup.target;
   if (project === undefined) return workspace.project;
   if (setup.copiesProject || (needsCopy(setup) && survey(project).isSmall))
-    return copyProject(project, files ?? {}, workspace);
+    return copyOrLayProject(project, files ?? {}, workspace);
   return files === undefined ? project : layProject(project, files, workspace);
 }
 

@@ -1,3 +1,4 @@
+import { readdirSync } from "node:fs";
 import type { Answer, Caller } from "../callers/caller.js";
 import { NOWHERE, type SampleEvent } from "../events/catalog.js";
 import type { Payload } from "../events/payload.js";
@@ -11,6 +12,7 @@ import type { Trace } from "../model/trace.js";
 import type { FailOn, Waiver } from "../model/values.js";
 import { readStart } from "../support/files.js";
 import type { Environment, Host } from "../support/host.js";
+import { thisHost } from "../support/host.js";
 import { mapValues } from "../support/json.js";
 import { isPlainText } from "../support/shell.js";
 import type { Observation } from "./driver/launch.js";
@@ -106,9 +108,22 @@ export function realVariables(setup: Setup): Environment {
   return { HOME: setup.host.home, PATH: searchPathOf(setup), ...callerVariables(setup), ...setup.env };
 }
 
-/** Nix writes this account file for a sandboxed build, and for nothing else. */
-export function isInNixSandbox(): boolean {
+/** Nix writes this account file for a sandboxed build on Linux, and for nothing else. */
+export function isInNixChroot(): boolean {
   return /^root:x:0:0:Nix build user:.*:\/noshell$/m.test(String(readStart("/etc/passwd", 200)));
+}
+
+/** In a build with a sandbox: Nix's on Linux or on a Mac, or the one that cli/enclose.ts has started it in. */
+export function isInNixSandbox(): boolean {
+  const { NIX_BUILD_TOP, HOOKPROOF_ENCLOSED } = thisHost().env;
+  if (NIX_BUILD_TOP === undefined) return isInNixChroot();
+  try {
+    // Anyone may list it, and only a sandbox's filter gives EPERM.
+    readdirSync("/Users");
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === "EPERM") return true;
+  }
+  return HOOKPROOF_ENCLOSED === NIX_BUILD_TOP || isInNixChroot();
 }
 
 /** The options for one hook, checked and with their defaults. */
@@ -198,6 +213,8 @@ export interface Trial extends Observation, Pick<Payload, "spareBytes" | "fieldB
   staysSmall: boolean;
   /** What a package runner did not find in its cache, to follow "it needs". */
   uncached?: string;
+  /** What its sandbox forbids, though any hook may do it. A clause. The trial then shows nothing for sure. */
+  denial?: string;
   rejections?: DesktopUse["rejections"];
   leftovers: ReturnType<Workspace["leftovers"]>;
 }

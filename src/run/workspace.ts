@@ -112,9 +112,12 @@ export type Files = Readonly<Record<string, Buffer | string>>;
 /** Only a whole repository has a config. It takes nothing from the project's. */
 export const hasOwnRepository = (files: Files): boolean => ".git/config" in files;
 
+export const standInRoot = (project: string, workspace: Workspace): string =>
+  join(workspace.laid, basename(project) || "project");
+
 /** A stand-in for a project with these files and folders laid in it. All else in it is a link, so the real one is not written to. */
 export function layProject(project: string, files: Files, workspace: Workspace): string {
-  const root = join(workspace.laid, basename(project) || "project");
+  const root = standInRoot(project, workspace);
   const paths = Object.keys(files).map((path) => join(path).replace(/\/$/, "/-"));
   workspace.seedAll(root, files);
   const links = [...new Set(paths.flatMap(foldersAbove))]
@@ -125,19 +128,22 @@ export function layProject(project: string, files: Files, workspace: Workspace):
   return root;
 }
 
-/** The same, where all else is a copy, but for folders of packages that are too large for one. */
-export function copyProject(project: string, files: Files, workspace: Workspace): string {
-  const root = join(workspace.laid, basename(project));
-  const { bulk, channels } = survey(project);
-  const [repository, hooks] = [join(project, ".git"), join(project, ".git/hooks")];
-  workspace.seedAll(root, files);
-  const leftOut = [...bulk, ...channels, ...(hasOwnRepository(files) ? [repository] : [])];
-  workspace.copyMissing(project, root, leftOut);
-  if (isFolder(hooks)) workspace.copyMissing(realPath(hooks), join(root, ".git/hooks"));
-  for (const path of bulk) {
-    const link = join(root, relative(project, path));
-    if (!exists(link)) workspace.link(link, path);
-  }
+/** The same, where all else is a copy, but for what is too large for one: its folders of packages, or all of it. */
+export function copyOrLayProject(project: string, files: Files, workspace: Workspace): string {
+  const root = standInRoot(project, workspace);
+  const { bulk, channels, isSmall } = survey(project);
+  const hooks = join(project, ".git/hooks");
+  if (isSmall) {
+    workspace.seedAll(root, files);
+    const leftOut = [...bulk, ...channels, ...(hasOwnRepository(files) ? [join(project, ".git")] : [])];
+    workspace.copyMissing(project, root, leftOut);
+    for (const path of bulk) workspace.link(join(root, relative(project, path)), path);
+  } else layProject(project, files, workspace);
+  if (!hasOwnRepository(files) || !isFolder(hooks)) return root;
+  // The hook that is tried may be one of these. A link must not get another folder of the user's copied.
+  if (isSmall && isInside(realPath(hooks), realPath(project)))
+    workspace.copyMissing(realPath(hooks), join(root, ".git/hooks"));
+  else workspace.link(join(root, ".git/hooks"), realPath(hooks));
   return root;
 }
 

@@ -7,7 +7,8 @@ export const DRAINS = "#!/bin/sh\ncat >/dev/null\n";
 export const DEAF = "#!/bin/sh\nexit 0\n";
 
 export const lacksSandbox = skipUnless(
-  spawnSync("bwrap", ["--unshare-all", "--ro-bind", "/", "/", "true"]).status === 0,
+  process.platform === "darwin" ||
+    spawnSync("bwrap", ["--unshare-all", "--ro-bind", "/", "/", "true"]).status === 0,
   "bubblewrap does not work here",
 );
 

@@ -7,7 +7,7 @@ import { placed } from "../../model/report.js";
 import { violationIn } from "../../model/validate.js";
 import type { Review } from "../../prove/scan.js";
 import { reviewBy } from "../../real/review.js";
-import { isInNixSandbox } from "../../run/trial.js";
+import { isInNixChroot } from "../../run/trial.js";
 import { ProbeError } from "../../support/errors.js";
 import { findProgram } from "../../support/files.js";
 import { thisHost } from "../../support/host.js";
@@ -38,8 +38,8 @@ export function casesOfJob(all: readonly unknown[]): Case[] {
 /** A review by the real agents among these folders of programs. None where a job has no such folder. */
 export function reviewOfJob(folders: readonly string[]): Review | undefined {
   if (folders.length === 0) return undefined;
-  if (!isInNixSandbox())
-    throw new ProbeError("a real agent is run only in Nix's sandbox, and this build has none");
+  if (!isInNixChroot())
+    throw new ProbeError("a real agent is run only in Nix's sandbox on Linux, and this build has none");
   const isIn =
     (folder: string) =>
     ({ offline }: Agent): boolean =>

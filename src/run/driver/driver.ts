@@ -118,7 +118,7 @@ export class Driver {
         stdio: ["ignore", "ignore", "pipe", "pipe", "pipe", "pipe", "pipe", "pipe"],
       });
       if (child.pid === undefined) await once(child, "spawn");
-      return new Driver(child, limits);
+      return new Driver(child, limits, launch.launcher?.includes("--unshare-all") === true);
     } catch (error) {
       throw new ProbeError(`cannot start a trial in ${launch.cwd}: ${messageOf(error)}`);
     }
@@ -128,6 +128,7 @@ export class Driver {
     readonly child: ChildProcess,
     /** Only a sandbox has them. */
     readonly limits: Limits | undefined,
+    private readonly hasOwnPids: boolean,
   ) {
     this.stopwatch = new Stopwatch(child.pid);
     limits?.watch(child.pid, () => this.kill());
@@ -170,8 +171,8 @@ export class Driver {
   }
 
   #killHook(): void {
-    // A sandbox's pids mean nothing out here, and its processes end with it.
-    if (this.limits === undefined) signalGroup(this.reports.number("pid"), "SIGKILL");
+    // A namespace's pids mean nothing out here, and its processes end with it.
+    if (!this.hasOwnPids) signalGroup(this.reports.number("pid"), "SIGKILL");
   }
 
   #channel(fd: number): Socket {

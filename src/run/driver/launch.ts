@@ -12,7 +12,7 @@ export interface Launch {
   inheritedEnv: Environment;
   /** Set for the hook alone: it cannot affect the driver or a sandbox's launcher. */
   env: Environment;
-  /** A command that runs the driver in a sandbox with a pid namespace of its own. */
+  /** A command that runs the driver in a sandbox. */
   launcher?: readonly string[];
   payload: Payload;
   stdin: StdinKind;

@@ -101,13 +101,14 @@ export class Limits {
 const BLOCK_BYTES = 512;
 const TMPFS_MAGIC = 0x01021994;
 
-/** In bytes. The places come from bubblewrap's own arguments, so that no mount can be forgotten. */
+/** In bytes. The places come from the launcher's own arguments, so that none can be forgotten. */
 function diskUsedBy(pids: readonly string[], launcher: readonly string[], sinceMs: number): number {
   const after = (...flags: string[]): string[] =>
     launcher.filter((_, index) => flags.includes(launcher[index - 1] ?? ""));
   // Its root holds /tmp, and each overlay that has no layer out here.
   const devices = usedByDevice(pids, ["/", ...after("--tmpfs", "--dev")]);
-  const named = after("--bind", "--overlay").flatMap((folder) =>
+  const allowed = launcher.flatMap((word) => /^-DWRITE_\d+=(.*)/s.exec(word)?.[1] ?? []);
+  const named = [...after("--bind", "--overlay"), ...allowed].flatMap((folder) =>
     [...entriesUnder(folder)].flatMap(([path]) => entryAt(path) ?? []),
   );
   // Each file once, however many names it has. One that was last changed before the start is not theirs.

@@ -2,13 +2,15 @@ import { existsSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, isAbsolute, join } from "node:path";
 import { readSources } from "../../hook/sources.js";
-import { type Script, type SourceSite, sitesIn } from "../../source/script.js";
+import { nodeTexts, type Script, type SourceSite, sitesIn } from "../../source/script.js";
 import { walk } from "../../source/tree.js";
-import { findProgram, isFolder, isInside } from "../../support/files.js";
+import { exists, findProgram, isFolder, isInside, realPath } from "../../support/files.js";
 import { foldersAbove } from "../../support/folders.js";
 import type { Host } from "../../support/host.js";
 import { FILE_NOT_FOUND, roughWordsIn } from "../../support/shell.js";
+import { shortened } from "../../support/text.js";
 import { realVariables, type Setup, type Trial } from "../trial.js";
+import type { Plan } from "./backend.js";
 import { isVisible, type VisiblePaths, visiblePathsFor } from "./visible-paths.js";
 
 /** Something that a hook tried to use, and that the sandbox or the machine does not have. */
@@ -20,7 +22,7 @@ export interface MissingResource {
 }
 
 const NETWORK =
-  /could(?:n't| not) (?:resolve|connect)|failed to connect|unable to resolve|network is unreachable|connection refused|name resolution|name or service not known|getaddrinfo|fetch failed|dns error|\b(?:EAI_AGAIN|ENOTFOUND|ENETUNREACH|ECONNREFUSED)\b/i;
+  /could(?:n't| not) (?:resolve|connect)|failed to connect|unable to resolve|network is unreachable|connection refused|name resolution|name or service not known|nodename nor servname|getaddrinfo|fetch failed|dns error|\b(?:EAI_AGAIN|ENOTFOUND|ENETUNREACH|ECONNREFUSED)\b/i;
 const SOCKETS =
   /no server running|error connecting to|d-?bus|authentication agent|open display|docker daemon|daemon-socket/i;
 const READ_ONLY = /read-only file system|\bEROFS\b/i;
@@ -104,6 +106,33 @@ function hiddenRepository(said: string, { folders }: VisiblePaths): string | und
   return [boundary, ...foldersAbove(boundary)]
     .map((folder) => join(folder, ".git"))
     .find((path) => existsSync(path));
+}
+
+const FORBIDDEN = /operation not permitted|\bEPERM\b/i;
+const SHARED_FILE = /(?<![\w.})~*\\]|[\w}]")(?:\/private)?(?:\/var)?\/tmp\/[\w$.{-][^\s"'`;|&<>)]*/g;
+
+/** For a sandbox that forbids what it cannot hide. A hook may keep quiet about /tmp, so naming a file there counts. */
+export function denialReader({ setup, sources, visible }: Plan): (stderr: string) => string | undefined {
+  const { project } = setup.target;
+  const words = nodeTexts(sources, "string");
+  const own = project === undefined ? [] : [project, realPath(project)];
+  const text = sources.flatMap(({ lines }) => lines).join("\n");
+  const shared = own
+    .reduce((rest, folder) => rest.replaceAll(folder, "."), text)
+    .match(SHARED_FILE)
+    ?.find((path) => !isVisible(visible, path));
+  const above = project && !exists(join(project, ".git")) ? foldersAbove(project) : [];
+  const repository = above.map((folder) => join(folder, ".git")).find(exists);
+  return (stderr) => {
+    if (shared !== undefined)
+      return `it names ${shared}, and this sandbox has no /tmp. Use $TMPDIR, or run it without isolation`;
+    if (repository && stderr.includes("not a git repository"))
+      return `it needs ${repository}, which the sandbox hides`;
+    const isOwn = (line: string): boolean =>
+      words.some((word) => FORBIDDEN.test(word) && line.includes(word.trim()));
+    const complaint = stderr.split("\n").find((line) => FORBIDDEN.test(line) && !isOwn(line));
+    return complaint && `the sandbox forbade it something: ${shortened(complaint.trim(), 200)}`;
+  };
 }
 
 /** Every sandbox has its own. */

@@ -1,39 +1,20 @@
-import { rmSync, statSync } from "node:fs";
-import { join, relative, resolve } from "node:path";
 import { type Secrets, secretsOf } from "../../secrets/secrets.js";
 import type { Script } from "../../source/script.js";
 import { ProbeError } from "../../support/errors.js";
-import { entryAt, isFolder, isInside, realPath, realPathOf } from "../../support/files.js";
-import { foldersAbove, followLinks } from "../../support/folders.js";
-import { requireTool } from "../../support/host.js";
-import { oncePer } from "../../support/maps.js";
+import { isInside, realPath, realPathOf } from "../../support/files.js";
 import { type Caches, PACKAGE_RUNNERS } from "../caches/caches.js";
 import { realVariables, type Setup, type Trial } from "../trial.js";
-import { type Files, hasOwnRepository, type Workspace } from "../workspace.js";
+import type { Enclosure } from "./backend.js";
+import { requireBackend } from "./choice.js";
 import { type MissingResource, missingResourceOf } from "./missing-resource.js";
-import { bareSandbox, isolationProblem, type Mount, mounterOf, readOnly, shownAlone } from "./mounts.js";
 import { isVisible, visiblePathsFor } from "./visible-paths.js";
 
 /** One hook's sandbox. */
-export interface Sandbox {
+export interface Sandbox extends Enclosure {
   secrets: Secrets;
   shows(path: string): boolean;
   /** What it took away that a trial tried to use. */
   missingResourceIn(trial: Trial): MissingResource | undefined;
-  /**
-   * Lays files in what one trial sees at the project's own path. Gives the folder out here that holds
-   * them and takes the hook's writes, or nothing where the project can only be shown as it is.
-   */
-  lay(workspace: Workspace, files: Files): string | undefined;
-  /** The command that runs one trial's driver inside it. With `keepsTmp`, a run finds in /tmp what earlier ones left. */
-  launcher(workspace: Workspace, cwd: string, keepsTmp?: boolean): string[];
-}
-
-/** The launcher of a sandbox that shows only the system. */
-export async function bareLauncher(): Promise<string[]> {
-  const problem = await isolationProblem();
-  if (problem !== undefined) throw new ProbeError(`cannot isolate the hook: ${problem}`);
-  return [requireTool("bwrap"), ...bareSandbox()];
 }
 
 export async function sandboxFor(
@@ -42,21 +23,16 @@ export async function sandboxFor(
   getCaches: () => Promise<Caches | undefined>,
   alsoShown: readonly string[] = setup.alsoShown ?? [],
 ): Promise<Sandbox> {
-  const bare = await bareLauncher();
+  const backend = await requireBackend();
   const { target, host } = setup;
   const home = realPath(host.home);
   if (home === "/") throw new ProbeError("cannot isolate the hook: HOME is the root folder");
   const caches = await getCaches();
-  const variables = realVariables(setup);
-  const visible = visiblePathsFor(setup, variables, sources, [...(caches?.linked ?? []), ...alsoShown]);
+  const visible = visiblePathsFor(setup, realVariables(setup), sources, [
+    ...(caches?.linked ?? []),
+    ...alsoShown,
+  ]);
   const written = [target.project, target.pluginRoot].flatMap((path) => (path && realPathOf(path)) || []);
-  const mounters = await Promise.all(
-    visible.folders.map(async (folder) => ({ folder, mountIn: await mounterOf(folder, written) })),
-  );
-  const toHome = followLinks(resolve(variables.HOME ?? home)).links.filter(
-    ({ path }) => !isInside(path, home),
-  );
-  const links = new Map([...visible.links, ...toHome].map(({ path, target }) => [path, target]));
   // A cache may lie in an installation that is shown, as bun's does.
   const hiddenCaches = PACKAGE_RUNNERS.flatMap((runner) => realPathOf(runner.cacheOf(host)) ?? []).filter(
     (cache) =>
@@ -65,93 +41,10 @@ export async function sandboxFor(
   );
   const secrets = secretsOf(host);
   const standIns = new Map(secrets.standInFiles());
-
-  const mountsOf = oncePer((workspace: Workspace) =>
-    mounters.map(({ folder, mountIn }) => withStandIns(mountIn(workspace), folder, standIns, workspace)),
-  );
-
-  const lay: Sandbox["lay"] = (workspace, files) => {
-    const project = realPath(target.project ?? "");
-    const mount = mountsOf(workspace)[visible.folders.indexOf(project)];
-    const isOwn = (path: string): boolean => hasOwnRepository(files) && isInside(path, ".git");
-    // A write through a link could leave the copy, and a layer's folder would hide the link.
-    const meetsLink = Object.keys(files).some((path) => !isOwn(path) && crossesLink(project, path));
-    if (mount?.writes === undefined || meetsLink) return undefined;
-    for (const [path, text] of Object.entries(files))
-      workspace.seed(join(isOwn(path) ? workspace.laid : mount.writes, path), text);
-    if (isOwn(".git")) {
-      rmSync(join(mount.writes, ".git"), { force: true, recursive: true });
-      workspace.seed(join(mount.writes, ".git/"), "");
-      mount.flags.push("--bind", join(workspace.laid, ".git"), join(project, ".git"));
-      // The hook that is tried may be one of these.
-      const hooks = join(project, ".git/hooks");
-      if (isFolder(hooks) && isInside(realPath(hooks), project))
-        mount.flags.push("--dir", hooks, ...readOnly(realPath(hooks), hooks));
-    }
-    return mount.writes;
-  };
-  const launcher: Sandbox["launcher"] = (workspace, cwd, keepsTmp) => {
-    // Scratch folders stand at the real ones' paths, the innermost last.
-    const scratch = new Map<string, string>(keepsTmp ? [["/tmp", join(workspace.root, "kept-tmp")]] : []);
-    scratch.set(home, workspace.home);
-    const outHere = (path: string): string | undefined => {
-      const [real, folder] = [...scratch].findLast(([outer]) => isInside(path, outer)) ?? [];
-      return real && folder && join(folder, relative(real, path));
-    };
-    // What they need for mounts is made beforehand, so that it is not taken for the hook's own work.
-    const mountPoints = [...scratch.keys(), ...visible.folders].map((path) => `${path}/`);
-    for (const path of [...mountPoints, ...visible.files]) {
-      const point = outHere(path);
-      if (point) workspace.seed(path.endsWith("/") ? `${point}/` : point, "");
-    }
-    const linkFlags = [...links].flatMap(([path, target]) => {
-      const link = outHere(path);
-      if (link) workspace.link(link, target);
-      return link ? [] : ["--symlink", target, path];
-    });
-    const realCwd = realPathOf(cwd) ?? cwd;
-    return [
-      ...bare,
-      ...[...scratch].flatMap(([real, folder]) => ["--bind", folder, real]),
-      ...mountsOf(workspace).flatMap(({ flags }) => flags),
-      ...hiddenCaches.flatMap((cache) => ["--tmpfs", cache]),
-      ...(caches === undefined ? [] : ["--bind", caches.root, caches.root]),
-      ...visible.files.flatMap((file) => shownAlone(file, standIns.get(file), workspace)),
-      ...[...visible.covers].flatMap(([file, text]) => shownAlone(file, text, workspace)),
-      ...linkFlags,
-      ...["--bind", workspace.root, workspace.root],
-      // A guarded project, or a config's folder, is there but empty.
-      ...[...written, realCwd].flatMap((folder) => ["--dir", folder]),
-      ...["--chdir", realCwd],
-    ];
-  };
-
   return {
+    ...(await backend.enclose({ setup, sources, home, visible, written, standIns, caches, hiddenCaches })),
     secrets,
-    lay,
-    launcher,
     shows: (path) => isVisible(visible, path),
     missingResourceIn: (trial) => missingResourceOf(trial, visible, sources, host),
   };
-}
-
-/** With made-up credentials in its private files. They can be written to where the rest can. */
-function withStandIns(
-  mount: Mount,
-  folder: string,
-  standIns: Map<string, string>,
-  workspace: Workspace,
-): Mount {
-  const flags = [...mount.flags];
-  const innerMounts = flags.filter((path) => path !== folder && isInside(path, folder));
-  for (const [file, text] of [...standIns].filter(([path]) => isInside(path, folder))) {
-    if (mount.writes === undefined || innerMounts.some((inner) => isInside(file, inner)))
-      flags.push(...shownAlone(file, text, workspace));
-    else workspace.seed(join(mount.writes, relative(folder, file)), text, statSync(file).mode);
-  }
-  return { ...mount, flags };
-}
-
-function crossesLink(folder: string, path: string): boolean {
-  return [path, ...foldersAbove(path)].some((step) => entryAt(join(folder, step))?.isSymbolicLink());
 }

@@ -6,10 +6,9 @@ import { readShebang } from "../../hook/shebang.js";
 import { isScript, scriptsOf, type Target, wordsOf } from "../../hook/target.js";
 import type { Script } from "../../source/script.js";
 import { findProgram, isExecutableFile, isInside, realPath, realPathOf } from "../../support/files.js";
-import { followLinks, type Link } from "../../support/folders.js";
+import { followLinks, type Link, pathsIn } from "../../support/folders.js";
 import type { Environment, Host } from "../../support/host.js";
 import type { Setup } from "../trial.js";
-import { systemPaths } from "./mounts.js";
 import { managedPrograms, managerFolders } from "./version-managers.js";
 
 /** What of the user's a sandbox shows, by real paths. None lies inside another. */
@@ -22,7 +21,35 @@ export interface VisiblePaths {
   covers: Map<string, string>;
 }
 
-const SHARED = ["/tmp", "/var/tmp", "/var", "/var/lib", "/run", "/etc", "/home", "/root", "/mnt", "/media"];
+const PROGRAM_ROOTS = "/usr /bin /sbin /lib /lib32 /lib64 /libx32 /nix/store /gnu/store".split(" ");
+/** Not all of /System, under which the user's files show once more. */
+const MAC_ROOTS =
+  `/System/Library /System/Cryptexes /System/Volumes/Preboot/Cryptexes /opt/homebrew /opt/local
+  /Library/Apple /Library/Developer /Library/Frameworks /Library/Perl /Library/Python /Library/Ruby
+  /Library/Preferences/com.apple.dt.Xcode.plist /private/var/select /private/var/db/timezone`.split(/\s+/);
+/** What programs need from /etc. The rest of it holds secrets that root could read. */
+const SETTINGS =
+  /^(?:passwd|group|hosts|nsswitch\.conf|ld\.so\.cache|ld-musl-.*\.path|alternatives|localtime|os-release|manpath\.config|man_db\.conf|python3.*|perl|java.*)$/;
+
+let cached: string[] | undefined;
+
+/** The read-only parts of the system that every sandbox shows. */
+export function systemPaths(): string[] {
+  const named = (folder: string, name: RegExp): string[] =>
+    pathsIn(folder).filter((path) => name.test(basename(path)));
+  cached ??= [
+    ...PROGRAM_ROOTS,
+    ...(process.platform === "darwin" ? [...MAC_ROOTS, ...named("/Applications", /^Xcode.*\.app$/)] : []),
+    ...named(realPath("/etc"), SETTINGS),
+    "/etc/ssl/certs",
+  ].filter((path) => existsSync(path));
+  return cached;
+}
+
+const SHARED =
+  "/tmp /var/tmp /var /var/lib /run /etc /home /root /mnt /media /private /Volumes /System/Volumes/Data".split(
+    " ",
+  );
 const INTERPRETERS = /\b(?:node|npx|npm|tsx|bunx?|deno|python[\d.]*|uvx?|ruby|perl|bash|zsh|jq)\b/g;
 
 /** The project, the hook's own files, the programs on PATH and behind version managers, the interpreters that it names, and `linked`. */

@@ -2,7 +2,7 @@ import { copyFileSync, mkdirSync, readdirSync, realpathSync, symlinkSync, writeF
 import { join } from "node:path";
 import { execa } from "execa";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { isolationProblem } from "../../../src/run/sandbox/mounts.js";
+import { isolationProblem } from "../../../src/run/sandbox/choice.js";
 import { runProbeJson } from "../../helpers/cli.js";
 import { folderWith } from "../../helpers/files.js";
 import { findingsOf } from "../../helpers/probe.js";

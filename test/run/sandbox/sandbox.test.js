@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, readFileSync, symlinkSync } from "node:fs";
 import { createServer } from "node:net";
 import { execaSync } from "execa";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { isolationProblem } from "../../../src/run/sandbox/mounts.js";
+import { isolationProblem } from "../../../src/run/sandbox/choice.js";
 import { grouped, json, scanJson } from "../../discover/support.js";
 import { runProbe } from "../../helpers/cli.js";
 import { folderWith } from "../../helpers/files.js";
