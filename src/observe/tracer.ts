@@ -170,7 +170,7 @@ export class Tracer {
     maskPrivatePatterns(trace, this.scripts, this.setup);
     const fromHome = (text: string): string => text.replaceAll(workspace.home, () => this.setup.host.home);
     return withTexts(trace, (text, key) =>
-      key === "file" && target.project ? text : fromHome(fromProject(text)),
+      key === "file" && target.project ? (relocation?.outward(text) ?? text) : fromHome(fromProject(text)),
     );
   }
 

@@ -14,10 +14,10 @@ _hookproof_trace() {
 
 # The log has neither the value that a `case` looks at, nor those in its patterns.
 _hookproof_case() {
-  local _hookproof_word=${BASH_COMMAND#case } _hookproof_subject
+  local _hookproof_word=${BASH_COMMAND#case } _hookproof_subject=
   # shellcheck disable=SC2016
-  [[ $_hookproof_word == *'$('* || $_hookproof_word == *'`'* ]] || eval "_hookproof_subject=${_hookproof_word% in*}"
-  "$_hookproof_log" hookproof-case ${_hookproof_subject+"=$_hookproof_subject"} @patternVariables@
+  [[ $_hookproof_word == *'$('* || $_hookproof_word == *'`'* ]] || eval "_hookproof_subject==${_hookproof_word% in*}"
+  "$_hookproof_log" hookproof-case ${_hookproof_subject:+"$_hookproof_subject"} @patternVariables@
 }
 
 # sh cannot log to a file, so bash stands in for it.

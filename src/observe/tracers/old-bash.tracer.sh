@@ -50,9 +50,7 @@ _hookproof_expand() {
   while [[ $_hookproof_text == *' '* && ${_hookproof_text%% *} == [[:alpha:]]*=* && ${_hookproof_text%% *} != *[\\\'\"\`\$\(]* ]]; do
     _hookproof_text=${_hookproof_text#* }
   done
-  if [[ $_hookproof_text == 'case hookproof-end'* ]]; then
-    _hookproof_note hookproof-end
-  elif [[ ${_hookproof_text%% *} == [[:alpha:]_]*=* || $_hookproof_text == 'case '* || $_hookproof_text == 'for '* || $_hookproof_text == 'select '* ]]; then
+  if [[ ${_hookproof_text%% *} == [[:alpha:]_]*=* || $_hookproof_text == 'case '* || $_hookproof_text == 'for '* || $_hookproof_text == 'select '* ]]; then
     _hookproof_write "$_hookproof_text"
   elif ! _hookproof_is_inert || [[ $_hookproof_text == \(\(*[\\\"]* || $_hookproof_text == '[[ '*[+-][+=-]*' -'[egln][eqt]' '* ]]; then
     _hookproof_write "${_hookproof_text%% *}"
@@ -73,14 +71,20 @@ _hookproof_expand() {
 
 # Takes the statuses, the line, and the hook's arguments.
 _hookproof_step() {
-  local _hookproof_flags=$- _hookproof_seen=$_hookproof_last
+  local _hookproof_flags=$- _hookproof_seen=$_hookproof_last _hookproof_line=$2
   [[ ${BASH_SOURCE[1]-} != "$HOOKPROOF_TRACE"/* && $BASH_COMMAND != _hookproof_* ]] || return 0
   _hookproof_last=$2:$BASH_COMMAND
   # At the start of a function or of a trap, bash still names the command before.
-  [[ ${_hookproof_seen#*:} != "$BASH_COMMAND" || $_hookproof_seen == "$_hookproof_last" ]] || return 0
+  [[ ${_hookproof_seen#*:} != "$BASH_COMMAND" || $_hookproof_seen == "$_hookproof_last" || $_hookproof_end ]] || return 0
+  # It counts a command line's lines from 0.
+  [[ ${BASH_SOURCE[1]-} ]] || _hookproof_line=$(($2 + 1))
   # There is no BASHPID. What the command forks inherits this.
   _hookproof_id=$$.$BASH_SUBSHELL.$2.$((++_hookproof_count))
-  _hookproof_head=${BASH_SOURCE[1]-}$'\037'$2$'\037'$$$'\037'$BASH_SUBSHELL$'\037'$_hookproof_id$'\037'$1$'\037'$BASH_COMMAND$'\037'
+  _hookproof_head=${BASH_SOURCE[1]-}$'\037'$_hookproof_line$'\037'$$$'\037'$BASH_SUBSHELL$'\037'$_hookproof_id$'\037'$1$'\037'$BASH_COMMAND$'\037'
+  if [[ $_hookproof_end ]]; then
+    _hookproof_note hookproof-end
+    return
+  fi
   shift 2
   set +eux
   _hookproof_expand "$@" 2>/dev/null
@@ -91,8 +95,9 @@ _hookproof_step() {
 }
 
 _hookproof_trace() { :; }
-_hookproof_last='' _hookproof_count=0
-trap 'case hookproof-end in esac' EXIT
+_hookproof_last='' _hookproof_end='' _hookproof_count=0
+# A redirection can set a variable before the DEBUG trap looks.
+trap '{ :; } <"${_hookproof_end:=/dev/null}"' EXIT
 set -T
 # Any command in the trap would reset PIPESTATUS and $_.
 trap 'case $BASH_COMMAND in *PIPESTATUS* | *\$_ | *\$_[!_[:alnum:]]* | *\$\{_\}*) ;; *) _hookproof_step "$? ${PIPESTATUS[*]-}" "$LINENO" ${1+"$@"} || : ;; esac' DEBUG
