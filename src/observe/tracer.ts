@@ -30,6 +30,7 @@ import { commandWordsOf, sourcesOf } from "./setup.js";
 import { recordIn, ShellLog, type ShellRecord, wordsOfRecord } from "./shell-log.js";
 import shellTracer from "./tracers/bash.tracer.sh";
 import nodeTracer from "./tracers/node.tracer.cjs";
+import oldBashTracer from "./tracers/old-bash.tracer.sh";
 import pythonTracer from "./tracers/python.tracer.py";
 
 export interface Traced {
@@ -109,6 +110,7 @@ export class Tracer {
       log: "",
       "sitecustomize.py": pythonTracer,
       "tracer.cjs": nodeTracer,
+      "old-bash.sh": oldBashTracer,
       "scripts.json": JSON.stringify(ofNode.map((one) => [one.text, instrumented(one) ?? one.text])),
       "tracer.sh": shellTracer
         .replace("@patternVariables@", () => variables)
@@ -130,7 +132,7 @@ export class Tracer {
     };
   }
 
-  #stepsIn({ cwd, place, writes }: Stage, workspace: Workspace): Trace {
+  #stepsIn({ cwd, place, writes, relocation }: Stage, workspace: Workspace): Trace {
     const { target } = this.setup;
     const log = join(workspace.root, "trace/log");
     const texts = realPathOf(log) === log ? String(readStart(log, LOG_BYTES) ?? "").split("\x1e") : [];
@@ -141,7 +143,7 @@ export class Tracer {
       const step = text.startsWith("{") ? (tryParseJson(text) as TraceStep | undefined) : undefined;
       if (typeof step?.at?.file === "string")
         return [{ ...step, at: { ...step.at, file: fileOf(step.at.file) } }];
-      return [recordIn(text, fileOf) ?? []].flat();
+      return [recordIn(text.replaceAll("\x1d", "\n"), fileOf) ?? []].flat();
     });
     const isLaid = (path: string): boolean =>
       isInside(path, place.project) && exists(join(writes, relative(place.project, path)));
@@ -150,7 +152,8 @@ export class Tracer {
       functions: new Set(nodeTexts(this.scripts, "function")),
       cwd,
       has: (path) => isLaid(path) || (exists(path) && (isInside(path, workspace.root) || this.shows(path))),
-      linesOf: (path) => {
+      linesOf: (inTrial) => {
+        const path = relocation?.outward(inTrial) ?? inTrial;
         const text = this.shows(path) ? readStart(path, LIST_BYTES)?.toString() : undefined;
         const seen = text && this.setup.isolate ? secretsOf(this.setup.host).withStandIns(text) : text;
         return seen?.split(/\r?\n/) ?? [];
@@ -167,7 +170,7 @@ export class Tracer {
     maskPrivatePatterns(trace, this.scripts, this.setup);
     const fromHome = (text: string): string => text.replaceAll(workspace.home, () => this.setup.host.home);
     return withTexts(trace, (text, key) =>
-      key === "file" && target.project ? text : fromHome(fromProject(text)),
+      key === "file" && target.project ? (relocation?.outward(text) ?? text) : fromHome(fromProject(text)),
     );
   }
 
