@@ -58,7 +58,7 @@ export function relocating(plan: Plan, launcher: Backend["launcher"]): Enclosure
       ]);
       copyOrLayProject(project, { ...Object.fromEntries(folders), ...files }, workspace);
     } else if (target.project) workspace.seedAll(standInFor(realPath(target.project)), files);
-    // So `~/.claude/hooks` and a path from a hidden folder lead where they do for real.
+    // So a path from the home and one from a hidden folder lead where they do for real.
     const placeOf = (path: string): string => (isVisible(visible, path) ? inward(path) : standInFor(path));
     for (const path of [...visible.links.map(({ path }) => path), ...shown])
       if (!project || !isInside(path, project)) workspace.link(standInFor(path), placeOf(realPath(path)));
