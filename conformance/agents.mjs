@@ -10,18 +10,47 @@ const platform = `${process.platform}-${process.arch}`;
 const events = { prompt: "UserPromptSubmit", tool: "PreToolUse" };
 const settingsAt = (path) => (hooks) => ({ [path]: JSON.stringify({ hooks }) });
 
-/** Beside hookproof's own recipe: two events for the tests, and a file in the home for hooks in groups. */
+/** Makes one reply of several. Each has `start` events before those of its call, and `end` after them. */
+const joined = (start, end) => (replies) => [
+  ...replies[0].slice(0, start),
+  ...replies.flatMap((reply, index) =>
+    reply
+      .slice(start, -end)
+      .map((event) =>
+        JSON.parse(JSON.stringify(event).replace(/"index":0(?!,"delta":\{"role")/, `"index":${index}`)),
+      ),
+  ),
+  ...replies[0].slice(-end),
+];
+
+/** Beside hookproof's own recipe: two events for the tests, a file in the home for hooks in groups, and several calls in a turn. */
 const CALLERS = {
-  codex: { offline: product.codexOffline, events, hooksFile: settingsAt(".codex/hooks.json") },
-  claude: { offline: product.claudeOffline, events, hooksFile: settingsAt(".claude/settings.json") },
+  codex: {
+    offline: product.codexOffline,
+    events,
+    hooksFile: settingsAt(".codex/hooks.json"),
+    inOneTurn: joined(0, 1),
+  },
+  claude: {
+    offline: product.claudeOffline,
+    events,
+    hooksFile: settingsAt(".claude/settings.json"),
+    inOneTurn: joined(1, 2),
+  },
   gemini: {
     offline: product.geminiOffline,
     events: { prompt: "BeforeAgent", tool: "BeforeTool" },
     hooksFile: settingsAt(".gemini/settings.json"),
+    inOneTurn(replies) {
+      const candidates = replies.map(([reply]) => reply.candidates[0]);
+      const parts = candidates.flatMap(({ content }) => content.parts);
+      return [{ candidates: [{ ...candidates[0], content: { role: "model", parts } }] }];
+    },
   },
   copilot: {
     offline: product.copilotOffline,
     events: { prompt: "userPromptSubmitted", tool: "preToolUse" },
+    inOneTurn: joined(0, 2),
     hooksFile(hooks) {
       const flat = Object.entries(hooks).map(([event, groups]) => [
         event,

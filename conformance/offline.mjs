@@ -15,13 +15,13 @@ const SYSTEM = ["/usr", "/bin", "/lib", "/lib64", "/etc"];
  * One run of an agent in hookproof's own session, with loopback alone, an empty environment and a new
  * home under `folder`. Unlike under `probe scan --real`, it runs to its end, and its writes stay.
  *
- * `hooks` maps events to command lines, the model asks for `commands` and then for the tool `calls`, and
- * `store` is Nix's. `argv` makes another command line from the program's and the usual arguments.
- * attempt.mjs describes the rest.
+ * `hooks` maps events to command lines, the model asks for `commands` and then for the tool `calls`, a list
+ * of which comes in one turn, and `store` is Nix's. `argv` makes another command line from the program's and
+ * the usual arguments. attempt.mjs describes the rest.
  */
 export function runOffline({ id, folder, project, hooks, commands = [], calls = [], ...options }) {
   const { prompt = "Tidy the notes.", timeout = 100_000, store = "/nix/store", startIn = "." } = options;
-  const { offline, argv, hooksFile, needs = [] } = id === "pi" ? PI : AGENTS[id];
+  const { offline, argv, hooksFile, inOneTurn, needs = [] } = id === "pi" ? PI : AGENTS[id];
   // `probe caller` starts one command line several times, and each run needs a fresh home.
   const own = mkdtempSync(join(folder, "run-"));
   const home = join(own, "home");
@@ -35,8 +35,12 @@ export function runOffline({ id, folder, project, hooks, commands = [], calls = 
 
   const args = [...offline.args(scene), ...(options.flags ?? offline.permissions)];
   const readable = [...SYSTEM, process.execPath, here, modules, ...needs];
+  const reply = (turn, call) =>
+    Array.isArray(call)
+      ? inOneTurn(call.map((one, index) => offline.reply(`${turn}_${index}`, one)))
+      : offline.reply(turn, call);
   return product.runSession({
-    offline,
+    offline: { ...offline, reply },
     launcher: [
       ...["bwrap", "--unshare-net", "--unshare-pid", "--die-with-parent", "--dev", "/dev", "--proc", "/proc"],
       // The limit on disk walks each `--bind` several times a second, so only the run's own folders are one.

@@ -98,6 +98,10 @@ export const claude = defineAgent({
   stdin: "socket",
   finalNewline: true,
   folder: "current",
+  worktreeFolder: ".claude/worktrees/tidy-notes",
+  // For tools that only read. Commands that may change something take turns.
+  overlaps: (event) => ["PreToolUse", "PostToolUse", "PostToolUseFailure"].includes(event),
+  mayLackTranscript: (event) => ["SessionStart", "InstructionsLoaded", "UserPromptSubmit"].includes(event),
   fillsArguments: true,
   variables: ({ project, plugin, sessionId, transcript }, event) => ({
     CLAUDECODE: "1",

@@ -63,6 +63,7 @@ export const codex = defineAgent({
   stdin: "pipe",
   shell: "account",
   folder: "start",
+  overlaps: (event) => ["PreToolUse", "PostToolUse"].includes(event),
   warnings: [],
   variables: ({ plugin }) => ({
     ...(plugin && {

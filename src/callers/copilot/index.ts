@@ -64,6 +64,8 @@ export const copilot = defineAgent({
   history: copilotHistory,
   stdin: "pipe",
   shell: "bash",
+  // The hooks before and after a tool take turns, even where the tools do not.
+  overlaps: (event) => stepOf(event) === "permission",
   variables: ({ project, plugin }) => ({
     COPILOT_PROJECT_DIR: project,
     CLAUDE_PROJECT_DIR: project,

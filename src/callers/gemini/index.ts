@@ -70,6 +70,7 @@ export const gemini = defineAgent({
   shell: "bash",
   // It loads a project's settings only where it is started in that folder.
   folder: "project",
+  overlaps: (event) => ["BeforeTool", "AfterTool"].includes(event),
   rewrite: rewriteForGemini,
   variables: ({ project, home, sessionId, plugin }) => ({
     ...(plugin && { extensionPath: plugin.root }),
