@@ -39,7 +39,7 @@ function forNix({ events, configs, offline, shell }) {
 export async function callers() {
   const { AGENTS, COMMAND_KEYS } = await load("src/callers/index.ts");
   const { CALLER_NAMES } = await load("src/model/names.generated.ts");
-  const { GIT_HOOK_NAMES } = await load("src/callers/git/hooks.ts");
+  const { GIT_HOOK_NAMES, PRE_COMMIT_CONFIG } = await load("src/callers/git/hooks.ts");
   const { LEFTHOOK_CONFIGS, LEFTHOOK_SCRIPT_FOLDERS } = await load("src/callers/git/hooks.ts");
   const facts = {
     notice: NOTICE,
@@ -54,6 +54,7 @@ export async function callers() {
       "hooks/hooks.json",
       ".githooks",
       ".husky",
+      PRE_COMMIT_CONFIG,
       ...LEFTHOOK_SCRIPT_FOLDERS.map(({ folder }) => folder),
       ...Object.values(LEFTHOOK_CONFIGS).flat(),
     ],

@@ -63,7 +63,10 @@ export const crashes: Check<Crashed> = {
     const isWarning =
       checks === "drain" ||
       !(crash.isCertain || lacksProgram(trial, settings)) ||
-      (eventAssumed && !crash.isOfCode);
+      // The files that it picks hold made-up text.
+      ((eventAssumed ||
+        (settings.handling.picking !== undefined && !isMistakeInCode(crash.line, proof.scripts))) &&
+        !crash.isOfCode);
     const doubt = checks === "all" ? doubtOfPackage(crash.lacks, settings) : undefined;
     return [
       { trial, crash, at: crash.at, doubt, isWarning: isWarning || doubt !== undefined, explains: FOLLOWERS },

@@ -27,6 +27,11 @@ export const SAMPLE_REPOSITORY: Repository = {
   added: MARKED.content,
 };
 
+export const sampleRepositoryOf = ({ handling }: Settings): Repository => ({
+  ...SAMPLE_REPOSITORY,
+  file: handling.picking?.sample.file ?? MARKED.path,
+});
+
 export const shapeOf = ({ caller, event }: Settings): EventShape =>
   entryOf(caller.catalog?.events ?? {}, event) ?? {};
 
@@ -52,8 +57,9 @@ export function seedsOf(settings: Settings): ScenarioEvent[] {
   if (caller.sendsLines) {
     const takesMessage = caller.eventsFor({ commitMessage: "" }).includes(event);
     const action = takesMessage ? { commitMessage: MARKED.prompt } : undefined;
-    if (caller.worksOnStage?.(event)) return [{ action, repository: SAMPLE_REPOSITORY, guessed: true }];
-    const repository = { ...SAMPLE_REPOSITORY, message: MARKED.prompt };
+    const staged = sampleRepositoryOf(settings);
+    if (caller.worksOnStage?.(event)) return [{ action, repository: staged, guessed: true }];
+    const repository = { ...staged, message: MARKED.prompt };
     return [{ action: { push: MARKED.ref }, repository, guessed: true }];
   }
   const shape = shapeOf(settings);

@@ -11,7 +11,7 @@ import { explorationOf } from "./explore.js";
 import { isMarked } from "./inputs.js";
 import { hasEffect, type Run } from "./moves.js";
 import { type Proof, tryEvent } from "./proof.js";
-import { SAMPLE_REPOSITORY } from "./seeds.js";
+import { sampleRepositoryOf } from "./seeds.js";
 import { baselineOf } from "./sizes.js";
 
 const NAMES = [
@@ -48,7 +48,7 @@ export async function lostToStagedName(proof: Proof): Promise<LostFile[]> {
   const commits = [
     ...new Set([own.find((run) => run.holds && hasEffect(run)), ...own.filter(useOfFile), own[0]]),
   ].flatMap((run) => run?.event ?? []);
-  const usual: ScenarioEvent = { ...proof.base.event, repository: SAMPLE_REPOSITORY };
+  const usual: ScenarioEvent = { ...proof.base.event, repository: sampleRepositoryOf(settings) };
   const misses = ({ stdout, stderr }: Trial): boolean => FILE_NOT_FOUND.test(stdout.text + stderr.text);
   for (const event of runs.length === 0 ? [usual] : lister ? commits.slice(0, MOST_COMMITS) : []) {
     const repository = event.repository as Repository;

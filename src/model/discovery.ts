@@ -22,6 +22,21 @@ export interface Handling {
   failsClosed?: boolean;
   /** The variables that the config sets. */
   env?: Record<string, string>;
+  /** It is run for some of a commit's files, which it gets after git's arguments. */
+  picking?: Picking;
+}
+
+/** A file must fit each of `files` and none of `exclude`, which are Python's expressions. */
+export type FileFilter = Record<
+  "files" | "exclude" | "types" | "typesOr" | "excludeTypes",
+  readonly string[]
+>;
+
+export interface Picking extends FileFilter {
+  /** Even where no file fits. */
+  runsAlways: boolean;
+  /** The file of its ordinary commit, and that file's text. */
+  sample: { file: string; added: string };
 }
 
 /** One registration in a config file, or one file in git's hooks folder. */

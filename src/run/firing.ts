@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import type { DeadName } from "../callers/caller.js";
+import { pickedIn } from "../callers/git/picking.js";
 import { deadEvent, deadMatcher } from "../callers/index.js";
 import { NOTES, NOWHERE, type SampleEvent } from "../events/catalog.js";
 import { fileOfAction } from "../model/action.js";
@@ -35,6 +36,9 @@ export function whyNotFired(settings: Settings, sent: ScenarioEvent): string | u
   if (dead?.isCertain && !dead.isPartial) return dead.text;
   if (wiring.switchedOff !== undefined) return wiring.switchedOff;
   if (isPassedOver(settings)) return `${caller.title} ignores a hook that has no run bit`;
+  const { picking } = settings.handling;
+  if (picking?.runsAlways === false && pickedIn(sent, picking).length === 0)
+    return "none of the files fits its `files`, `exclude` and `types`";
   const sample = sampleFor(settings, sent);
   const { matcher, condition } = wiring;
   if (sample.kind === "json" && !caller.matches(matcher, event, sample.value))

@@ -1,5 +1,6 @@
 import { statSync } from "node:fs";
 import { join, resolve } from "node:path";
+import { withPicked } from "../callers/git/picking.js";
 import type { SampleEvent } from "../events/catalog.js";
 import { type Payload, padEvent } from "../events/payload.js";
 import { hasOwnArguments, type Target } from "../hook/target.js";
@@ -112,7 +113,7 @@ export class Runner {
         env: { ...caches?.prepare(workspace, sandbox !== undefined), ...env },
         ...{ payload, stdin: delivery.stdin, closeReadEnd: delivery.closeReadEnd, timeoutMs, signal },
         ...timingOf(delivery, payload.bytes),
-        argv: withArguments(stage.argv, this.setup.target, sample.args),
+        argv: withArguments(stage.argv, this.setup.target, withPicked(sample.args, event, setup.handling)),
         launcher: sandbox?.launcher(workspace, stage.cwd, world.earlierRuns !== undefined),
         outputGraceMs: this.#holdsOutput && !delivery.awaitsOutput ? SHORT_GRACE_MS : OUTPUT_GRACE_MS,
       };

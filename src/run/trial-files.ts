@@ -68,6 +68,8 @@ function usualRepository(
     const branch = /^refs\/heads\/([^:]+)/.exec(refOf(push))?.[1] ?? BRANCHES.topic;
     return { branch, file: HARMLESS_FILE, added: WORDS.content, message: "docs: tidy the notes" };
   }
+  const message = caller.worksOnStage?.(event) ? undefined : "docs: tidy the notes";
+  if (setup.handling.picking) return { branch: BRANCHES.topic, ...setup.handling.picking.sample, message };
   if (caller.worksOnStage?.(event))
     return { branch: BRANCHES.topic, file: HARMLESS_FILE, added: WORDS.content };
   // An export of a repository is none, and its hooks are written for a clone.

@@ -102,6 +102,8 @@ export function gitVariables({ project, commit }: Place, event = ""): Environmen
   };
 }
 
+export const PRE_COMMIT_CONFIG = ".pre-commit-config.yaml";
+
 const spellingsOf = (name: string): string[] =>
   ["yml", "yaml", "json", "jsonc", "toml"].flatMap((kind) =>
     ["", ".", ".config/"].map((start) => `${start}${name}.${kind}`),

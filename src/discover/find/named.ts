@@ -1,6 +1,6 @@
 import { type Dirent, readdirSync } from "node:fs";
-import { basename, join, relative } from "node:path";
-import { isGitHookName, takesStdin } from "../../callers/git/hooks.js";
+import { basename, dirname, join, relative } from "node:path";
+import { isGitHookName, PRE_COMMIT_CONFIG, takesStdin } from "../../callers/git/hooks.js";
 import { AGENTS, type Agent, agentNamed, managedFolder } from "../../callers/index.js";
 import type { CallerName } from "../../model/names.generated.js";
 import { causeOf } from "../../support/errors.js";
@@ -18,6 +18,7 @@ import {
   pluginReadersOf,
   siteOf,
 } from "../layouts/plugin.js";
+import { findInPreCommit } from "../layouts/pre-commit.js";
 import { findInConfigFolder, findInProject } from "../layouts/project.js";
 import { type ConfigNode, field, fieldsOf, plainOf } from "../syntax/node.js";
 import { configKindOf } from "../syntax/read.js";
@@ -60,6 +61,7 @@ function findInNamedFile(finder: Finder, named: Named, given: CallerName | undef
   const lefthookRoot = lefthookRootOf(file);
   if (isGitHookName(basename(file))) addGitHook(finder, file, site);
   else if (lefthookRoot !== undefined) findInLefthook(finder, lefthookRoot, site);
+  else if (basename(file) === PRE_COMMIT_CONFIG) findInPreCommit(finder, dirname(file), site);
   else if (given === "git") finder.report("error", file, undefined, "it is not named like a git hook");
   else if (configKindOf(file) === "markdown") {
     const agent = AGENTS.find(({ name, configs }) => configs.frontMatter && finder.wants(name));

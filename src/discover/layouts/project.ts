@@ -1,16 +1,18 @@
 import { basename, join } from "node:path";
 import type { ConfigFolder } from "../../callers/configs.js";
-import { LEFTHOOK_CONFIGS } from "../../callers/git/hooks.js";
+import { LEFTHOOK_CONFIGS, PRE_COMMIT_CONFIG } from "../../callers/git/hooks.js";
 import { AGENTS } from "../../callers/index.js";
 import { HUSKY } from "../../hook/husky.js";
 import type { FoundHook, Site } from "../../model/discovery.js";
 import { isFolder, realPath } from "../../support/files.js";
 import type { Finder } from "../find/finder.js";
+import { checkoutOf } from "../find/finder.js";
 import { findInFile, hooksOfFile } from "./file.js";
 import { findInCommittedFolder, findInRepository } from "./git.js";
 import { findInLefthook } from "./lefthook.js";
 import type { Reader } from "./loading.js";
 import { findInMarkdown, findInMarketplace, findInPlugin, pluginReadersOf } from "./plugin.js";
+import { findInPreCommit } from "./pre-commit.js";
 
 const PROJECT_FOLDERS = new Set(AGENTS.flatMap(({ configs }) => configs.project.map(({ folder }) => folder)));
 const PLUGINS = AGENTS.flatMap(({ configs }) => configs.plugins ?? []);
@@ -34,6 +36,9 @@ export function findInProject(finder: Finder, root: string, names: ReadonlySet<s
   for (const name of [HUSKY, ".githooks"])
     if (names.has(name)) findInCommittedFolder(finder, join(root, name), site, chosen);
   if (LEFTHOOK_SIGNS.some((name) => names.has(name))) findInLefthook(finder, root, site);
+  // Below a repository's top, such a file is a template or a sample.
+  if (names.has(PRE_COMMIT_CONFIG) && checkoutOf(finder, root).top === realPath(root))
+    findInPreCommit(finder, root, site);
 }
 
 /** Adds the hooks of one of a project's config folders, for each agent that reads it. */

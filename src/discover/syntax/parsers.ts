@@ -5,7 +5,16 @@ import type { Alias, Document as Yaml } from "yaml";
 import { isAlias, isMap, isNode, isScalar, isSeq, Lexer, LineCounter, Parser, parseDocument } from "yaml";
 import type { LooseSyntax } from "../../callers/loading.js";
 import { isJsonObject } from "../../support/json.js";
-import { BrokenFile, type ConfigNode, DEPTH_LIMIT, type Document, documentOf, TOO_DEEP } from "./node.js";
+import {
+  BrokenFile,
+  type ConfigNode,
+  DEPTH_LIMIT,
+  type Document,
+  documentOf,
+  fieldsOf,
+  itemsOf,
+  TOO_DEEP,
+} from "./node.js";
 
 /** JSON with comments and trailing commas. A file with no value in it reads as `{}`. */
 export function parseJson(text: string): Document {
@@ -136,11 +145,11 @@ function refuseDeepYaml(text: string): void {
 }
 
 /** `subject` is what messages call the text. */
-export function parseYaml(text: string, subject = "it"): Document {
+export function parseYaml(text: string, subject = "it", { uniqueKeys = true } = {}): Document {
   if (text.length > LENGTH_LIMIT) throw new BrokenFile(`${subject} is longer than 100,000 characters`);
   refuseDeepYaml(text);
   const lineCounter = new LineCounter();
-  const yaml = parseDocument(text, { lineCounter, prettyErrors: false, logLevel: "error" });
+  const yaml = parseDocument(text, { lineCounter, uniqueKeys, prettyErrors: false, logLevel: "error" });
   const [error] = yaml.errors;
   if (error !== undefined)
     throw new BrokenFile(`${subject} is not YAML: ${error.message}`, lineCounter.linePos(error.pos[0]).line);
@@ -167,7 +176,12 @@ function rootOf(yaml: Yaml, lineCounter: LineCounter, subject: string): ConfigNo
       const fields = source.items.map(
         ({ key, value }) => [String(key), nodeOf(value, key, depth + 1)] as const,
       );
-      return { line, value: new Map(fields) };
+      // `<<` brings in the keys of other mappings, of which the first counts.
+      const merged = fields.flatMap(([key, node]) =>
+        key === "<<" ? [node, ...itemsOf(node)].reverse() : [],
+      );
+      const own = fields.filter(([key]) => key !== "<<");
+      return { line, value: new Map([...merged.flatMap((node) => [...fieldsOf(node)]), ...own]) };
     }
     const value = isScalar(source) ? source.value : null;
     const isPlain = value === null || typeof value === "number" || typeof value === "boolean";

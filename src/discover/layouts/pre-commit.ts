@@ -1,0 +1,209 @@
+import { basename, join, resolve } from "node:path";
+import { FILE_TYPES, typesOf } from "../../callers/git/file-types.js";
+import { GIT_HOOKS, MESSAGE_HOOKS, PRE_COMMIT_CONFIG } from "../../callers/git/hooks.js";
+import { sampleTakenBy, takes } from "../../callers/git/picking.js";
+import { HARMLESS_FILE, NOWHERE } from "../../events/catalog.js";
+import type { FileFilter, FoundHook, Site } from "../../model/discovery.js";
+import { exists, isExecutableFile, readStart, shown } from "../../support/files.js";
+import { SHELL_WORDS, shellLine } from "../../support/shell.js";
+import type { Finder } from "../find/finder.js";
+import { type ConfigNode, field, itemsOf, textOf, textsOf } from "../syntax/node.js";
+import { isPreCommitStub, ownHooksOf } from "./git.js";
+import {
+  isReadable,
+  OWN_LANGUAGES,
+  readPreCommitConfig,
+  STAGES,
+  stagesIn,
+  switchOf,
+  wordsIn,
+} from "./pre-commit-config.js";
+
+const WITH_FILES = ["pre-commit", "pre-merge-commit", "pre-push"];
+const MESSAGE_FILE = ".git/COMMIT_EDITMSG";
+/** No file of a trial has these. */
+const OTHER_TYPES = ["executable", "symlink", "directory"];
+
+/** What the framework makes of git's arguments and lines, in variables that start with PRE_COMMIT_. */
+const VARIABLES: Readonly<Record<string, readonly string[]>> = {
+  "pre-push": [
+    ...['REMOTE_NAME="$1"', 'REMOTE_URL="$2"', 'LOCAL_BRANCH="${pushed%% *}"'],
+    ...[`REMOTE_BRANCH="$(echo "$pushed" | cut -d ' ' -f 3)"`, 'TO_REF="$(git rev-parse HEAD)"'],
+    'FROM_REF="$(git rev-parse origin/main)"',
+  ],
+  "prepare-commit-msg": ['COMMIT_MSG_SOURCE="$2"'],
+  "post-checkout": [
+    'FROM_REF="$(git rev-parse HEAD)"',
+    'TO_REF="$(git rev-parse HEAD)"',
+    'CHECKOUT_TYPE="$3"',
+  ],
+  "post-merge": ['IS_SQUASH_MERGE="$1"'],
+  "post-rewrite": ['REWRITE_COMMAND="$1"'],
+  "pre-rebase": ['PRE_REBASE_UPSTREAM="$1"'],
+};
+
+const PYGREP = `import re, sys
+given = sys.argv[1:]
+end = given.index("--")
+has = lambda *names: bool(set(names) & set(given[:end]))
+flags = re.I * has("-i", "--ignore-case") | (re.M | re.S) * has("--multiline")
+rule = re.compile(given[end + 1].encode(), flags)
+parts = lambda file: [file.read()] if has("--multiline") else file
+bad = [name for name in given[end + 2:] if any(map(rule.search, parts(open(name, "rb")))) != has("--negate")]
+sys.exit("\\n".join(bad) or None)`;
+
+/** Adds each hook of a project's config for the pre-commit framework, at each stage at which git gets to it. */
+export function findInPreCommit(finder: Finder, root: string, site: Site): void {
+  const file = join(root, PRE_COMMIT_CONFIG);
+  const config =
+    finder.wants("git") && finder.isNew("pre-commit", root) && finder.open(file, readPreCommitConfig);
+  if (!config) return;
+  const { folder, finder: ofGit } = ownHooksOf(finder, root);
+  const stubs = STAGES.filter((stage) => isPreCommitStub(ofGit, join(folder, stage)));
+  // Another file in a stub's place may start the framework too.
+  const installed =
+    stubs.length > 0
+      ? STAGES.filter((stage) => exists(join(folder, stage)))
+      : textsOf(field(config, "default_install_hook_types") ?? { line: 1, value: "pre-commit" });
+  const defaults = field(config, "default_stages") ? stagesIn(field(config, "default_stages")) : STAGES;
+
+  for (const repo of itemsOf(field(config, "repos")))
+    for (const node of itemsOf(field(repo, "hooks"))) {
+      const own = stagesIn(field(node, "stages"));
+      const stages = [...new Set(own.length > 0 ? own : defaults)].filter((stage) => stage !== "manual");
+      const live = stages.filter((stage) => installed.includes(stage));
+      const events = live.length > 0 && (own.length === 0 || stubs.length > 0) ? live : stages;
+      const command = textOf(node, "entry") ?? textOf(node, "id") ?? "";
+      const origin = { file: shown(file), line: node.line };
+      const common = { command, caller: "git", origin, ...site } as const;
+      if (events.length === 0) {
+        const skipped = "it has no stage that git starts";
+        finder.add({ ...common, event: "pre-commit", skipped, switchedOff: skipped });
+      }
+      const hooks = events.map(
+        (event): FoundHook => ({
+          ...{ ...common, event },
+          ...(textOf(repo, "repo") === "local"
+            ? localHook(node, config, event, (why) => finder.report("error", file, node.line, why), {
+                finder,
+                root,
+              })
+            : { skipped: `it comes from ${textOf(repo, "repo")}, and only pre-commit can run it` }),
+        }),
+      );
+      // A hook that names no stage is meant for those at which it gets a file.
+      const meant = own.length > 0 ? hooks : hooks.filter(({ dropped }) => dropped === undefined);
+      for (const hook of meant.length > 0 ? meant : hooks.slice(0, 1)) {
+        const { event } = hook;
+        const remedy = `Add ${event} to \`default_install_hook_types\`, and run \`pre-commit install\`.`;
+        const why = `\`pre-commit install\` ${stubs.length > 0 ? "has not" : "does not"} set up git's ${event} hook`;
+        if (!installed.includes(event) && stubs.length > 0) Object.assign(hook, { dropped: why, remedy });
+        else if (!installed.includes(event)) finder.report("warning", file, undefined, `${why}. ${remedy}`);
+        finder.add(hook);
+      }
+    }
+}
+
+function localHook(
+  node: ConfigNode,
+  config: ConfigNode,
+  event: string,
+  fail: (why: string) => void,
+  place: { finder: Finder; root: string },
+): Partial<FoundHook> {
+  const filter: FileFilter = {
+    files: [node, config].flatMap((level) => textOf(level, "files") || []),
+    exclude: [node, config].flatMap((level) => textOf(level, "exclude") ?? []),
+    types: textsOf(field(node, "types")),
+    typesOr: textsOf(field(node, "types_or")),
+    excludeTypes: textsOf(field(node, "exclude_types")),
+  };
+  const excluded = filter.excludeTypes.filter((type) => !OTHER_TYPES.includes(type));
+  const unknown =
+    [...filter.types, ...filter.typesOr, ...excluded].find((type) => !FILE_TYPES.includes(type)) ??
+    [...filter.files, ...filter.exclude].find((source) => !isReadable(source));
+  if (unknown !== undefined) return { skipped: `the probe cannot tell which files ${unknown} stands for` };
+
+  const runsAlways = switchOf(field(node, "always_run")) ?? false;
+  const getsMessage = MESSAGE_HOOKS.includes(event) && takes(filter, MESSAGE_FILE);
+  const { file, never } = WITH_FILES.includes(event)
+    ? sampleTakenBy(filter)
+    : getsMessage
+      ? { file: MESSAGE_FILE }
+      : {
+          never: MESSAGE_HOOKS.includes(event)
+            ? `its only file is ${MESSAGE_FILE}, which \`files\`, \`exclude\` or \`types\` leaves out`
+            : `${event} has no files`,
+        };
+  const hook: Partial<FoundHook> = { env: { PRE_COMMIT: "1" } };
+  if (WITH_FILES.includes(event))
+    hook.picking = {
+      ...filter,
+      runsAlways,
+      sample: { file: file ?? HARMLESS_FILE, added: leastTextOf(file ?? "") },
+    };
+  if (!runsAlways && never !== undefined) {
+    hook.dropped = `pre-commit always skips it, as ${never}`;
+    hook.remedy =
+      "Correct `files`, `exclude` or `types`, in the hook or at the top, or set `always_run: true`.";
+  } else if (!runsAlways && file === undefined) hook.refused = "no name was found for a file that it selects";
+  const language = textOf(node, "language") ?? "";
+  if (!OWN_LANGUAGES.includes(language))
+    return { ...hook, skipped: `pre-commit installs it first, as its language is ${language}` };
+
+  const command = commandOf(node, language, place);
+  if (typeof command !== "string") fail(`pre-commit cannot start this hook, as ${command.flaw}`);
+  if (typeof command !== "string") return { ...hook, refused: command.flaw };
+  const variables = VARIABLES[event]?.map((one) => `PRE_COMMIT_${one}`).join(" ");
+  const passes = switchOf(field(node, "pass_filenames")) ?? true;
+  const given = GIT_HOOKS[event]?.args?.(NOWHERE).length ?? 0;
+  const lines = [
+    // It reads git's list itself, and goes by the first ref that is not deleted.
+    event === "pre-push" && `pushed=$(awk 'index($1, "(") != 1 && !seen++')\n[ -n "$pushed" ] || exit 0`,
+    event === "post-rewrite" && "cat >/dev/null",
+    variables && `export ${variables}`,
+    // The files that it selects follow git's own arguments.
+    getsMessage ? 'set -- "$1"' : given > 0 && `shift ${given}`,
+    !runsAlways && '[ -n "$1" ] || exit 0',
+    "unchanged=$(git diff --no-ext-diff)",
+    `${command}${passes ? ' "$@"' : ""} </dev/null || exit`,
+    `[ "$(git diff --no-ext-diff)" = "$unchanged" ] || ! echo "The hook has changed a file."`,
+  ];
+  return { ...hook, line: lines.filter(Boolean).join("\n") };
+}
+
+/** What a parser of that kind of file takes. */
+function leastTextOf(file: string): string {
+  const types = typesOf(file);
+  return types.includes("xml") ? "<a/>\n" : types.includes("json") || types.includes("yaml") ? "{}\n" : "";
+}
+
+function commandOf(
+  node: ConfigNode,
+  language: string,
+  { finder, root }: { finder: Finder; root: string },
+): string | { flaw: string } {
+  const [entry, args] = [textOf(node, "entry") ?? "", textsOf(field(node, "args"))];
+  if ([entry, ...args].join().includes("\0")) return { flaw: "it holds a NUL" };
+  if (language === "fail") return `! ${shellLine(["printf", "%s\\n", entry])}`;
+  if (language === "pygrep") return shellLine(["python3", "-I", "-c", PYGREP, ...args, "--", entry]);
+  const [first, ...rest] = wordsIn(entry) ?? [];
+  if (!first) return { flaw: "its `entry` is empty, or leaves a quote open" };
+  const program = language.endsWith("script") && !first.includes("/") ? `./${first}` : first;
+  const path = resolve(root, program);
+  const isOwn = program.includes("/") && finder.holds(path) && isExecutableFile(path);
+  const start = isOwn ? String(readStart(path, 512) ?? "") : undefined;
+  if (start !== undefined && !start.startsWith("#!") && !start.includes("\0"))
+    return { flaw: `${basename(path)} does not open with a #! line` };
+  // It splits that line itself, so it takes a CR and several words, where the kernel would not.
+  const [line = ""] = /(?<=^#!).*\r?/.exec(start ?? "") ?? [];
+  const words = wordsIn(line) ?? [];
+  const command = shellLine([
+    ...(line.endsWith("\r") || words.length > 2 ? words : []),
+    program,
+    ...rest,
+    ...args,
+  ]);
+  // No shell starts it, so the shell's own words are programs here.
+  return SHELL_WORDS.has(program) ? `env ${command}` : command;
+}
