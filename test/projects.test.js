@@ -32,14 +32,13 @@ const VERDICTS = {
 };
 
 describe.skipIf(lacksSandbox || lacks("git", "jq", "python3", "mawk")).concurrent("a bare scan", () => {
-  test.for(rows)("of %s", async ([project, group, verdict], { expect }) => {
+  test.for(rows)("of %s", async ([project, , verdict], { expect }) => {
     const folder = folderWith();
     cpSync(`test/projects/${project}`, folder, { recursive: true });
     await execa("git", ["init", "--quiet", "--initial-branch=main", folder]);
     const report = await scanJson(folder);
 
     expect(outcomeOf(report)).toMatchSnapshot();
-    if (group !== "session")
-      expect(await VERDICTS[verdict](report, folder), `${verdict}: ${outcomeOf(report)}`).toBe(true);
+    expect(await VERDICTS[verdict](report, folder), `${verdict}: ${outcomeOf(report)}`).toBe(true);
   });
 });

@@ -60,6 +60,12 @@ export interface Caller {
   /** Where a project's hook starts: wherever the agent has gone, where it was started, or always in the project's own. */
   folder: "current" | "start" | "project";
 
+  /** Where in the project it makes a linked worktree and goes to it, while its variables still name the project. */
+  worktreeFolder?: string;
+  /** One hook may be called for a second such event before it has ended for the first. */
+  overlaps?(event: string): boolean;
+  /** At this event, the transcript that it names may not be there yet. */
+  mayLackTranscript?(event: string): boolean;
   /** Codes that are only warnings under this caller. */
   warnings: readonly FindingCode[];
 

@@ -22,3 +22,4 @@ export { deadRule as "dead-rule" } from "./dead-rule.js";
 export { hiddenError as "hidden-error" } from "./hidden-error.js";
 export { lostMessage as "lost-message" } from "./lost-message.js";
 export { notPortable as "not-portable" } from "./not-portable.js";
+export { stateSensitive as "state-sensitive" } from "./state-sensitive.js";

@@ -1,5 +1,6 @@
 import type { Fixes } from "../describe/phrases.js";
 import type { Proof, Threshold } from "../explore/proof.js";
+import type { Mishap } from "../explore/session/situation.js";
 import type { FindingCode } from "../model/names.generated.js";
 import type { Consequence } from "../model/report.js";
 import type { Scenario } from "../model/scenario.js";
@@ -20,6 +21,8 @@ export interface Check<Evidence = unknown> {
   /** The first trial that `find` will ask for, if that can start beside the larger sizes. */
   early?(proof: Proof, baseline: Trial): Scenario | undefined;
   find(proof: Proof): Promise<Fault<Evidence>[]>;
+  /** What shows only in a real session. It is asked where `find` has nothing. */
+  inSession?(proof: Proof): Promise<Mishap[]>;
   /** Looks again, once every check has run. */
   lastly?(proof: Proof): Promise<Fault<Evidence>[]>;
 

@@ -8,6 +8,8 @@ import { isSteady } from "../explore/confirm.js";
 import { type Input, inputsBehind, isMarked, ruleInputOf } from "../explore/inputs.js";
 import { linesIn } from "../explore/moves.js";
 import { fires, type Proof, scenarioOf, tryEvent } from "../explore/proof.js";
+import { otherChanges } from "../explore/session/changes.js";
+import { mishapIn } from "../explore/session/situation.js";
 import { baselineOf, seriesOf } from "../explore/sizes.js";
 import { lostToStagedName } from "../explore/staged-names.js";
 import { languageOf } from "../hook/sources.js";
@@ -171,6 +173,7 @@ export const contentSensitive: Check<Lost> = {
     );
     return [];
   },
+  inSession: async (proof) => mishapIn(proof, await otherChanges(proof)),
   locate(trace, scripts, { isRejected, trial, control }) {
     const { event } = control.scenario;
     if (isRejected) return answerLineOf(trace, scripts, /\$|%s/);

@@ -5,6 +5,8 @@ import { crashInTmux, rejectedPastGate } from "../explore/gates.js";
 import { inputsOf, MARKED, ruleInputOf } from "../explore/inputs.js";
 import { hasEffect } from "../explore/moves.js";
 import { type Proof, tryEvent } from "../explore/proof.js";
+import { mishapIn } from "../explore/session/situation.js";
+import { beforeTranscript } from "../explore/session/transcripts.js";
 import { seriesOf } from "../explore/sizes.js";
 import { bareLineOf } from "../hook/target.js";
 import { adviceOn } from "../model/advice.js";
@@ -70,6 +72,7 @@ export const crashes: Check<Crashed> = {
     ];
   },
 
+  inSession: async (proof) => mishapIn(proof, await beforeTranscript(proof)),
   locate: (trace) => stepsOf(trace, "failed").at(-1)?.at ?? lastLineOf(trace),
 
   message: ({ trial: { exitStatus, scenario }, crash, hasEmptyList, complaint }, { event }) =>

@@ -2,6 +2,8 @@ import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { type Loss, OUTCOMES, ofLoss } from "../describe/consequences.js";
 import { lossUnder } from "../explore/confirm.js";
+import { otherCheckouts } from "../explore/session/checkouts.js";
+import { mishapIn } from "../explore/session/situation.js";
 import { nativeSeriesOf } from "../explore/sizes.js";
 import { inWorld, sized } from "../model/scenario.js";
 import { stepsOf } from "../model/trace.js";
@@ -38,6 +40,7 @@ export const folderSensitive: Check<Loss> = {
     return [{ trial, control, loss, isWarning: !isBroken || !isEveryday }];
   },
 
+  inSession: async (proof) => mishapIn(proof, await otherCheckouts(proof)),
   locate: (trace) => stepsOf(trace, "touched").find(({ isAbsent }) => isAbsent)?.at,
 
   message: ({ trial, loss }) =>

@@ -1,8 +1,10 @@
 import { OUTCOMES, ofFailure } from "../describe/consequences.js";
 import { callerOf, sizeOf, subjectOf } from "../describe/phrases.js";
 import type { Proof } from "../explore/proof.js";
+import { inLongSession } from "../explore/session/transcripts.js";
 import {
   envSeriesOf,
+  isOverLimit,
   isPatient,
   isSlowOnSocket,
   LONG_LISTS_UNJUDGED,
@@ -11,7 +13,7 @@ import {
 } from "../explore/sizes.js";
 import { adviceOn } from "../model/advice.js";
 import { sized } from "../model/scenario.js";
-import type { Settings, Trial } from "../run/trial.js";
+import type { Trial } from "../run/trial.js";
 import type { Check, Fault } from "./check.js";
 
 interface Hung {
@@ -63,6 +65,8 @@ export const hang: Check<Hung> = {
     return faults.length > 0 ? faults : overdue(proof, series[0]);
   },
 
+  inSession: async (proof) =>
+    (await inLongSession(proof)).filter(({ trial }) => trial.timedOut || isOverLimit(trial, proof.settings)),
   message: ({ trial, finished, isOverdue }, { timeoutMs, limitSeconds, caller, event }) =>
     isOverdue
       ? `The hook takes longer than the ${limitSeconds} s that ${caller.title} gives it on ${event}.`
@@ -106,10 +110,6 @@ async function overdue(proof: Proof, trial: Trial): Promise<Fault<Hung>[]> {
     isOverLimit(await proof.repeat(trial.scenario), proof.settings);
   if (checks === "drain" || handling.isAsync || !isOverLimit(trial, proof.settings)) return [];
   return (await isLate()) && (await isLate()) ? [{ trial, isOverdue: true }] : [];
-}
-
-export function isOverLimit({ ownMs, timedOut }: Trial, { limitSeconds, timeoutMs }: Settings): boolean {
-  return typeof limitSeconds === "number" && (timedOut ? timeoutMs + 1 : ownMs) > limitSeconds * 1000;
 }
 
 /** A hook that is stuck on a large event is either stuck or quick on a smaller one. A slow one is neither. */

@@ -19,7 +19,7 @@ export const notPortable: Check<Unportable> = {
     return [...faults, ...(isOfMac ? await tooNewForMac(proof) : [])];
   },
   message: ({ platform, what, loss, control }) =>
-    `${TITLES[platform]} does not have ${what}.${loss ? ` Without it, ${loss.text}.` : control ? " The hook has no other way." : ""}`,
+    `${TITLES[platform]} does not have ${what}.${loss ? ` Without it, ${loss.text}.` : control ? " The hook has no fallback for it." : ""}`,
   consequence: ({ control, trial, loss }, settings) =>
     control && loss ? ofLoss({ control, trial }, settings) : control ? "no-effect" : withoutHook(settings),
   effect: ({ consequence, platform, loss }) =>

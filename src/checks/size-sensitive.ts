@@ -3,6 +3,7 @@ import { callerOf, LEAVES_UNREAD, sizeOf, subjectOf } from "../describe/phrases.
 import { isSteady, lossUnder, narrow } from "../explore/confirm.js";
 import { ruleInputOf } from "../explore/inputs.js";
 import { type Proof, tryEvent } from "../explore/proof.js";
+import { inLongSession } from "../explore/session/transcripts.js";
 import { isSlow, nativeSeriesOf } from "../explore/sizes.js";
 import { BELOW_EVERY_LIMIT, systemLimitAt } from "../explore/system-limits.js";
 import { adviceOn } from "../model/advice.js";
@@ -34,7 +35,7 @@ interface Step {
 const RACE_ATTEMPTS = 8;
 
 export const sizeSensitive: Check<Sensitive> = {
-  after: ["socket-stdin", "late-input", "wrong-decision"],
+  after: ["hang", "socket-stdin", "late-input", "wrong-decision"],
 
   async find(proof) {
     const all = await nativeSeriesOf(proof);
@@ -65,6 +66,7 @@ export const sizeSensitive: Check<Sensitive> = {
     return [...warnings, ...(warnings.length === 0 ? await behindSwitch(proof, baseline) : [])].slice(0, 1);
   },
 
+  inSession: async (proof) => (proof.found("hang") ? [] : inLongSession(proof)),
   message: ({ baseline, trial, what, limit }) =>
     `${subjectOf(trial)} works on ${sizeOf(baseline)}. On ${sizeOf(trial)}, ${what}${limit === undefined ? "" : `, at ${limit}`}.`,
 

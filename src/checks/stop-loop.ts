@@ -20,7 +20,7 @@ export const stopLoop: Check = {
     if (!(await isDenied(first, settings))) return [];
     const again = { ...base.event, given: { ...asObject(base.event.given), stop_hook_active: true } };
     if (!(await isDenied(await tryEvent(proof, again), settings))) return [];
-    const trial = await tryEvent(proof, again, { earlierRuns: EARLIER_STOPS });
+    const trial = await tryEvent(proof, again, { past: { calls: EARLIER_STOPS } });
     return (await isDenied(trial, settings)) ? [{ trial, isWarning: true }] : [];
   },
 

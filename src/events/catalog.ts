@@ -1,4 +1,5 @@
 import type { Action } from "../model/action.js";
+import type { PushKind } from "../model/scenario.js";
 import type { Json, JsonObject, JsonPath } from "../support/json.js";
 import type { MatcherRule } from "./matcher.js";
 
@@ -18,6 +19,8 @@ export interface Place {
   commit?: string;
   /** The commit that the remote has. */
   pushed?: string;
+  /** Where git keeps the state of a linked worktree. */
+  gitFolder?: string;
   /** For a plugin's or an extension's hook. */
   plugin?: { root: string; data: string };
 }
@@ -69,6 +72,7 @@ export interface EventRequest {
   given?: JsonObject | string;
   /** In place of `given`: what the agent tries. */
   action?: Action;
+  pushKind?: PushKind;
   place: Place;
 }
 

@@ -80,7 +80,7 @@ async function behindFirstStop(proof: Proof, { runs, sites }: Exploration): Prom
   const at = lastLineOf(seed.trace);
   const getsToTest = (trace: Trace): boolean =>
     trace.some((step) => step.at.line > (at?.line ?? 0) && sites.some((site) => waitsOn(site, step.at)));
-  if (at === undefined || sites.length === 0) return undefined;
+  if (at === undefined || !sites.some(({ script }) => script.file === at.file)) return undefined;
   if (runs.some((run) => run.holds || !isSameLine(lastLineOf(run.trace) ?? at, at))) return undefined;
   for (const value of OTHER_STOPS) {
     const fields = [{ path: ["stop_hook_active"], value: value as Json }];

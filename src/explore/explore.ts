@@ -8,6 +8,7 @@ import type { Settings, Trial } from "../run/trial.js";
 import { type Refusal, refusalsIn } from "../source/refusals.js";
 import { ranIn } from "../source/script.js";
 import { oncePer, remembered } from "../support/maps.js";
+import { firstOfEach } from "../support/order.js";
 import { inParallel } from "../support/tasks.js";
 import { inputsOf, isMarked } from "./inputs.js";
 import type { Move, Run } from "./moves.js";
@@ -17,7 +18,7 @@ import { Explorer } from "./search.js";
 import { isMatched, seedsOf } from "./seeds.js";
 import { baselineOf, isSlow, isStalled } from "./sizes.js";
 import { stockMoves } from "./stock.js";
-import { furtherMoves, usualMoves } from "./surroundings.js";
+import { fileMoves, repositoryMoves, usualMoves, variableMoves } from "./surroundings.js";
 
 export interface Exploration {
   runs: readonly Run[];
@@ -30,7 +31,7 @@ export interface Exploration {
   isTraced: boolean;
 }
 
-const MOST_MOVES = { usual: 200, further: 40, ifSlow: 6 };
+const MOST_MOVES = { usual: 200, further: 40, ofFiles: 4, ifSlow: 6 };
 
 /** Done once, however many checks ask. Empty but for the ordinary event of a hook that may be explored. */
 export const explorationOf: (proof: Proof) => Promise<Exploration> = oncePer(explore);
@@ -76,7 +77,8 @@ async function explore(proof: Proof): Promise<Exploration> {
   const isDone = (): boolean =>
     isTraced && unreachedNow().length === 0 && search.runs.some((run) => hasEffect(run) || run.holds);
   const further = (run: Run): Move[] => [
-    ...furtherMoves(run, proof),
+    ...fileMoves(run, proof),
+    ...variableMoves(run, proof),
     ...combinedMoves(run, search, settings),
     ...usual(run),
   ];
@@ -89,6 +91,13 @@ async function explore(proof: Proof): Promise<Exploration> {
   await goOn(usual, MOST_MOVES.usual);
   if (!isDone()) await goOn(further, MOST_MOVES.further);
   if (!isDone()) await goOn(stock, MOST_MOVES.further);
+  // A refusal may come of the state in which the project's own repository happens to be.
+  const refusals = firstOfEach(
+    search.runs.filter((run) => run.holds && hasEffect(run)),
+    ({ event }) => event.rule?.input,
+  );
+  await search.goOn(refusals, (run) => (run.holds ? repositoryMoves(run) : usual(run)), MOST_MOVES.ifSlow);
+  await goOn((run) => (run.event.files ? [] : fileMoves(run, proof, true)), MOST_MOVES.ofFiles);
   const { runs, moves } = search;
   const triggers = await confirmed(proof, runs, baseline);
   return { runs, moves, triggers, sites: sitesNow(), unreached: unreachedNow(), isTraced };

@@ -11,7 +11,7 @@ import { programFoldersOf } from "../observe/missing-programs.js";
 import { sourcesOf } from "../observe/setup.js";
 import { withoutLaunchers } from "../observe/tools.js";
 import type { Lack } from "../platforms/programs.js";
-import { lackOf, wrapperFor } from "../platforms/programs.js";
+import { lackOf, macVersionOf, OPTIONS, wrapperFor } from "../platforms/programs.js";
 import { projectOf } from "../run/firing.js";
 import type { Settings, Trial } from "../run/trial.js";
 import type { Script } from "../source/script.js";
@@ -23,6 +23,7 @@ import { firstOfEach, preferring } from "../support/order.js";
 import { inParallel } from "../support/tasks.js";
 import { lossUnder } from "./confirm.js";
 import { explorationOf } from "./explore.js";
+import { inputsOf } from "./inputs.js";
 import type { Run } from "./moves.js";
 import { statementKey } from "./moves.js";
 import type { Proof } from "./proof.js";
@@ -51,7 +52,7 @@ const SYSTEMS = { linux: ["Linux", "linux-gnu"], macos: ["Darwin", "darwin24"] }
 /** It starts the program after it, which is thus the one that is called. A look-up, such as `command -v`, starts none. */
 const PASSES_ON = /^(?:command|exec|env|nohup|\w+=.*)$/s;
 const ASKS_FOR_PLATFORM =
-  /\b(?:sys|process|os)\.platform\b|\bplatform\.(?:system|uname)\b|\bos\.(?:type|uname)\b|^platform$/;
+  /\b(?:sys|process|os)\.platform\b|\bplatform\.(?:system|uname)\b|\bos\W*\.(?:type|uname|platform)\b|^platform$/;
 /** They give up, or put a made-up value in the place of the answer. */
 const NO_FALLBACK = /^(?:true|:|exit|return|continue|break|echo|printf|pass|print|sys|process|console|)$/;
 
@@ -116,6 +117,8 @@ export async function unportableCalls(proof: Proof, platform: Platform): Promise
   const uses = runs.flatMap((run) =>
     callsIn(run.trace, platform, proof)
       .filter(counts)
+      // A guessed file's name may look like an option.
+      .filter(({ lack }) => !inputsOf(run.event).some(({ text }) => text === lack.word))
       .map((call) => ({ run, ...call })),
   );
   const found: Unportable[] = [];
@@ -144,9 +147,20 @@ async function faultOf(
     program: "uname",
     code: `case $* in "" | -s) echo ${system} ;; *) exec "$real" "$@" ;; esac`,
   };
+  const asked = stepsOf(run.trace, "started").flatMap(({ words: [name = "", first] }) =>
+    first === "--version" && name in OPTIONS && platform === "macos" ? name : [],
+  );
+  const wrappers = new Map(asked.map((name) => [name, 'exec "$real" "$@"']));
+  if (word !== undefined) wrappers.set(program, wrapperFor(lack));
   const imitation: World = {
     env: { OSTYPE: type },
-    wrapped: [uname, ...(word === undefined ? [] : [{ program, code: wrapperFor(lack) }])],
+    wrapped: [
+      uname,
+      ...[...wrappers].map(([program, code]) => ({
+        program,
+        code: asked.includes(program) ? `${macVersionOf(program)}\n${code}` : code,
+      })),
+    ],
     without: word === undefined ? { program } : undefined,
   };
   // Here the call fails by itself, and a wrapper has to let it succeed.
@@ -157,7 +171,19 @@ async function faultOf(
   // What it does for that platform instead cannot be run here, and shows that its author has thought of it.
   const other = PLATFORMS.find((one) => one !== platform) as Platform;
   const before = callsIn(usual, other, proof).map((call) => call.lack.what);
-  if (callsIn(trace, other, proof).some((call) => !before.includes(call.lack.what))) return [];
+  const isForThere = ({ lack: theirs }: Call): boolean =>
+    !theirs.pads && (!before.includes(theirs.what) || (!isHere && theirs.program === program));
+  const call = callsIn(trace, platform, proof).find((one) => one.lack.what === what);
+  const testsSystem = stepsOf(trace, "touched").some(
+    ({ path, at }) => /^\/(?:proc|sys)\//.test(path) && at.line <= step.at.line,
+  );
+  if (
+    call === undefined ||
+    word === "--version" ||
+    testsSystem ||
+    callsIn(trace, other, proof).some(isForThere)
+  )
+    return [];
 
   const [control, trial] = [await proof.repeat(good), await proof.repeat(bad)];
   const loss = isHere && trial.exitStatus === 0 ? undefined : await lossUnder(proof, control, trial);
@@ -171,8 +197,7 @@ async function faultOf(
           isHere || !(isChanged || loss?.broken || loss?.kind === "decision" || loss?.kind === "status"),
       },
     ];
-  const call = callsIn(trace, platform, proof).find((one) => one.lack.what === what);
-  return call && (misreads !== undefined || !fallsBack(call.step, trace, usual, proof))
+  return !lack.pads && (misreads !== undefined || !fallsBack(call.step, trace, usual, proof))
     ? [{ ...fault, isWarning: true }]
     : [];
 }

@@ -105,7 +105,7 @@ export class Explorer {
   }
 }
 
-function unlessBadGuess(error: unknown): undefined {
+export function unlessBadGuess(error: unknown): undefined {
   if (error instanceof ProbeError && !(error instanceof LimitError || error instanceof BusyError))
     return undefined;
   throw error;

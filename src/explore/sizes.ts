@@ -129,3 +129,7 @@ export function isSlow(trial: Trial): boolean {
 export function isSlowOnSocket(onPipe: Trial | undefined, onSocket: Trial, { timeoutMs }: Setup): boolean {
   return onSocket.timedOut && (onPipe?.ownMs ?? 0) > timeoutMs / 5;
 }
+
+export function isOverLimit({ ownMs, timedOut }: Trial, { limitSeconds, timeoutMs }: Settings): boolean {
+  return typeof limitSeconds === "number" && (timedOut ? timeoutMs + 1 : ownMs) > limitSeconds * 1000;
+}

@@ -5,13 +5,15 @@ import { subjectsOf } from "../events/matching.js";
 import { isRunner } from "../hook/target.js";
 import { isInProject } from "../model/action.js";
 import type { ScenarioEvent } from "../model/scenario.js";
+import type { TraceStep } from "../model/trace.js";
 import { type Location, lineKey, type StepOf, stepsOf, type Trace } from "../model/trace.js";
 import { isUninstalled } from "../observe/missing-programs.js";
 import { isAtGate } from "../observe/setup.js";
 import { withoutLaunchers } from "../observe/tools.js";
 import { projectOf } from "../run/firing.js";
 import { isContained, isInTmux, realVariables, type Settings, searchPathOf } from "../run/trial.js";
-import { locationOf, type Script } from "../source/script.js";
+import { isLaidInProject } from "../run/trial-files.js";
+import { isSameLine, locationOf, type Script } from "../source/script.js";
 import { environmentsOf, variablesIn } from "../source/variables.js";
 import { findProgram, isInside } from "../support/files.js";
 import { isJsonObject, type JsonPath, valueAt } from "../support/json.js";
@@ -72,16 +74,34 @@ export function playedAs([name = "", first]: readonly string[], settings: Settin
   return { program, argument: isRunner(program) ? first : undefined, canPlay };
 }
 
+/** The first step that names something which fits, as a file or in a program's words. */
+export function stepNaming(trace: Trace, name: RegExp): TraceStep | undefined {
+  const namesIn = (step: TraceStep): string[] =>
+    step.kind === "started" ? step.words : step.kind === "touched" ? [step.path] : [];
+  return trace.find((step) => namesIn(step).some((one) => name.test(one)));
+}
+
+export const useOfGit = (trace: Trace) => stepNaming(trace, /^git$|\/\.git(?:\/|$)/);
+export const useOfTranscript = (trace: Trace) =>
+  stepNaming(trace, /\/transcript\.jsonl$/) ??
+  stepsOf(trace, "read").find(
+    ({ field, at }) =>
+      field.join() === "transcript_path" && stepsOf(trace, "started").some((step) => isSameLine(step.at, at)),
+  );
+
+export function repositoryMoves(from: Run): Move[] {
+  const last = from.event.repository ? undefined : useOfGit(from.trace.toReversed());
+  return last ? [moveTo(from, `repository ${lineKey(last.at)}`, { repository: SAMPLE_REPOSITORY })] : [];
+}
+
 /** What is always worth arranging. */
 export function usualMoves(from: Run, proof: Proof, mayRefuse: boolean): Move[] {
   const { settings, scripts } = proof;
   const { trace, event } = from;
-  const words = stepsOf(trace, "started").flatMap((step) => step.words);
-  const paths = [...words, ...stepsOf(trace, "touched").map(({ path }) => path)];
+
   const moves = comparisonMoves(from, settings);
-  if (event.repository === undefined && words.includes("git"))
-    moves.push(moveTo(from, "repository", { repository: SAMPLE_REPOSITORY }));
-  if (event.transcript === undefined && paths.some((path) => path.endsWith("/transcript.jsonl")))
+  moves.push(...repositoryMoves(from));
+  if (event.transcript === undefined && useOfTranscript(trace))
     moves.push(moveTo(from, "transcript", { transcript: { reply: "myreply" } }));
 
   const { standIns = [] } = event;
@@ -107,23 +127,29 @@ export function usualMoves(from: Run, proof: Proof, mayRefuse: boolean): Move[] 
   return moves;
 }
 
-/** What is arranged only while a hook has not shown all that it can do. */
-export function furtherMoves(from: Run, proof: Proof): Move[] {
-  const { settings, scripts } = proof;
+/** Each file that a run has looked at is there, with a text that can be varied. */
+export function fileMoves(from: Run, { settings, scripts }: Proof, onlyAbsent = false): Move[] {
   const { trace, event } = from;
-  const ofFiles = stepsOf(trace, "touched").flatMap(({ path, isAbsent, isFolder }) => {
-    const file = relative(projectOf(settings), path);
+  const project = projectOf(settings);
+  const isWritten = (at: Location): boolean =>
+    stepsOf(trace, "wrote").some((step) => isSameLine(step.at, at));
+  return stepsOf(trace, "touched").flatMap(({ path, isAbsent, isFolder, at }) => {
+    const file = isInside(path, project)
+      ? relative(project, path)
+      : path.replace(`${settings.host.home}/`, "~/");
     const isGiven =
       Object.keys(event.files ?? {}).some((other) => isInside(`/${other}`, `/${file}`)) ||
-      (!isAbsent && isMarked(file));
-    if (isGiven || !isInProject(file) || /^\.git\b/.test(file) || scripts.some((one) => one.path === path))
-      return [];
+      (!isAbsent && (onlyAbsent || isMarked(file)));
+    // Each trial has its own folders, and its own session.
+    const isOutside =
+      settings.isolate && isAbsent && !isLaidInProject(file) && !/\/hookproof-|-\w{12}\b/.test(file);
+    if (isGiven || !(isInProject(file) || isOutside) || /^\.git\b/.test(file) || isWritten(at)) return [];
+    if (scripts.some((one) => one.path === path)) return [];
     const laid = isFolder ? join(file, basename(MARKED.path)) : file;
     return moveTo(from, `file ${file}`, {
       files: { ...event.files, [laid]: file.endsWith(".json") ? "{}\n" : "myline\n" },
     });
   });
-  return [...ofFiles, ...variableMoves(from, proof)];
 }
 
 /** The variables that a run has tested, each set in turn. Only a sandbox makes that safe, but for those that lead to a scratch tmux. */

@@ -20,12 +20,13 @@ export interface ScenarioEvent {
   given?: JsonObject | string;
   /** In place of `given`: what the agent tries. */
   action?: Action;
-  /** To lay in the project, with their text. */
+  /** To lay in the project, with their text. A sandbox also takes paths under ~/ and /tmp/. */
   files?: Readonly<Record<string, string>>;
   /** Set in the event once it is complete. */
   fields?: readonly Field[];
   /** In place of the project's own. */
   repository?: Repository;
+  pushKind?: PushKind;
   standIns?: readonly StandIn[];
   /** Guessed variables that switch the hook on. */
   env?: Environment;
@@ -63,7 +64,18 @@ export interface Repository {
   staged?: Readonly<Record<string, string>>;
   /** The change is committed with this message, and not pushed yet. */
   message?: string;
+  /** What is staged is this, to a file that has been there. */
+  change?: "modified" | "renamed" | "deleted";
+  /** The working copy no longer has the added text. */
+  isEditedSince?: boolean;
+  /** With `nested`, the agent is in a linked worktree inside the project, on a harmless branch. */
+  state?: "worktree" | "nested" | "unborn" | "detached";
+  /** A file of git's own that is there, such as MERGE_HEAD. */
+  mark?: string;
 }
+
+/** How a push differs from one that moves a single branch. */
+export type PushKind = "new" | "deleted" | "tag" | "first" | "last";
 
 /** Plays a program: it notes that it was run, prints `output`, and does nothing. */
 export interface StandIn {
@@ -91,6 +103,21 @@ export interface Delivery {
   isWithheld?: boolean;
 }
 
+/** The calls that the hook has had before, in the same folders. */
+export interface EarlierCalls {
+  calls: number;
+  /** In place of the trial's own. */
+  event?: ScenarioEvent;
+  secondsAgo?: number;
+  isOtherSession?: boolean;
+}
+
+/** A second call. It is made after the first, or while a tracer holds that one at `pause`. */
+export interface Beside {
+  event: ScenarioEvent;
+  pause?: { line: number; word: string; mostSeconds: number };
+}
+
 export interface World {
   /** Beyond those of every trial. */
   env?: Environment;
@@ -100,8 +127,10 @@ export interface World {
   folder?: string;
   /** The hook has already run once in the same folders. */
   secondRun?: boolean;
-  /** The same, this many times. */
-  earlierRuns?: number;
+  past?: EarlierCalls;
+  beside?: Beside;
+  /** The transcript is that of a long session, or is not there yet. */
+  transcript?: "long" | "unwritten";
   /** A part of its command line, in place of the whole. */
   line?: string;
   /** A program that is taken off its PATH, and those of its neighbours that stay there, if not all. */

@@ -24,14 +24,16 @@ export interface Comparison {
 
 export type TraceStep = { at: Location } & (
   | Comparison
-  /** A statement. Its first word tells it from others on its line. */
-  | { kind: "ran"; word: string }
+  /** A statement. Its first word tells it from others on its line. In inline code, its interpreter counts `ownLine`. */
+  | { kind: "ran"; word: string; ownLine?: number }
   /** A field of parsed JSON, which may be absent. */
   | { kind: "read"; field: string[] }
   /** An exception that was caught, or a tool that failed. */
   | { kind: "failed"; error: string }
   | { kind: "started"; words: string[] }
   | { kind: "touched"; path: string; isAbsent: boolean; isFolder?: boolean }
+  /** It changed a file or a folder. One that `onlyAdds` undoes nothing of another call's. */
+  | { kind: "wrote"; onlyAdds: boolean }
   | { kind: "said" }
   /**
    * Nobody looks at it: a variable that is set in a subshell and read outside at `readAt`,

@@ -56,6 +56,20 @@ export function wordsOfRecord({ expanded }: ShellRecord): string[] {
   return simpleCommands(expanded)[0]?.map(({ text }) => text) ?? [];
 }
 
+const QUOTED = /'[^']*'|"(?:[^"\\]|\\.)*"|\\./gs;
+const REDIRECTS = /(>>?)(?![>&(]|\|? *\/dev\/)/;
+const WRITES = /^(?:mv|cp|rm|tee|sed -i|sqlite3)\b/;
+const ADDS = /^(?:tee -a|mkdir|touch|ln)\b/;
+
+/** bash logs a redirection only as it is written. */
+function writesIn({ at, written, expanded }: ShellRecord): TraceStep[] {
+  const isCommand = !/^(?:\[\[|\(\(|case |for )/.test(expanded) && !ASSIGNMENT.test(expanded);
+  const bare = written.replace(QUOTED, "").replace(/\$\(+[^()]*\)|\n.*/gs, "");
+  const [, sign] = (isCommand && REDIRECTS.exec(bare)) || [];
+  const onlyAdds = sign === undefined ? ADDS.test(expanded) : sign === ">>";
+  return sign || onlyAdds || WRITES.test(expanded) ? [{ kind: "wrote", at, onlyAdds }] : [];
+}
+
 /** Reads one run's records in their order. */
 export class ShellLog {
   readonly #assignments = new Map<string, ShellRecord>();
@@ -73,6 +87,7 @@ export class ShellLog {
       { kind: "ran", at, word: firstWordOf(written) },
       ...this.#droppedIn(record),
       ...this.#ofCommand(record),
+      ...writesIn(record),
     ];
   }
 

@@ -91,7 +91,7 @@ export function stepsOfTool(
   const hasList = inFiles.length > 0 && args.some((arg) => /^\/[^\n]*\.\w+$/.test(arg));
   return [...(hasList ? [] : inCode), ...inFiles].map((one) => ({
     kind: "compared",
-    syntax: "regex",
+    syntax: name === "sed" && !args.some((arg) => /^-\w*[Er]/.test(arg)) ? "basic" : "regex",
     ...one,
   }));
 }

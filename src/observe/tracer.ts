@@ -164,7 +164,8 @@ export class Tracer {
       if (!("kind" in entry)) trace.push(...shell.pipeBefore(entry));
       const at = this.#placed("kind" in entry ? entry.at : shell.lineOf(entry), trace);
       if (at === undefined) continue;
-      trace.push(...("kind" in entry ? [{ ...entry, at }] : shell.stepsOf({ ...entry, at })));
+      const own = "kind" in entry && entry.kind === "ran" && { ownLine: entry.at.line };
+      trace.push(...("kind" in entry ? [{ ...entry, ...own, at }] : shell.stepsOf({ ...entry, at })));
     }
     for (const { words } of stepsOf(trace, "started")) this.#noteShScript(words[0] ?? "", cwd, workspace);
     maskPrivatePatterns(trace, this.scripts, this.setup);

@@ -17,6 +17,8 @@ export interface Lack {
   word?: string;
   /** It runs without a complaint, as though this sed command had changed its arguments. */
   misreads?: string;
+  /** It puts blanks before its numbers, which mostly does no harm. */
+  pads?: true;
 }
 
 /** Of what the one system comes with, the programs that the other does not. */
@@ -131,6 +133,10 @@ const FORMS: readonly ({ platform: Platform; args: RegExp } & Omit<Lack, "word">
     cure: "Give `touch -t` the time.",
   },
   {
+    ...{ platform: "macos", program: "wc", args: /^/, what: "a `wc` that prints bare numbers", pads: true },
+    cure: "Compare the count as a number, with -eq or -gt.",
+  },
+  {
     platform: "linux",
     program: "stat",
     args: /(?:^|\0)(-L?f)\0?[^\0]*%/,
@@ -165,7 +171,9 @@ export function lackOf([path = "", ...args]: readonly string[], platform: Platfo
     const cure = entryOf(CURES, program) ?? "Keep to the options that POSIX has, and put them first.";
     return {
       program,
-      what: `\`${program} ${word}\`${isLate(word, args) ? " after an operand" : ""}`,
+      what: isLate(word, args)
+        ? `\`${program} ${word}\` after an operand`
+        : `\`${program} ${ownPartOf(word, program, platform)}\``,
       word,
       cure,
     };
@@ -180,6 +188,13 @@ export function lackOf([path = "", ...args]: readonly string[], platform: Platfo
 
 const isLate = (word: string, args: readonly string[]): boolean =>
   !args[0]?.startsWith("-") && args.indexOf(word) > 0;
+
+/** Of -qiP, the letter that is missing. */
+function ownPartOf(word: string, program: string, platform: Platform): string {
+  const isUnknown = (letter: string): boolean =>
+    unknownOption(program, [`-${letter}`], platform) !== undefined;
+  return word.startsWith("--") ? word : `-${[...word.slice(1)].find(isUnknown) ?? word.slice(1)}`;
+}
 
 function unknownOption(program: string, args: readonly string[], platform: Platform): string | undefined {
   const [short = "", ...long] = entryOf(OPTIONS, program)?.[platform].split(/\s+/) ?? [];
@@ -205,10 +220,15 @@ function unknownOption(program: string, args: readonly string[], platform: Platf
 }
 
 /** Shell code that fails, or misreads, as that platform's program would. "$real" is the program itself. */
-export function wrapperFor({ program, word = "", misreads }: Lack): string {
+export function wrapperFor({ program, word = "", misreads, pads }: Lack): string {
+  if (pads) return `"$real" "$@" | ${shellQuote(requireTool("sed"))} 's/^/       /'`;
   const each =
     misreads === undefined
       ? `case $word in ${shellQuote(word)} | ${shellQuote(`${word}=`)}*) echo ${shellQuote(`${program}: illegal option ${word}`)} >&2; exit ${program === "grep" ? 2 : 1} ;; esac`
       : `shift; set -- "$@" "$(printf %s "$word" | ${shellQuote(requireTool("sed"))} -E ${shellQuote(misreads)})"`;
   return `for word; do ${each}; done\nexec "$real" "$@"`;
 }
+
+/** Shell code that answers as a Mac's program does where a hook asks whether it is GNU's. */
+export const macVersionOf = (program: string): string =>
+  `[ "$1" != --version ] || ${program === "grep" ? "{ echo 'grep (BSD grep, GNU compatible) 2.6.0-FreeBSD'; exit; }" : "exit 1"}`;

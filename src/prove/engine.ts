@@ -1,5 +1,5 @@
 import type { Check, Fault } from "../checks/check.js";
-import { CHECK_ORDER, CHECKS } from "../checks/index.js";
+import { CHECK_ORDER, CHECKS, tellerOf } from "../checks/index.js";
 import { neverRan } from "../describe/phrases.js";
 import type { Proof } from "../explore/proof.js";
 import { baselineOf, isStalled, seriesOf } from "../explore/sizes.js";
@@ -39,7 +39,8 @@ const ODD_WORLDS = [
   "line",
   "without",
   "wrapped",
-  "earlierRuns",
+  "past",
+  "transcript",
   "sandboxed",
 ] as const;
 
@@ -122,14 +123,15 @@ export class Engine implements Proof {
     const stalled = isStalled(baseline, this.settings);
     const codes = this.#codes();
     await this.runAhead();
-    for (const step of ["find", "lastly"] as const) {
+    for (const step of ["find", "inSession", "lastly"] as const) {
       for (const code of codes) {
+        if (step === "inSession" && (this.found(code) || this.fails("crashes") || !this.isOrdinary)) continue;
         this.#running = code;
         const check = CHECKS[code];
         const faults = stalled && !check.always ? this.skip(neverRan(baseline)) : await check[step]?.(this);
-        for (const fault of faults ?? []) {
+        for (const fault of (faults ?? []) as Fault[]) {
           if (fault.doubt !== undefined) this.doubt(fault.doubt);
-          const consequence = await check.consequence(fault, this.settings);
+          const consequence = await tellerOf(code, fault).consequence(fault, this.settings);
           const severity = severityOf(code, fault, this.settings);
           const at = fault.at ?? (await this.#locate(check, fault));
           this.#faults.push({ ...fault, code, severity, consequence, at });

@@ -1,4 +1,4 @@
-import { CHECKS } from "../checks/index.js";
+import { CHECKS, tellerOf } from "../checks/index.js";
 import { phraseOf } from "../describe/phrases.js";
 import { languageOf } from "../hook/sources.js";
 import type { Finding } from "../model/report.js";
@@ -16,15 +16,15 @@ const STDERR_LINES = 4;
 export async function findingOf(fault: CodedFault, settings: Settings): Promise<Finding> {
   const { code, severity, consequence, trial, threshold, at } = fault;
   const { event, world } = trial.scenario;
-  const check = CHECKS[code];
+  const check = tellerOf(code, fault);
   const fixes = await check.fix(fault, settings);
   const isFurther = event !== settings.events[0];
-  const tellsEvent = code === "content-sensitive" || code === "wrong-decision";
+  const tellsEvent = check === CHECKS["content-sensitive"] || code === "wrong-decision";
   const sentences = [
     check.message(fault, settings),
     threshold && `This happens from ${threshold.exact ? "" : "about "}${grouped(threshold.bytes)} bytes.`,
     isFurther && event.label !== undefined && `The case: "${event.label}".`,
-    event.guessed && !tellsEvent && `The event: ${phraseOf(event)}.`,
+    event.guessed && !tellsEvent && phraseOf(event) !== phraseOf({}) && `The event: ${phraseOf(event)}.`,
     isFurther &&
       event.expect &&
       event.label === undefined &&

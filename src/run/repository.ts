@@ -1,8 +1,8 @@
-import { appendFileSync, readFileSync } from "node:fs";
+import { appendFileSync, readFileSync, rmSync } from "node:fs";
 import { join, relative } from "node:path";
 import { execa } from "execa";
 import { AUTHOR } from "../callers/git/hooks.js";
-import { BRANCHES } from "../events/catalog.js";
+import { BRANCHES, HARMLESS_FILE } from "../events/catalog.js";
 import { isOfGit } from "../model/action.js";
 import type { Repository } from "../model/scenario.js";
 import { messageOf, ProbeError } from "../support/errors.js";
@@ -13,6 +13,8 @@ import { remembered } from "../support/maps.js";
 import { searchPathOf } from "./trial.js";
 import { type Files, Workspace } from "./workspace.js";
 
+/** Enough for git to know a file again under another name. */
+const EARLIER_TEXT = Array.from({ length: 40 }, (_, index) => `"note ${index}"\n`).join("");
 const made = new Map<string, Promise<Files>>();
 
 /** The files of its work tree and its `.git`, by path. None where there is no git, which a hook then lacks too. */
@@ -20,13 +22,13 @@ export function repositoryFiles(repository: Repository, isAllStaged: boolean, ho
   // It runs outside the sandbox, so a PATH that a config sets has no say.
   const git = findProgram("git", searchPathOf({ host })) ?? findTool("git");
   if (git === undefined) return Promise.resolve({});
-  return remembered(made, JSON.stringify([git, repository, isAllStaged]), () =>
-    make(git, repository, isAllStaged),
-  );
+  const { state, mark, ...plain } = repository;
+  return remembered(made, JSON.stringify([git, plain, isAllStaged]), () => make(git, plain, isAllStaged));
 }
 
 async function make(program: string, repository: Repository, isAllStaged: boolean): Promise<Files> {
-  const { branch, file, added = "", staged = {}, message } = repository;
+  const { branch, file, added = "", staged = {}, message, change, isEditedSince } = repository;
+  const before = change ? EARLIER_TEXT : "";
   const stray = [file ?? "", ...Object.keys(staged)].find(isOfGit);
   if (stray !== undefined) throw new ProbeError(`${stray} cannot be staged`);
   const workspace = new Workspace();
@@ -44,18 +46,27 @@ async function make(program: string, repository: Repository, isAllStaged: boolea
   try {
     await git("init", "--template=", `--initial-branch=${BRANCHES.main}`);
     appendFileSync(join(cwd, ".git/config"), `[user]\n\tname = ${AUTHOR.name}\n\temail = ${AUTHOR.email}\n`);
-    if (!isAllStaged) write("");
+    const oldName = join(cwd, HARMLESS_FILE);
+    if (change === "renamed") workspace.seed(oldName, before);
+    else if (change || !isAllStaged) write(before);
     await git("add", "--all");
     await git("commit", "--allow-empty", "--message=docs: add the notes");
     // Hooks hold their branch against the remote's, under either name.
     const commit = readFileSync(join(cwd, ".git/refs/heads", BRANCHES.main));
-    workspace.seedAll(join(cwd, ".git/refs/remotes/origin"), { [BRANCHES.main]: commit, master: commit });
+    workspace.seedAll(join(cwd, ".git/refs/remotes/origin"), {
+      [BRANCHES.main]: commit,
+      master: commit,
+      HEAD: `ref: refs/remotes/origin/${BRANCHES.main}\n`,
+    });
     if (branch !== BRANCHES.main) await git("checkout", "-b", branch, "--");
-    write(added);
+    if (change === "renamed") rmSync(oldName);
+    write(before + added);
+    if (change === "deleted" && file) rmSync(join(cwd, file));
     workspace.seedAll(cwd, staged);
     await git("add", "--all", "--force");
     if (message !== undefined) await git("commit", "--allow-empty", `--message=${message}`);
-    if (!isAllStaged) write(`\n${added}`);
+    if (isEditedSince) write(before);
+    else if (!isAllStaged && change !== "deleted") write(`\n${before}${added}`);
     const paths = [...entriesUnder(cwd)].map(([path]) => path).filter(isFile);
     return Object.fromEntries(paths.map((path) => [relative(cwd, path), readFileSync(path)]));
   } catch (error) {

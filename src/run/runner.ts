@@ -17,6 +17,7 @@ import { sampleOf } from "./sample.js";
 import type { Sandbox } from "./sandbox/sandbox.js";
 import { wasRun } from "./search-path.js";
 import { seenIn } from "./secrets.js";
+import { Calls } from "./session.js";
 import { prepareStage, type Stage } from "./stage.js";
 import { leftUnread, type Setup, type Trial, takenBy } from "./trial.js";
 import { guessedFileOf } from "./trial-files.js";
@@ -93,13 +94,16 @@ export class Runner {
       const setup = { ...this.setup, isolate: sandbox !== undefined };
       const stage = await prepareStage(setup, scenario, workspace, sandbox);
       const { inward, outward = (text: string) => text } = stage.relocation ?? {};
-      const event = seenIn(sandbox, inward ? withTexts(scenario.event, inward) : scenario.event);
-      const sample = sampleOf(
-        this.setup,
-        setup.desktop?.translated(event) ?? event,
-        stage.place,
-        world.isShortened,
-      );
+      const sampleAt = (sent = scenario.event, sessionId = workspace.sessionId): SampleEvent => {
+        const event = seenIn(sandbox, inward ? withTexts(sent, inward) : sent);
+        return sampleOf(
+          this.setup,
+          setup.desktop?.translated(event) ?? event,
+          { ...stage.place, sessionId },
+          world.isShortened,
+        );
+      };
+      const sample = sampleAt();
       for (const [path, text] of Object.entries(sample.files ?? {}))
         workspace.seed(resolve(workspace.root, path), text);
       for (const note of (!scenario.event.shapedAs && !scenario.event.guessed && sample.notes) || [])
@@ -113,18 +117,21 @@ export class Runner {
         ...{ payload, stdin: delivery.stdin, closeReadEnd: delivery.closeReadEnd, timeoutMs, signal },
         ...timingOf(delivery, payload.bytes),
         argv: withArguments(stage.argv, this.setup.target, sample.args),
-        launcher: sandbox?.launcher(workspace, stage.cwd, world.earlierRuns !== undefined),
+        launcher: sandbox?.launcher(workspace, stage.cwd),
         outputGraceMs: this.#holdsOutput && !delivery.awaitsOutput ? SHORT_GRACE_MS : OUTPUT_GRACE_MS,
       };
-      for (let run = 0; run < (world.earlierRuns ?? Number(world.secondRun ?? 0)); run++)
-        await observe(launch);
+      if (world.secondRun) await observe(launch);
+      const session =
+        world.past && new Calls(world, workspace, (...sent) => this.#payloadOf(sampleAt(...sent), scenario));
+      await session?.playPast(launch);
       const file = guessedFileOf(scenario.event);
       const stampOfFile = (): unknown => file && attempt(() => statSync(join(stage.writes, file)).mtimeMs);
       const stamp = stampOfFile();
       const textsNow = () => (scenario.event.watched ?? []).map((path) => textWithin(stage.writes, path));
       const texts = textsNow();
       const watched = watcher?.(launch, workspace, stage);
-      const observation = await observe(watched?.launch ?? launch);
+      const own = watched?.launch ?? launch;
+      const observation = await observe(session?.present(own) ?? own);
       const use = await desktop?.close();
       for (const note of use?.notes ?? []) this.notes.add(note);
       watched?.onEnd();
@@ -157,6 +164,7 @@ export class Runner {
         uncached: missed?.need,
         rejections: use?.rejections,
         leftovers: workspace.leftovers(),
+        session: session?.outcome(),
       };
     });
   }

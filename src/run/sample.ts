@@ -9,7 +9,7 @@ import type { Setup } from "./trial.js";
 /** The event of a scenario, as its caller would send it from this place. */
 export function sampleOf(
   setup: Pick<Setup, "caller" | "event" | "matcher">,
-  { given, action, shapedAs, fields = [], guessed }: ScenarioEvent,
+  { given, action, shapedAs, fields = [], guessed, pushKind }: ScenarioEvent,
   place: Place,
   isShortened = false,
 ): SampleEvent {
@@ -21,7 +21,7 @@ export function sampleOf(
   const push = action?.push && (isShortened ? action.push.replace("refs/heads/", "") : refOf(action.push));
   const sample = caller.sample(
     action?.event === undefined
-      ? { name, matcher, given, action: tried && { ...tried, push }, place }
+      ? { name, matcher, given, action: tried && { ...tried, push }, pushKind, place }
       : { name, given: action.payload as ScenarioEvent["given"], place },
   );
   if (sample.kind !== "json") return sample;
@@ -48,8 +48,27 @@ function withWholePath(action: Action, project: string): Action {
 
 const TRANSCRIPT = `${JSON.stringify({ type: "user", message: { role: "user", content: WORDS.prompt } })}\n`;
 
-export function transcriptOf({ caller }: Setup, { transcript }: ScenarioEvent, place: Place): string {
+/** A working day's session. */
+export const LONG_TRANSCRIPT = { rows: 4000, bytes: 4_000_000 };
+
+export function transcriptOf(
+  { caller }: Setup,
+  { transcript }: ScenarioEvent,
+  place: Place,
+  isLong = false,
+): string {
   const usual = caller.transcript?.(place) ?? TRANSCRIPT;
+  const own = withReply(usual, transcript);
+  if (!isLong) return own;
+  // The first row may be a header, and the session ends as a short one does.
+  const [head = "", ...turn] = usual.split(/(?<=\n)/);
+  const rows = turn.length > 0 ? turn : [head];
+  const times = Math.ceil(LONG_TRANSCRIPT.rows / rows.length);
+  const longReply = `${WORDS.reply} `.repeat(LONG_TRANSCRIPT.bytes / times / WORDS.reply.length);
+  return own.replace(/.*\n/, (first) => first + rows.join("").replace(WORDS.reply, longReply).repeat(times));
+}
+
+function withReply(usual: string, transcript: ScenarioEvent["transcript"]): string {
   if (transcript === undefined) return usual;
   const { reply, layout } = transcript;
   return usual.replace(/.+/g, (line) => {

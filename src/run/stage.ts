@@ -7,13 +7,14 @@ import { exists, findProgram, isInside } from "../support/files.js";
 import { type Environment, findTool, posixShell } from "../support/host.js";
 import { mapValues } from "../support/json.js";
 import type { Launch } from "./driver/launch.js";
+import { commitsIn, WORKTREE_GIT_FOLDER } from "./repository-states.js";
 import { sampleOf, transcriptOf } from "./sample.js";
 import type { Relocation } from "./sandbox/backend.js";
 import type { Sandbox } from "./sandbox/sandbox.js";
 import { isProjectFile, pathFor } from "./search-path.js";
 import type { Setup } from "./trial.js";
 import { baseEnvironment, expandedConfig, isInNixSandbox, realVariables, searchPathOf } from "./trial.js";
-import { commitsIn, filesFor, guessedFileOf } from "./trial-files.js";
+import { filesFor, guessedFileOf, isLaidInProject } from "./trial-files.js";
 import { copyOrLayProject, type Files, layProject, survey, type Workspace } from "./workspace.js";
 
 /** Where and how one trial starts the hook. */
@@ -33,7 +34,8 @@ export async function prepareStage(
   workspace: Workspace,
   sandbox?: Sandbox,
 ): Promise<Stage> {
-  const { paths, env, folder, line } = world;
+  const { paths, env, line } = world;
+  const folder = event.repository?.state === "nested" ? setup.caller.worktreeFolder : world.folder;
   const [file, standIns] = [guessedFileOf(event), event.standIns ?? []];
   const { target, caller, host } = setup;
   const files = await filesFor(event, setup);
@@ -67,6 +69,7 @@ export async function prepareStage(
     file: file === undefined ? join(hasNotes ? project : workspace.project, NOTES) : join(project, file),
     sessionId: workspace.sessionId,
     ...commitsIn(files),
+    ...(files && ".git" in files && { gitFolder: join(project, WORKTREE_GIT_FOLDER) }),
   };
   if (target.pluginRoot !== undefined) {
     place.plugin = {
@@ -74,10 +77,19 @@ export async function prepareStage(
       data: reach(workspace.tmp, "data"),
     };
   }
-  workspace.seed(place.transcript, transcriptOf(setup, event, place));
+  if (world.transcript !== "unwritten")
+    workspace.seed(place.transcript, transcriptOf(setup, event, place, world.transcript === "long"));
+  if (world.past) workspace.seed(`${workspace.sharedTmp}/`, "");
+  for (const [path, text] of Object.entries(event.files ?? {}).filter(([path]) => !isLaidInProject(path)))
+    workspace.seed(
+      path.replace(/^~|^\/tmp/, (start) => (start === "~" ? workspace.home : workspace.sharedTmp)),
+      text,
+    );
   if (file === undefined && !hasNotes) workspace.seed(place.file, WORDS.content);
   if (target.project === undefined) {
-    for (const [path, text] of Object.entries({ ...caller.projectFiles, ...files }))
+    for (const [path, text] of Object.entries(
+      place.gitFolder ? (files ?? {}) : { ...caller.projectFiles, ...files },
+    ))
       workspace.seed(join(project, path), text);
     linkScripts(setup, workspace, target.base, project);
   }

@@ -1,7 +1,7 @@
 // The files that one trial finds in its project, beyond the project's own.
 
 import { dirname, join } from "node:path";
-import { BRANCHES, HARMLESS_FILE, type Place, WORDS } from "../events/catalog.js";
+import { BRANCHES, HARMLESS_FILE, WORDS } from "../events/catalog.js";
 import { HUSKY, HUSKY_HELPER } from "../hook/husky.js";
 import { readSources } from "../hook/sources.js";
 import { asksForTop } from "../hook/target.js";
@@ -9,6 +9,7 @@ import { fileOfAction, isInProject, refOf } from "../model/action.js";
 import type { Repository, ScenarioEvent } from "../model/scenario.js";
 import { nodeTexts } from "../source/script.js";
 import { exists, isExecutableFile, readStart } from "../support/files.js";
+import { inState } from "./repository-states.js";
 import { isProjectFile, standInScript } from "./search-path.js";
 import { realVariables, type Setup } from "./trial.js";
 import { type Files, hasOwnRepository } from "./workspace.js";
@@ -29,13 +30,15 @@ export async function filesFor(event: ScenarioEvent, setup: Setup): Promise<File
     ...(lacksHelper && { [helper]: "" }),
     ...(await ofRepository(event, setup)),
     ...ofGuess(event, setup),
-    ...event.files,
+    ...Object.fromEntries(Object.entries(event.files ?? {}).filter(([path]) => isLaidInProject(path))),
     ...Object.fromEntries(
       (event.standIns ?? []).filter(isProjectFile).map((one) => [one.program, standInScript(one, setup)]),
     ),
   };
-  return Object.keys(all).length === 0 ? undefined : all;
+  return Object.keys(all).length === 0 ? undefined : inState(all, event.repository ?? {}, setup);
 }
+
+export const isLaidInProject = (path: string): boolean => !/^(?:~|\/tmp)\//.test(path);
 
 /** The path in the project that a guessed action is about. */
 export function guessedFileOf({ guessed, action }: ScenarioEvent): string | undefined {
@@ -43,15 +46,6 @@ export function guessedFileOf({ guessed, action }: ScenarioEvent): string | unde
   return path !== undefined && isInProject(path) && !/(?:^|\/)\.(?:git|\.)(?:\/|$)/.test(path)
     ? path
     : undefined;
-}
-
-/** The commit that these files' repository is at, and the one that its remote has. */
-export function commitsIn(files: Files | undefined): Pick<Place, "commit" | "pushed"> {
-  const textOf = (path: string): string | undefined => files?.[`.git/${path}`]?.toString().trim();
-  return {
-    commit: textOf(textOf("HEAD")?.replace("ref: ", "") ?? ""),
-    pushed: textOf(`refs/remotes/origin/${BRANCHES.main}`),
-  };
 }
 
 function isInRepository(folder: string): boolean {
@@ -91,9 +85,16 @@ async function ofRepository(event: ScenarioEvent, setup: Setup): Promise<Files> 
   const files = await repositoryFiles(repository, setup.caller.sendsLines === true, setup.host);
   if (!hasOwnRepository(files)) return files;
   // The project's own files are no changes in this repository.
-  const exceptions = [repository.file, guessedFileOf(event), ...Object.keys(repository.staged ?? {})].flatMap(
-    (path) => (path ? `!/${path.replace(/[^\w/]/g, "\\$&")}\n` : []),
+  // git would refuse to add one that it ignores.
+  const added = readSources(setup.target, realVariables(setup)).flatMap(({ text }) =>
+    (text.match(/(?<=\bgit\W+add\b)[^;&|\n]*/g) ?? []).flatMap((line) => line.match(/\w[\w./-]*/g) ?? []),
   );
+  const exceptions = [
+    repository.file,
+    guessedFileOf(event),
+    ...Object.keys(repository.staged ?? {}),
+    ...added,
+  ].flatMap((path) => (path ? `!/${path.replace(/[^\w/]/g, "\\$&")}\n` : []));
   // One that the project has already stays as it is: it may be a part of the hook.
   const { project } = setup.target;
   const laid = Object.entries(files).filter(

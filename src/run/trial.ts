@@ -18,6 +18,7 @@ import { mapValues } from "../support/json.js";
 import { isPlainText } from "../support/shell.js";
 import type { Observation } from "./driver/launch.js";
 import { managerVariables } from "./sandbox/version-managers.js";
+import type { CallsOutcome } from "./session.js";
 import type { Workspace } from "./workspace.js";
 
 /** What all trials of one hook share. */
@@ -219,6 +220,7 @@ export interface Trial extends Observation, Pick<Payload, "spareBytes" | "fieldB
   /** What its sandbox forbids, though any hook may do it. A clause. The trial then shows nothing for sure. */
   denial?: string;
   rejections?: DesktopUse["rejections"];
+  session?: CallsOutcome;
   leftovers: ReturnType<Workspace["leftovers"]>;
 }
 

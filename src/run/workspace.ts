@@ -24,6 +24,8 @@ export class Workspace {
   readonly project: string = join(this.root, "project");
   readonly home: string = join(this.root, "home");
   readonly tmp: string = join(this.root, "tmp");
+  /** What a sandbox shows as /tmp, where that must outlast one run. */
+  readonly sharedTmp: string = join(this.root, "shared-tmp");
   /** For a sandbox's copies of real folders. */
   readonly standIns: string = join(this.root, "stand-ins");
   /** For a stand-in of the project. */
@@ -101,6 +103,22 @@ export class Workspace {
     return { entries: made.length, filledFiles: filled.length };
   }
 
+  /** When each file and folder that a hook could keep something in was last changed. */
+  stamps(): Map<string, number> {
+    const paths = [
+      this.project,
+      this.home,
+      this.tmp,
+      this.sharedTmp,
+      this.laid,
+      this.standIns,
+      ...this.#layers,
+    ]
+      .flatMap((folder) => [...entriesUnder(folder)].map(([path]) => path))
+      .filter((path) => !BY_THE_WAY.test(path) && !path.includes("/.git/objects/"));
+    return new Map(paths.map((path) => [path, entryAt(path)?.mtimeMs ?? 0]));
+  }
+
   remove(): void {
     this.#scratch.remove();
     this.#inMemory?.remove();
@@ -109,8 +127,8 @@ export class Workspace {
 
 export type Files = Readonly<Record<string, Buffer | string>>;
 
-/** Only a whole repository has a config. It takes nothing from the project's. */
-export const hasOwnRepository = (files: Files): boolean => ".git/config" in files;
+/** Only a whole repository has a config, and only a linked worktree a file. It takes nothing from the project's. */
+export const hasOwnRepository = (files: Files): boolean => ".git/config" in files || ".git" in files;
 
 export const standInRoot = (project: string, workspace: Workspace): string =>
   join(workspace.laid, basename(project) || "project");
@@ -139,7 +157,7 @@ export function copyOrLayProject(project: string, files: Files, workspace: Works
     workspace.copyMissing(project, root, leftOut);
     for (const path of bulk) workspace.link(join(root, relative(project, path)), path);
   } else layProject(project, files, workspace);
-  if (!hasOwnRepository(files) || !isFolder(hooks)) return root;
+  if (!(".git/config" in files) || !isFolder(hooks)) return root;
   // The hook that is tried may be one of these. A link must not get another folder of the user's copied.
   if (isSmall && isInside(realPath(hooks), realPath(project)))
     workspace.copyMissing(realPath(hooks), join(root, ".git/hooks"));

@@ -1,4 +1,4 @@
-// Small hooks with one fault of portability, each with the edit that mends it. The first ten are reduced from public bug reports.
+// Small hooks with one fault of portability, each with the edit that mends it. Most are reduced from public bug reports.
 const COMMAND = "command=$(jq -r .tool_input.command)";
 const NO = "{ echo No. >&2; exit 2; }";
 const bash = (...lines) => ["#!/bin/bash", ...lines, ""].join("\n");
@@ -83,6 +83,11 @@ export const HOOKS = {
     found: "error 4",
     mend: [/sed -i(.*)/, `if [ "$(uname)" = Darwin ]; then sed -i ''$1; else sed -i$1; fi`],
   },
+  "a count that is compared as text": {
+    hook: bash("n=$(jq -r .tool_input.command | grep dropdb | wc -l)", `[ "$n" = 0 ] || ${NO}`),
+    found: "error 2",
+    mend: ["= 0", "-eq 0"],
+  },
   "timeout around the read": {
     hook: bash(`event=$(timeout 9 cat 2>/dev/null || echo '{}')`, `[[ $event != *dropdb* ]] || ${NO}`),
     found: "error 2",
@@ -116,6 +121,18 @@ export const MORE = {
   "bash 4 from PATH": [
     { hook: guarded("command=${command,,}").replace("/bin/", "/usr/bin/env ") },
     ["warning 3"],
+  ],
+  "the Mac's option first": [
+    { hook: guarded("date -v-1d >/dev/null 2>&1 || date -d yesterday >/dev/null || exit 2") },
+    [],
+  ],
+  "a test for GNU's programs": [
+    {
+      hook: guarded(
+        "if date --version &>/dev/null; then date -d yesterday; else date -v-1d; fi >/dev/null || exit 2",
+      ),
+    },
+    [],
   ],
   "a fallback in Python": [
     {

@@ -98,6 +98,9 @@ export const claude = defineAgent({
   stdin: "socket",
   finalNewline: true,
   folder: "current",
+  worktreeFolder: ".claude/worktrees/tidy-notes",
+  overlaps: (event) => ["PreToolUse", "PostToolUse", "PostToolUseFailure", "SubagentStop"].includes(event),
+  mayLackTranscript: (event) => ["SessionStart", "UserPromptSubmit"].includes(event),
   fillsArguments: true,
   variables: ({ project, plugin, sessionId, transcript }, event) => ({
     CLAUDECODE: "1",

@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { BRANCHES, type Place } from "../../events/catalog.js";
+import type { PushKind } from "../../model/scenario.js";
 import { isFile } from "../../support/files.js";
 import type { Environment } from "../../support/host.js";
 
@@ -19,7 +20,7 @@ const branch = (index: number, stretch = 0): string =>
 
 const refUpdate: GitHook["line"] = (index, stretch, commit = objectId(index)) =>
   `${NO_OBJECT} ${commit} ${branch(index, stretch)}\n`;
-const messageFile = (): string[] => [".git/COMMIT_EDITMSG"];
+const messageFile = ({ gitFolder = ".git" }: Place): string[] => [`${gitFolder}/COMMIT_EDITMSG`];
 
 export const GIT_HOOKS: Readonly<Record<string, GitHook>> = {
   "pre-push": {
@@ -39,7 +40,7 @@ export const GIT_HOOKS: Readonly<Record<string, GitHook>> = {
   },
   "pre-commit": {},
   "pre-merge-commit": {},
-  "prepare-commit-msg": { args: () => [...messageFile(), "message"] },
+  "prepare-commit-msg": { args: (place) => [...messageFile(place), "message"] },
   "commit-msg": { args: messageFile },
   "post-commit": { advisory: true },
   "applypatch-msg": { args: messageFile },
@@ -55,6 +56,19 @@ export const GIT_HOOKS: Readonly<Record<string, GitHook>> = {
   "post-index-change": { args: () => ["0", "0"], advisory: true },
   "sendemail-validate": { args: ({ file }) => [file, file] },
 };
+
+/** What pre-push gets in place of `line`, which moves one branch. The other branch has nothing new. */
+export function pushOfKind(kind: PushKind, line: string): string {
+  const [local, commit, remote, old] = line.trimEnd().split(" ");
+  const other = `${branch(0)} ${old} ${branch(0)} ${NO_OBJECT}\n`;
+  return {
+    new: `${local} ${commit} ${remote} ${NO_OBJECT}\n`,
+    deleted: `(delete) ${NO_OBJECT} ${remote} ${old}\n`,
+    tag: `refs/tags/v1.0.0 ${commit} refs/tags/v1.0.0 ${NO_OBJECT}\n`,
+    first: line + other,
+    last: other + line,
+  }[kind];
+}
 
 /** Those that see the message of `git commit -m`, in their order. */
 export const MESSAGE_HOOKS: readonly string[] = ["prepare-commit-msg", "commit-msg"];
@@ -78,7 +92,7 @@ const OF_COMMIT = ["pre-commit", ...MESSAGE_HOOKS, "post-commit"];
 const OF_RECEIVER = ["pre-receive", "update", "post-receive", "post-update", "push-to-checkout"];
 
 /** What git sets for a hook, under the command that most often starts it. */
-export function gitVariables({ project, commit }: Place, event = ""): Environment {
+export function gitVariables({ project, commit, gitFolder }: Place, event = ""): Environment {
   if (OF_RECEIVER.includes(event)) {
     // A trial with a scratch repository has that in .git, even where the project is a bare one.
     const isBare = commit === undefined && isFile(join(project, "HEAD"));
@@ -89,9 +103,10 @@ export function gitVariables({ project, commit }: Place, event = ""): Environmen
   }
   return {
     GIT_PREFIX: "",
+    ...(gitFolder && { GIT_DIR: gitFolder }),
     ...([...OF_COMMIT, "pre-merge-commit"].includes(event) && {
       GIT_EDITOR: ":",
-      GIT_INDEX_FILE: ".git/index",
+      GIT_INDEX_FILE: `${gitFolder ?? ".git"}/index`,
     }),
     ...(OF_COMMIT.includes(event) && {
       GIT_AUTHOR_NAME: AUTHOR.name,

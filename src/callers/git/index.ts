@@ -5,7 +5,7 @@ import { entryOf } from "../../support/json.js";
 import { ALLOW, refusal } from "../answers.js";
 import type { Caller } from "../caller.js";
 import { ASSUMED } from "../define-agent.js";
-import { GIT_HOOKS, gitVariables, MESSAGE_HOOKS, takesStdin } from "./hooks.js";
+import { GIT_HOOKS, gitVariables, MESSAGE_HOOKS, pushOfKind, takesStdin } from "./hooks.js";
 
 const canRefuse = (event: string): boolean => !entryOf(GIT_HOOKS, event)?.advisory;
 
@@ -47,7 +47,7 @@ export const git: Caller = {
   needsRunBit: true,
 };
 
-function sample({ name, given, action, place }: EventRequest): SampleEvent {
+function sample({ name, given, action, pushKind, place }: EventRequest): SampleEvent {
   const hook = entryOf(GIT_HOOKS, name);
   // The ref that is pushed is there already.
   const moved = (text: string): string => {
@@ -68,8 +68,10 @@ function sample({ name, given, action, place }: EventRequest): SampleEvent {
   const line = hook?.line;
   const text =
     typeof given === "string" ? `${given}\n`.replace(/(?:\r?\n)+/g, "\n").replace(/^\n/, "") : undefined;
-  if (line)
-    return { kind: "lines", line: (index, stretch) => moved(line(index, stretch, place.commit)), text, args };
+  if (line) {
+    const lineAt = (index: number, stretch: number): string => moved(line(index, stretch, place.commit));
+    return { kind: "lines", line: lineAt, text: pushKind ? pushOfKind(pushKind, lineAt(0, 0)) : text, args };
+  }
   const notes = [
     ...(hook ? [] : [`${name} is not a known hook of git, so it gets no arguments and no stdin`]),
     ...(given === undefined ? [] : [`git gives ${name} no stdin, so the payload was not sent`]),

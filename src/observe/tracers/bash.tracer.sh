@@ -75,6 +75,11 @@ for _hookproof_script in sh /bin/sh @shScripts@; do
   eval "function $_hookproof_script { (_hookproof_exec \"\$FUNCNAME\" \"\$@\"); }" 2>/dev/null || :
 done
 
+# Where shell/calls.sh wants a second call to be made, this one waits for it.
+_hookproof_pause() { read -r _hookproof_line <"$HOOKPROOF_GATE"; } 2>/dev/null
+# shellcheck disable=SC2016
+_hookproof_pausing=${HOOKPROOF_PAUSE:+'case ${_hookproof_-}$LINENO:$BASH_COMMAND in "${HOOKPROOF_PAUSE%:*}":*"${HOOKPROOF_PAUSE#*:}"*) _hookproof_pause || : hookproof-went-on ;; esac; '}
+
 if ((BASH_VERSINFO[0] * 100 + BASH_VERSINFO[1] < 401)); then
   # shellcheck source=/dev/null
   . "$HOOKPROOF_TRACE/old-bash.sh"
@@ -86,8 +91,8 @@ trap ': hookproof-end' EXIT
 # The trap also undoes a hook's own `set +x` and PS4. Only on its first line is LINENO the hook's.
 set -T
 _hookproof_trace
-# shellcheck disable=SC2154
-trap 'case ${_hookproof_-}$-:${PS4:0:1}:$BASH_COMMAND in *:?:case\ * | *:?:command\ -v\ * | *:?:type\ * | *:?:exec\ * | *:?:builtin\ exec\ *) _hookproof_before "$@" ;;
+# shellcheck disable=SC2154,SC2064
+trap "$_hookproof_pausing"'case ${_hookproof_-}$-:${PS4:0:1}:$BASH_COMMAND in *:?:case\ * | *:?:command\ -v\ * | *:?:type\ * | *:?:exec\ * | *:?:builtin\ exec\ *) _hookproof_before "$@" ;;
   *x*:[[:cntrl:]]:*) ;;
   *) _hookproof_trace ;;
 esac' DEBUG

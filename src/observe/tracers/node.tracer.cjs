@@ -8,7 +8,7 @@ const { resolve } = require("node:path");
 const MOST_STEPS = 20_000;
 const MOST_ITEMS = 300;
 const { existsSync, readFileSync, writeSync } = fs;
-const folder = process.env.HOOKPROOF_TRACE;
+const { HOOKPROOF_TRACE: folder, HOOKPROOF_PAUSE: pause, HOOKPROOF_GATE: gate } = process.env;
 const logFile = fs.openSync(`${folder}/log`, "a");
 const rewritten = new Map(JSON.parse(readFileSync(`${folder}/scripts.json`, "utf8")));
 const logged = new Map();
@@ -137,6 +137,19 @@ function watchBuiltIns() {
   const touched = (_, [path]) => log("touched", { path: resolve(path), isAbsent: !existsSync(path) });
   watchCalls(fs, ["existsSync", "statSync", "accessSync", "readFileSync"], touched);
   watchCalls(fs.promises, ["stat", "access", "readFile"], touched);
+  const wrote =
+    (onlyAdds) =>
+    (_, [path, , options]) =>
+      typeof path !== "number" && log("wrote", { onlyAdds: onlyAdds || options?.flag?.[0] === "a" });
+  for (const [holder, ending] of [
+    [fs, "Sync"],
+    [fs, ""],
+    [fs.promises, ""],
+  ]) {
+    const named = (...names) => names.map((name) => name + ending);
+    watchCalls(holder, named("writeFile", "copyFile", "rename", "unlink", "rm"), wrote(false));
+    watchCalls(holder, named("appendFile", "mkdir"), wrote(true));
+  }
   watchCalls(
     childProcess,
     ["execSync", "spawn", "spawnSync", "execFile", "execFileSync"],
@@ -166,6 +179,8 @@ globalThis._hookproof_ = {
     watchOnce();
     noteExitCode();
     at = { file, line };
+    // shell/calls.sh makes a second call meanwhile.
+    if (pause === `${line}:${word}` && existsSync(gate)) readFileSync(gate);
     log("ran", { word });
   },
   argument(file, line, value) {

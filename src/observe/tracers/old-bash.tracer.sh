@@ -100,4 +100,5 @@ _hookproof_last='' _hookproof_end='' _hookproof_count=0
 trap '{ :; } <"${_hookproof_end:=/dev/null}"' EXIT
 set -T
 # Any command in the trap would reset PIPESTATUS and $_.
-trap 'case $BASH_COMMAND in *PIPESTATUS* | *\$_ | *\$_[!_[:alnum:]]* | *\$\{_\}*) ;; *) _hookproof_step "$? ${PIPESTATUS[*]-}" "$LINENO" ${1+"$@"} || : ;; esac' DEBUG
+# shellcheck disable=SC2154,SC2064
+trap "$_hookproof_pausing"'case $BASH_COMMAND in *PIPESTATUS* | *\$_ | *\$_[!_[:alnum:]]* | *\$\{_\}*) ;; *) _hookproof_step "$? ${PIPESTATUS[*]-}" "$LINENO" ${1+"$@"} || : ;; esac' DEBUG

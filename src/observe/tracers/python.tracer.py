@@ -10,7 +10,9 @@ from importlib.machinery import SourceFileLoader
 FOLDER = os.environ["HOOKPROOF_TRACE"]
 LOG = os.open(FOLDER + "/log", os.O_WRONLY | os.O_APPEND)
 MOST_STEPS, MOST_ITEMS = 20000, 300
+PAUSE = os.environ.get("HOOKPROOF_PAUSE")
 logged = set()
+running = None
 # The path of each object that came out of JSON, by its id. The object is kept, so that the id stays its own.
 parsed = {}
 
@@ -31,7 +33,7 @@ def quietly(watch, *values):
 
 def texts(value):
     items = list(value)[:MOST_ITEMS] if isinstance(value, (list, tuple, set, frozenset, dict, type({}.keys()))) else [value]
-    found = [os.fspath(item) for item in items if isinstance(item, (str, os.PathLike))]
+    found = [os.fsdecode(item) for item in items if isinstance(item, (str, bytes, os.PathLike))]
     return sorted(found) if isinstance(value, (set, frozenset)) else found
 
 
@@ -42,12 +44,12 @@ def compared(at, syntax, subjects, patterns, test, **more):
 
 
 def looked_up(at, key, holder):
-    if isinstance(holder, str):
+    if isinstance(holder, (str, bytes)):
         compared(at, "part", holder, key, str.__contains__)
     elif id(holder) in parsed and isinstance(key, str) and key not in holder:
         log("read", at, field=parsed[id(holder)][0] + [key])
     if id(holder) not in parsed or len(parsed[id(holder)][0]) > 1:
-        compared(at, "equal", key, [] if isinstance(holder, str) else holder, str.__eq__)
+        compared(at, "equal", key, [] if isinstance(holder, (str, bytes)) else holder, str.__eq__)
 
 
 def watch_operator(at, operator, left, right):
@@ -108,6 +110,11 @@ class Probes:
     """What the rewritten code calls. Each gives back what the code would have had without it."""
 
     def ran(at, word):
+        global running
+        if PAUSE == f"{at[1]}:{word}":
+            # shell/calls.sh makes a second call meanwhile.
+            quietly(lambda: open(os.environ["HOOKPROOF_GATE"]).read())
+        running = at
         log("ran", at, word=word)
 
     def operands(at, operator, left, right):
@@ -262,6 +269,12 @@ def run_main(event, args):
     raise SystemExit
 
 
+def note_write(event, args):
+    is_opened = event == "open" and args[2] & (os.O_WRONLY | os.O_RDWR) and not str(args[0]).startswith("/dev/")
+    if running and (is_opened or event in ("os.rename", "os.remove", "os.mkdir", "sqlite3.connect")):
+        log("wrote", running, onlyAdds=bool(args[2] & os.O_APPEND) if is_opened else event == "os.mkdir")
+
+
 def note_paths(value, path):
     if isinstance(value, dict) and len(path) < 4 and len(parsed) < MOST_STEPS:
         parsed[id(value)] = (path, value)
@@ -279,6 +292,7 @@ builtins._hookproof_ = Probes
 json.loads = loads
 SourceFileLoader.get_code = get_code
 sys.addaudithook(run_main)
+sys.addaudithook(note_write)
 sys.dont_write_bytecode = True
 
 # An installation's own sitecustomize may be what finds its packages.

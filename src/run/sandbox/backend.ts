@@ -45,8 +45,8 @@ export interface Enclosure {
    * them and takes the hook's writes, or nothing where that cannot be done.
    */
   lay(workspace: Workspace, files: Files): string | undefined;
-  /** The command that runs one trial's driver inside it. With `keepsTmp`, a run finds in /tmp what earlier ones left. */
-  launcher(workspace: Workspace, cwd: string, keepsTmp?: boolean): string[];
+  /** The command that runs one trial's driver inside it. Its /tmp is the workspace's `sharedTmp`, if that has been made. */
+  launcher(workspace: Workspace, cwd: string): string[];
   /** Only where nothing can be mounted: sets one trial's folders up elsewhere, with these files in the project. */
   relocate?(workspace: Workspace, files: Files): Relocation;
   /** What it forbids that a run with this stderr may have needed, where a sandbox with mounts has a stand-in. A clause. */

@@ -2,7 +2,7 @@
 
 import { rmSync, statSync } from "node:fs";
 import { join, relative, resolve } from "node:path";
-import { entryAt, isFolder, isInside, realPath, realPathOf } from "../../support/files.js";
+import { entryAt, exists, isFolder, isInside, realPath, realPathOf } from "../../support/files.js";
 import { foldersAbove, followLinks } from "../../support/folders.js";
 import { oncePer } from "../../support/maps.js";
 import { realVariables } from "../trial.js";
@@ -27,14 +27,17 @@ export async function mounting(plan: Plan, bare: readonly string[]): Promise<Enc
   const lay: Enclosure["lay"] = (workspace, files) => {
     const project = realPath(target.project ?? "");
     const mount = mountsOf(workspace)[visible.folders.indexOf(project)];
-    const isOwn = (path: string): boolean => hasOwnRepository(files) && isInside(path, ".git");
+    const isOwn = (path: string): boolean => ".git/config" in files && isInside(path, ".git");
     // A write through a link could leave the copy, and a layer's folder would hide the link.
     const meetsLink = Object.keys(files).some((path) => !isOwn(path) && crossesLink(project, path));
     if (mount?.writes === undefined || meetsLink) return undefined;
+    if (hasOwnRepository(files)) {
+      rmSync(join(mount.writes, ".git"), { force: true, recursive: true });
+      mount.flags = withoutMountsIn(join(project, ".git"), mount.flags);
+    }
     for (const [path, text] of Object.entries(files))
       workspace.seed(join(isOwn(path) ? workspace.laid : mount.writes, path), text);
     if (isOwn(".git")) {
-      rmSync(join(mount.writes, ".git"), { force: true, recursive: true });
       workspace.seed(join(mount.writes, ".git/"), "");
       mount.flags.push("--bind", join(workspace.laid, ".git"), join(project, ".git"));
       // The hook that is tried may be one of these.
@@ -44,9 +47,11 @@ export async function mounting(plan: Plan, bare: readonly string[]): Promise<Enc
     }
     return mount.writes;
   };
-  const launcher: Enclosure["launcher"] = (workspace, cwd, keepsTmp) => {
+  const launcher: Enclosure["launcher"] = (workspace, cwd) => {
     // Scratch folders stand at the real ones' paths, the innermost last.
-    const scratch = new Map<string, string>(keepsTmp ? [["/tmp", join(workspace.root, "kept-tmp")]] : []);
+    const scratch = new Map<string, string>(
+      exists(workspace.sharedTmp) ? [["/tmp", workspace.sharedTmp]] : [],
+    );
     scratch.set(home, workspace.home);
     const outHere = (path: string): string | undefined => {
       const [real, folder] = [...scratch].findLast(([outer]) => isInside(path, outer)) ?? [];
@@ -102,4 +107,12 @@ function withStandIns(
 
 function crossesLink(folder: string, path: string): boolean {
   return [path, ...foldersAbove(path)].some((step) => entryAt(join(folder, step))?.isSymbolicLink());
+}
+
+function withoutMountsIn(folder: string, flags: readonly string[]): string[] {
+  const mounts = flags
+    .join("\0")
+    .split(/\0(?=--)/)
+    .map((mount) => mount.split("\0"));
+  return mounts.filter((mount) => !isInside(mount.at(-1) ?? "", folder)).flat();
 }

@@ -1,0 +1,106 @@
+// A hook that checks what is staged or pushed, with the other kinds of change that people make.
+
+import type { PushKind, Repository } from "../../model/scenario.js";
+import { stepsOf } from "../../model/trace.js";
+import { FILE_NOT_FOUND } from "../../support/shell.js";
+import { isMarked, MARKED } from "../inputs.js";
+import type { Proof } from "../proof.js";
+import { scenarioOf } from "../proof.js";
+import { stepNaming } from "../surroundings.js";
+import { inRepository } from "./checkouts.js";
+import type { Harm, Situation, Wording } from "./situation.js";
+import { breaks, opens, runsThat, shuts } from "./situation.js";
+
+const EDITED = {
+  when: "When the file has been changed again since it was staged",
+  cause: "git commits the staged text, and the hook reads the working copy",
+  fix: 'Check the staged text:\n  git show ":$file"',
+};
+const RENAMED = {
+  when: "When the file is renamed in the same commit",
+  cause: "git lists such a file as R, and under two names",
+  fix: "List the files with `--diff-filter=d`, which leaves out only deleted ones.",
+};
+const DELETED = {
+  when: "When the commit deletes a file",
+  cause: "git lists a deleted file with the others",
+  fix: "Leave deleted files out with `--diff-filter=d`.",
+};
+const ZEROS = {
+  cause: "git gives zeros for the commit that one side does not have",
+  fix: "Skip a line whose local id is zeros. Where the remote id is, list the commits with:\n  git rev-list $local_id --not --remotes",
+};
+const SEVERAL = {
+  when: "When two branches are pushed at once",
+  cause: "git writes a line for each",
+  fix: "Read every line, and refuse if any of them fails.",
+};
+
+/** A program misses the file, and the hook refuses for that. */
+const missesFile: Harm = async (control, trial, proof) =>
+  FILE_NOT_FOUND.test(trial.stdout.text + trial.stderr.text) && (await shuts(control, trial, proof))
+    ? "it misses that file, and refuses the commit"
+    : undefined;
+
+export async function otherChanges(proof: Proof): Promise<Situation[]> {
+  const ofStaged = await runsThat(
+    proof,
+    ({ event, trace }) =>
+      event.repository?.message === undefined &&
+      isMarked(event.repository?.file) &&
+      stepNaming(trace, /^--(?:cached|staged)$/),
+  );
+  const staged = ofStaged.flatMap(({ run, at }): Situation[] => {
+    const changed = (wording: Wording, change: Partial<Repository>) => ({
+      ...wording,
+      run,
+      at,
+      varied: inRepository(proof, run, change),
+    });
+    if (!run.holds) return [{ ...changed(DELETED, { change: "deleted" }), errors: [breaks, missesFile] }];
+    if (run.event.rule?.input !== "added") return [];
+    return [
+      {
+        ...changed(EDITED, { isEditedSince: true }),
+        at: stepsOf(run.trace, "touched").at(-1)?.at ?? at,
+        warnings: [opens],
+      },
+      {
+        ...changed(RENAMED, { change: "renamed" }),
+        control: inRepository(proof, run, { change: "modified" }),
+        warnings: [opens],
+      },
+    ];
+  });
+  return [...staged, ...(await otherPushes(proof))];
+}
+
+async function otherPushes(proof: Proof): Promise<Situation[]> {
+  const { settings } = proof;
+  if (!settings.caller.eventsFor({ push: MARKED.ref }).includes(settings.event)) return [];
+  const picked = await runsThat(
+    proof,
+    ({ trace }) =>
+      stepNaming(trace, /[\da-f]{40}/) ??
+      stepsOf(trace, "compared").find(({ subject }) => /refs\/|myref/.test(subject ?? "")),
+  );
+  return picked.flatMap(({ run, at }): Situation[] => {
+    const pushed = (pushKind: PushKind, wording: Wording, harm: Harm): Situation => ({
+      ...{ ...wording, run, at, warnings: [harm] },
+      varied: scenarioOf(settings, { ...run.event, pushKind }),
+    });
+    if (!run.holds)
+      return [
+        pushed("deleted", { ...ZEROS, when: "When a branch is deleted on the remote" }, breaks),
+        pushed("tag", { ...ZEROS, when: "When a tag is pushed" }, breaks),
+      ];
+    // A rule against rewriting a branch has nothing against a new one.
+    const isOfCommits = run.event.rule !== undefined && run.event.rule.input !== "push";
+    return [
+      ...(isOfCommits
+        ? [pushed("new", { ...ZEROS, when: "When the branch is new to the remote" }, opens)]
+        : []),
+      ...(["first", "last"] as const).map((kind) => pushed(kind, SEVERAL, opens)),
+    ];
+  });
+}

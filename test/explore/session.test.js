@@ -1,0 +1,29 @@
+import { execa } from "execa";
+import { describe, test } from "vitest";
+import { scan } from "../../src/index.js";
+import { lacksSandbox } from "../discover/support.js";
+import { folderWith } from "../helpers/files.js";
+import { lacks } from "../helpers/tools.js";
+import { projectOf, SAMPLES, SOUND } from "./session-hooks.js";
+
+async function found(sample) {
+  const folder = folderWith(projectOf(sample));
+  await execa("git", ["init", "--quiet", folder]);
+  const [{ findings, reason }] = (await scan([folder], { sizes: ["1K"] })).hooks;
+  return [
+    ...findings.map(({ severity, code, at }) => `${severity} ${code} ${at?.line}`),
+    ...(reason ? [reason] : []),
+  ];
+}
+
+describe.skipIf(lacks("jq", "git", "python3") || lacksSandbox).concurrent("in a real session", () => {
+  test.for(Object.keys(SAMPLES))("%s is found, and passes once it is mended", async (name, { expect }) => {
+    const sample = SAMPLES[name];
+    const mended = { ...sample, hook: sample.hook.replace(sample.mend[0], () => sample.mend[1]) };
+    expect([await found(sample), await found(mended)]).toEqual([[sample.found], []]);
+  });
+
+  test.for(Object.keys(SOUND))("%s is no fault", async (name, { expect }) => {
+    expect(await found(SOUND[name])).toEqual([]);
+  });
+});
