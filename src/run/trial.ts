@@ -118,8 +118,9 @@ export function isInNixChroot(): boolean {
 
 /** In a build with a sandbox: Nix's on Linux or on a Mac, or the one that cli/enclose.ts has started it in. */
 export function isInNixSandbox(): boolean {
-  const { NIX_BUILD_TOP, HOOKPROOF_ENCLOSED } = thisHost().env;
-  if (NIX_BUILD_TOP === undefined) return isInNixChroot();
+  const { NIX_BUILD_TOP, IN_NIX_SHELL, HOOKPROOF_ENCLOSED } = thisHost().env;
+  // A Nix shell has a build's variables, and may stand in an agent's sandbox, where the project can be written to.
+  if (NIX_BUILD_TOP === undefined || IN_NIX_SHELL !== undefined) return isInNixChroot();
   try {
     // Anyone may list it, and only a sandbox's filter gives EPERM.
     readdirSync("/Users");
