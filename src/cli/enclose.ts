@@ -16,12 +16,9 @@ export async function rebuiltInSandbox(output: string): Promise<boolean | undefi
   const backend = await findBackend([seatbelt]);
   if (typeof backend === "string") return void console.log(`warning: ${backend}`);
   writeFileSync(output, "");
+  const reads = [env.NIX_STORE ?? "/nix/store"];
   const writes = [env.NIX_BUILD_TOP, output, "/tmp"].map(realPath);
-  const [program = "", ...args] = backend.launcher({
-    reads: [env.NIX_STORE ?? "/nix/store"],
-    writes,
-    barred: [],
-  });
+  const [program = "", ...args] = backend.launcher({ reads, writes, barred: [] }).argv;
   const options = { stdio: "inherit", env: { ...env, HOOKPROOF_ENCLOSED: env.NIX_BUILD_TOP } } as const;
   return spawnSync(program, [...args, ...process.argv], options).status === 0;
 }

@@ -109,7 +109,7 @@ export async function layOutRun(
   const inside = under(scene.project, home);
   const launcher = sandbox?.launcher(workspace, scene.project);
   return {
-    launcher: launcher === undefined ? [] : [...launcher, "--bind", cache, cache],
+    launcher: launcher === undefined ? [] : [...launcher.argv, "--bind", cache, cache],
     folder: workspace.root,
     offline,
     signal,

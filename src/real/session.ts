@@ -7,6 +7,7 @@ import { execa } from "execa";
 import { objectIn } from "../callers/printed.js";
 import type { Offline, ToolCall } from "../callers/session.js";
 import { Limits } from "../run/driver/limits.js";
+import { launcherOf } from "../run/sandbox/mounts.js";
 import { messageOf, ProbeError } from "../support/errors.js";
 import { type Environment, signalGroup } from "../support/host.js";
 import type { JsonObject } from "../support/json.js";
@@ -18,7 +19,7 @@ export const MODEL_URL = "http://mock-model.invalid";
 
 export interface Session {
   offline: Pick<Offline, "isTurn" | "reply">;
-  /** A command that runs another with loopback alone. Empty where this process has no more than that. */
+  /** bubblewrap's command that runs another with loopback alone. Empty where this process has no more than that. */
   launcher: readonly string[];
   /** A private folder that the sandbox shows at the same path. */
   folder: string;
@@ -73,7 +74,7 @@ export async function runSession(session: Session): Promise<SessionEnd> {
   signal?.throwIfAborted();
   const [socket, plan] = [join(folder, "model"), join(folder, "plan.json")];
   writeFileSync(plan, JSON.stringify({ socket, argv, cwd, env, removals }));
-  const limits = launcher.length === 0 ? undefined : new Limits(launcher);
+  const limits = launcher.length === 0 ? undefined : new Limits(launcherOf(launcher));
   const requests: ModelRequest[] = [];
   let [turns, timedOut] = [0, false];
   const end = (): void => signalGroup(child.pid, "SIGKILL");

@@ -118,7 +118,7 @@ export class Driver {
         stdio: ["ignore", "ignore", "pipe", "pipe", "pipe", "pipe", "pipe", "pipe"],
       });
       if (child.pid === undefined) await once(child, "spawn");
-      return new Driver(child, limits, launch.launcher?.includes("--unshare-all") === true);
+      return new Driver(child, limits, launch.launcher?.hasOwnPids ?? false);
     } catch (error) {
       throw new ProbeError(`cannot start a trial in ${launch.cwd}: ${messageOf(error)}`);
     }
@@ -171,7 +171,6 @@ export class Driver {
   }
 
   #killHook(): void {
-    // A namespace's pids mean nothing out here, and its processes end with it.
     if (!this.hasOwnPids) signalGroup(this.reports.number("pid"), "SIGKILL");
   }
 
@@ -187,7 +186,7 @@ function commandLine(launch: Launch, backstop = ""): string[] {
   const gate = launch.startWhenWritten ? "hook" : launch.holdOutputMs === undefined ? "none" : "output";
   const assignments = Object.entries(launch.env).map(([name, value]) => `${name}=${value}`);
   return [
-    ...(launch.launcher ?? []),
+    ...(launch.launcher?.argv ?? []),
     ...[sh, "-c", driverScript, "hookproof", cat, launch.stdin, launch.closeReadEnd ? "close" : "keep", gate],
     ...[env, "--", ...assignments, sh, "-c", backstop + ANNOUNCE_PID, "sh"],
     ...(setsid === undefined ? [] : [setsid]),

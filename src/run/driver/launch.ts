@@ -4,6 +4,17 @@ import type { Environment } from "../../support/host.js";
 
 export type OutputStream = "stdout" | "stderr";
 
+/** A command that runs another in a sandbox. */
+export interface Launcher {
+  argv: readonly string[];
+  /** Its pids mean nothing out here, and its processes end with it. */
+  hasOwnPids: boolean;
+  /** The folders out here that take its writes. */
+  writes: readonly string[];
+  /** Where it has file systems of its own, by their paths in there. */
+  ownMounts: readonly string[];
+}
+
 /** How the driver starts and feeds a hook, with nothing left to decide. */
 export interface Launch {
   argv: readonly string[];
@@ -12,8 +23,7 @@ export interface Launch {
   inheritedEnv: Environment;
   /** Set for the hook alone: it cannot affect the driver or a sandbox's launcher. */
   env: Environment;
-  /** A command that runs the driver in a sandbox. */
-  launcher?: readonly string[];
+  launcher?: Launcher;
   payload: Payload;
   stdin: StdinKind;
   /** The writer waits this long once it has sent `afterBytes`, or until the hook exits. */

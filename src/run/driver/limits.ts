@@ -4,6 +4,7 @@ import { attempt, ProbeError } from "../../support/errors.js";
 import { entryAt } from "../../support/files.js";
 import { entriesUnder, pathsIn } from "../../support/folders.js";
 import { thisHost } from "../../support/host.js";
+import type { Launcher } from "./launch.js";
 import { memoryOf, processesUnder } from "./usage.js";
 
 /** For all that runs in one sandbox. Threads count as processes, since each takes an id. */
@@ -39,7 +40,7 @@ export class Limits {
   #wasOverMemory = false;
   #timer: NodeJS.Timeout | undefined;
 
-  constructor(private readonly launcher: readonly string[]) {}
+  constructor(private readonly launcher: Launcher) {}
 
   /**
    * Shell code for what could outrun a look. The kernel refuses processes well above the limit, so that a
@@ -101,14 +102,10 @@ export class Limits {
 const BLOCK_BYTES = 512;
 const TMPFS_MAGIC = 0x01021994;
 
-/** In bytes. The places come from the launcher's own arguments, so that none can be forgotten. */
-function diskUsedBy(pids: readonly string[], launcher: readonly string[], sinceMs: number): number {
-  const after = (...flags: string[]): string[] =>
-    launcher.filter((_, index) => flags.includes(launcher[index - 1] ?? ""));
-  // Its root holds /tmp, and each overlay that has no layer out here.
-  const devices = usedByDevice(pids, ["/", ...after("--tmpfs", "--dev")]);
-  const allowed = launcher.flatMap((word) => /^-DWRITE_\d+=(.*)/s.exec(word)?.[1] ?? []);
-  const named = [...after("--bind", "--overlay"), ...allowed].flatMap((folder) =>
+/** In bytes. */
+function diskUsedBy(pids: readonly string[], { writes, ownMounts }: Launcher, sinceMs: number): number {
+  const devices = usedByDevice(pids, ownMounts);
+  const named = writes.flatMap((folder) =>
     [...entriesUnder(folder)].flatMap(([path]) => entryAt(path) ?? []),
   );
   // Each file once, however many names it has. One that was last changed before the start is not theirs.

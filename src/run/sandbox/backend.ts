@@ -1,5 +1,6 @@
 import type { Script } from "../../source/script.js";
 import type { Caches } from "../caches/caches.js";
+import type { Launcher } from "../driver/launch.js";
 import type { Setup } from "../trial.js";
 import type { Files, Workspace } from "../workspace.js";
 import type { VisiblePaths } from "./visible-paths.js";
@@ -11,7 +12,7 @@ export interface Backend {
   /** Its sandbox has a loopback that is not the machine's. */
   hasOwnLoopback: boolean;
   /** The command that runs another with the system, these paths, and nothing else. */
-  launcher(access?: Access): string[];
+  launcher(access?: Access): Launcher;
   enclose(plan: Plan): Enclosure | Promise<Enclosure>;
   /** What the user can do about the program's complaint. */
   cureFor(complaint: string): string | undefined;
@@ -46,7 +47,7 @@ export interface Enclosure {
    */
   lay(workspace: Workspace, files: Files): string | undefined;
   /** The command that runs one trial's driver inside it. With `keepsTmp`, a run finds in /tmp what earlier ones left. */
-  launcher(workspace: Workspace, cwd: string, keepsTmp?: boolean): string[];
+  launcher(workspace: Workspace, cwd: string, keepsTmp?: boolean): Launcher;
   /** Only where nothing can be mounted: sets one trial's folders up elsewhere, with these files in the project. */
   relocate?(workspace: Workspace, files: Files): Relocation;
   /** What it forbids that a run with this stderr may have needed, where a sandbox with mounts has a stand-in. A clause. */

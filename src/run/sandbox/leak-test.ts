@@ -10,7 +10,7 @@ import { messageOf } from "../../support/errors.js";
 import { exists, realPath, textAt } from "../../support/files.js";
 import { findTool, requireTool } from "../../support/host.js";
 import { inWorkspace, type Workspace } from "../workspace.js";
-import type { Access, Backend } from "./backend.js";
+import type { Backend } from "./backend.js";
 
 /** Takes the hook's own folder, `cat`, a hidden folder, a read-only one, a port, and Node. */
 const PRYING = `cd "$1" && "$2" >ran <<END || exit
@@ -35,8 +35,8 @@ export function flawOf(backend: Backend): Promise<string | undefined> {
       workspace.seed(join(folder, "private"), `${secret}\n`);
     try {
       const [inside, outside] = await Promise.all([
-        pry(workspace, "inside", secret, backend.launcher),
-        pry(workspace, "outside", secret, () => []),
+        pry(workspace, "inside", secret, backend),
+        pry(workspace, "outside", secret),
       ]);
       if (inside.complaint !== undefined)
         return `does not work here: ${[inside.complaint, backend.cureFor(inside.complaint)].filter(Boolean).join(". ")}`;
@@ -50,20 +50,16 @@ export function flawOf(backend: Backend): Promise<string | undefined> {
   });
 }
 
-async function pry(
-  workspace: Workspace,
-  name: string,
-  secret: string,
-  launcher: (access: Access) => string[],
-) {
+async function pry(workspace: Workspace, name: string, secret: string, backend?: Backend) {
   const { home: hidden, project: shown } = workspace;
   const own = join(workspace.tmp, name);
   workspace.seed(`${own}/`, "");
   // Of the shells, only bash can connect by itself.
   const bash = findTool("bash");
   const node = bash === undefined ? [realPath(process.execPath)] : [];
+  const access = { reads: [shown, ...node], writes: [own], barred: [join(shown, "private")] };
   const [program = "", ...args] = [
-    ...launcher({ reads: [shown, ...node], writes: [own], barred: [join(shown, "private")] }),
+    ...(backend?.launcher(access).argv ?? []),
     ...[bash ?? requireTool("sh"), "-c", PRYING, "sh", own, requireTool("cat"), hidden, shown],
   ];
   let visits = 0;

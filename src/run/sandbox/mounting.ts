@@ -8,7 +8,7 @@ import { oncePer } from "../../support/maps.js";
 import { realVariables } from "../trial.js";
 import { hasOwnRepository, type Workspace } from "../workspace.js";
 import type { Enclosure, Plan } from "./backend.js";
-import { type Mount, mounterOf, readOnly, shownAlone } from "./mounts.js";
+import { launcherOf, type Mount, mounterOf, readOnly, shownAlone } from "./mounts.js";
 
 export async function mounting(plan: Plan, bare: readonly string[]): Promise<Enclosure> {
   const { setup, home, visible, written, standIns, caches, hiddenCaches } = plan;
@@ -64,7 +64,7 @@ export async function mounting(plan: Plan, bare: readonly string[]): Promise<Enc
       return link ? [] : ["--symlink", target, path];
     });
     const realCwd = realPathOf(cwd) ?? cwd;
-    return [
+    return launcherOf([
       ...bare,
       ...[...scratch].flatMap(([real, folder]) => ["--bind", folder, real]),
       ...mountsOf(workspace).flatMap(({ flags }) => flags),
@@ -77,7 +77,7 @@ export async function mounting(plan: Plan, bare: readonly string[]): Promise<Enc
       // A guarded project, or a config's folder, is there but empty.
       ...[...written, realCwd].flatMap((folder) => ["--dir", folder]),
       ...["--chdir", realCwd],
-    ];
+    ]);
   };
 
   return { lay, launcher };

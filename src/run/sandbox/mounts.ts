@@ -7,11 +7,25 @@ import { attempt } from "../../support/errors.js";
 import { entryAt, isInside } from "../../support/files.js";
 import { requireTool } from "../../support/host.js";
 import { remembered } from "../../support/maps.js";
+import type { Launcher } from "../driver/launch.js";
 import type { OverlayLayer } from "../workspace.js";
 import { IN_MEMORY, inWorkspace, survey, type Workspace } from "../workspace.js";
 
 const ROOM_TO_WRITE = 500_000_000;
 const attempts = new Map<string, Promise<boolean>>();
+
+/** The places come from bubblewrap's own arguments, so that no mount can be forgotten. */
+export function launcherOf(argv: readonly string[]): Launcher {
+  const after = (...flags: string[]): string[] =>
+    argv.filter((_, index) => flags.includes(argv[index - 1] ?? ""));
+  // Its root holds /tmp, and each overlay that has no layer out here.
+  return {
+    argv,
+    hasOwnPids: true,
+    writes: after("--bind", "--overlay"),
+    ownMounts: ["/", ...after("--tmpfs", "--dev")],
+  };
+}
 
 /** Without a layer, what is written there is lost unseen. */
 function overlayOf(folder: string, layer?: OverlayLayer): string[] {

@@ -2,6 +2,7 @@
 
 import { realPath } from "../../support/files.js";
 import { requireTool } from "../../support/host.js";
+import type { Launcher } from "../driver/launch.js";
 import type { Access, Backend } from "./backend.js";
 import { relocating } from "./relocation.js";
 import { systemPaths } from "./visible-paths.js";
@@ -30,7 +31,7 @@ const RULES = [
 const SETTINGS = ["/etc/gitconfig", "/etc/gitattributes", "/etc/ssl/openssl.cnf", "/etc/zshenv"];
 
 /** Paths go in as parameters, so that none can be read as a rule. Of two rules that fit, the later holds. */
-function launcher({ reads, writes, barred }: Access = { reads: [], writes: [], barred: [] }): string[] {
+function launcher({ reads, writes, barred }: Access = { reads: [], writes: [], barred: [] }): Launcher {
   const readable = new Set([...[...systemPaths(), ...SETTINGS].map(realPath), ...reads]);
   const groups = [
     ["READ", "allow file-read*", [...readable]],
@@ -45,7 +46,8 @@ function launcher({ reads, writes, barred }: Access = { reads: [], writes: [], b
   const parameters = groups.flatMap(([name, , paths]) =>
     paths.map((path, index) => `-D${name}_${index}=${path}`),
   );
-  return [requireTool("sandbox-exec"), "-p", [...RULES, ...rules].join("\n"), ...parameters, "--"];
+  const argv = [requireTool("sandbox-exec"), "-p", [...RULES, ...rules].join("\n"), ...parameters, "--"];
+  return { argv, hasOwnPids: false, writes, ownMounts: [] };
 }
 
 export const seatbelt: Backend = {

@@ -5,6 +5,7 @@ import { describe, expect, test, vi } from "vitest";
 import { fixedPayload } from "../../../src/events/payload.js";
 import { observe } from "../../../src/run/driver/observe.js";
 import { bubblewrap } from "../../../src/run/sandbox/bubblewrap.js";
+import { launcherOf } from "../../../src/run/sandbox/mounts.js";
 import { lacksSandbox } from "../../discover/support.js";
 
 vi.stubEnv("HOOKPROOF_LIMITS", "disk=2M");
@@ -12,7 +13,7 @@ vi.stubEnv("HOOKPROOF_LIMITS", "disk=2M");
 /** Runs a line in a sandbox that has these mounts too. */
 async function run(mounts, line) {
   return observe({
-    ...{ launcher: [...bubblewrap.launcher(), ...mounts], argv: ["/bin/sh", "-c", line], cwd: "/" },
+    ...{ launcher: launcherOf([...bubblewrap.launcher().argv, ...mounts]), argv: ["/bin/sh", "-c", line], cwd: "/" },
     ...{ inheritedEnv: {}, env: {}, payload: fixedPayload(Buffer.from("{}")), stdin: "pipe", pauses: [] },
     ...{ timeoutMs: 60_000, outputGraceMs: 0 },
   });

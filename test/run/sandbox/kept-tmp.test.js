@@ -21,7 +21,7 @@ describe.skipIf(lacksSandbox)("a second run in one workspace", () => {
     const workspace = new Workspace();
     onTestFinished(() => workspace.remove());
 
-    const [program, ...args] = sandbox.launcher(workspace, project, keepsTmp);
+    const [program, ...args] = sandbox.launcher(workspace, project, keepsTmp).argv;
     const run = () =>
       execa(program, [...args, "sh", "-c", `cat ${links}/project/word >>/tmp/log; cat /tmp/log`]);
     await run();
