@@ -4,7 +4,7 @@ import { readFileSync, statSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import { exists, isInside, realPath } from "../../support/files.js";
 import { regexQuote } from "../../support/text.js";
-import { copyOrLayProject, hasOwnRepository, standInRoot, survey } from "../workspace.js";
+import { copyOrLayProject, hasOwnRepository, layProject, standInRoot, survey } from "../workspace.js";
 import type { Backend, Enclosure, Plan } from "./backend.js";
 import { denialReader } from "./missing-resource.js";
 import { isVisible } from "./visible-paths.js";
@@ -19,9 +19,9 @@ export function relocating(plan: Plan, launcher: Backend["launcher"]): Enclosure
   // What is not copied is reached through links, and read-only.
   const reads = [...shown.filter((path) => !isSmall || path !== project), ...bulk];
   const replaced = new Map([...plan.standIns, ...visible.covers]);
-  const barred = [...replaced.keys(), ...plan.hiddenCaches].filter((path) =>
-    reads.some((outer) => isInside(path, outer)),
-  );
+  const barred = [...replaced.keys(), ...plan.hiddenCaches];
+  // A script that spells the home out compares with the real one.
+  const homes = [home, host.home].filter((name) => !sources.some(({ text }) => text.includes(`${name}/`)));
   const spelling = sources.flatMap(({ path, text }) =>
     path && spellings.some((name) => text.includes(name)) ? realPath(path) : [],
   );
@@ -35,10 +35,12 @@ export function relocating(plan: Plan, launcher: Backend["launcher"]): Enclosure
         : join(workspace.standIns, path);
     };
     const alone = visible.files.filter((file) => replaced.has(file));
-    const inward = renamer([
-      [workspace.root, workspace.root],
-      ...[...spellings, ...alone].map((path) => [path, standInFor(realPath(path))] as const),
-    ]);
+    const moving = (paths: readonly string[]) =>
+      renamer([
+        [workspace.root, workspace.root],
+        ...paths.map((path) => [path, standInFor(realPath(path))] as const),
+      ]);
+    const [toCopy, inward] = [moving([...spellings, ...alone]), moving([...homes, ...spellings, ...alone])];
     const seedInPlaceOf = (file: string): void =>
       workspace.seed(
         standInFor(file),
@@ -57,9 +59,11 @@ export function relocating(plan: Plan, launcher: Backend["launcher"]): Enclosure
         "",
       ]);
       copyOrLayProject(project, { ...Object.fromEntries(folders), ...files }, workspace);
+      // A file that is laid among the packages has taken the place of the link to them.
+      layProject(project, files, workspace);
     } else if (target.project) workspace.seedAll(standInFor(realPath(target.project)), files);
     // So a path from the home and one from a hidden folder lead where they do for real.
-    const placeOf = (path: string): string => (isVisible(visible, path) ? inward(path) : standInFor(path));
+    const placeOf = (path: string): string => (isVisible(visible, path) ? toCopy(path) : standInFor(path));
     for (const path of [...visible.links.map(({ path }) => path), ...shown])
       if (!project || !isInside(path, project)) workspace.link(standInFor(path), placeOf(realPath(path)));
     if (root && isInside(project, home)) workspace.link(join(workspace.home, relative(home, project)), root);

@@ -3,6 +3,7 @@ import { existsSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { createServer } from "node:net";
 import { execa, execaSync } from "execa";
 import { describe, test } from "vitest";
+import { relocating } from "../../../src/run/sandbox/relocation.js";
 import { grouped, json, runScan, scanJson } from "../../discover/support.js";
 import { runProbe } from "../../helpers/cli.js";
 import { folderWith } from "../../helpers/files.js";
@@ -141,6 +142,29 @@ echo $(cat node_modules/rules/word; ls planted ~/planted | wc -l; cat "$REAL_HOM
     expect(stdout).not.toContain("s3cret");
   });
 
+  test("a file that is laid among many packages hides none of them", async ({ expect }) => {
+    const cases = [{ command: "ls", files: { "node_modules/new/file": "" }, expect: "deny" }];
+    const project = folderWith({
+      ...many("node_modules/many"),
+      [SETTINGS]: grouped("PreToolUse", "cat >/dev/null; ! ls node_modules/many/1 >&2 || exit 2"),
+      "hookproof.json": json({ version: 1, cases }),
+    });
+    expect((await scan(project, ["--cases"])).cases).toMatchObject([{ status: "passed" }]);
+  });
+
+  test.for(["$HOME", "its path"])("a guard that names the home by %s is reached", async (name, { expect }) => {
+    const home = folderWith();
+    const project = folderWith({
+      ...guardWith(2),
+      "guard.sh": `#!/bin/bash
+command=$(jq -r '.tool_input.command // ""')
+[[ $command != *"${name === "$HOME" ? name : home}/.ssh"* ]] || { echo No. >&2; exit 2; }
+`,
+    });
+    const { hooks } = await scan(project, ["--size", "1K"], { HOME: home });
+    expect(hooks).toMatchObject([{ findings: [], rules: [{ reached: true }] }]);
+  });
+
   // The stand-in's denial is put into a Mac's words.
   const reworded = (line) =>
     `said=$({ ${line}; } 2>&1) || { echo "\${said/Permission denied/Operation not} permitted" >&2; exit 0; }`;
@@ -177,6 +201,17 @@ echo $(cat node_modules/rules/word; ls planted ~/planted | wc -l; cat "$REAL_HOM
     const { exitCode, stderr } = await runScan(folderWith(guardWith(2)), ["--real"], { env });
     expect([exitCode, stderr]).toEqual([2, expect.stringContaining("--real needs bubblewrap")]);
   });
+});
+
+test("a private file is barred in a project among the system's folders too", ({ expect }) => {
+  const [project, home] = [folderWith(), folderWith()];
+  const plan = {
+    ...{ setup: { target: { project }, host: { home } }, sources: [], home, hiddenCaches: [] },
+    visible: { folders: [project], files: [], links: [], covers: new Map() },
+    standIns: new Map([["/usr/local/src/app/.env", ""]]),
+  };
+  const access = relocating(plan, (access) => access).launcher({ root: folderWith() });
+  expect(access.barred).toContain("/usr/local/src/app/.env");
 });
 
 describe
