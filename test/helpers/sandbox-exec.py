@@ -12,8 +12,9 @@ import sys
 
 # Each is in a profile that Codex, Gemini CLI or Nix ships.
 OPERATIONS = """default process-exec process-fork signal process-info* sysctl-read ipc-posix-sem mach-lookup pseudo-tty
-    file-read* file-read-metadata file-write* file-ioctl network-inbound network-outbound""".split()
-FILTERS = "literal subpath regex require-all extension target global-name sysctl-name sysctl-name-prefix".split()
+    file-read* file-read-metadata file-write* file-ioctl network-inbound network-outbound system-fcntl""".split()
+FILTERS = """literal subpath regex require-all extension target global-name sysctl-name sysctl-name-prefix
+    xpc-service-name-prefix fcntl-command""".split()
 # linux/landlock.h
 CREATE_RULESET, ADD_RULE, RESTRICT_SELF = 444, 445, 446
 READ, WRITE, OF_FILES, UNIX_SOCKETS = 0b1100, 0b111_1111_1111_0010, 0b1_0100_0000_0000_0111, 1 << 16

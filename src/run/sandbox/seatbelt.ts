@@ -19,6 +19,9 @@ const RULES = [
   "(allow ipc-posix-sem)",
   // For getpwuid. Other services act for a hook outside the sandbox: the keychain, the clipboard, `open`.
   '(allow mach-lookup (global-name "com.apple.system.opendirectoryd.libinfo"))',
+  // `deny default` leaves these open. The two fcntls change a file that was opened only for reading.
+  '(deny mach-lookup (xpc-service-name-prefix ""))',
+  "(deny system-fcntl (fcntl-command 80 110))",
   // Programs look at each folder on the way to a file. This lists none.
   "(allow file-read-metadata)",
   '(allow file-read* (literal "/") (literal "/dev/random") (literal "/dev/urandom"))',
@@ -29,6 +32,8 @@ const RULES = [
 ];
 /** git and Node do without these, but give up where they may not read them. */
 const SETTINGS = ["/etc/gitconfig", "/etc/gitattributes", "/etc/ssl/openssl.cnf", "/etc/zshenv"];
+/** Homebrew and MacPorts keep their services' databases and logs among the programs. */
+const SERVICE_DATA = ["/opt/homebrew/var", "/usr/local/var", "/opt/local/var"];
 
 /** Paths go in as parameters, so that none can be read as a rule. Of two rules that fit, the later holds. */
 function launcher({ reads, writes, barred }: Access = { reads: [], writes: [], barred: [] }): Launcher {
@@ -38,7 +43,7 @@ function launcher({ reads, writes, barred }: Access = { reads: [], writes: [], b
     ["WRITE", "allow file-read* file-write*", writes],
     // With a path, these are Unix sockets. The user's may lie in any folder but the first.
     ["SOCKETS", "allow network-inbound network-outbound", writes.slice(0, 1)],
-    ["BARRED", "deny file-read*", barred],
+    ["BARRED", "deny file-read*", [...SERVICE_DATA, ...barred]],
   ] as const;
   const rules = groups.flatMap(([name, rule, paths]) =>
     paths.map((_, index) => `(${rule} (subpath (param "${name}_${index}")))`),

@@ -2,8 +2,9 @@ import { once } from "node:events";
 import { existsSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { createServer } from "node:net";
 import { execa, execaSync } from "execa";
-import { describe, test } from "vitest";
+import { describe, test, vi } from "vitest";
 import { relocating } from "../../../src/run/sandbox/relocation.js";
+import { seatbelt } from "../../../src/run/sandbox/seatbelt.js";
 import { grouped, json, runScan, scanJson } from "../../discover/support.js";
 import { runProbe } from "../../helpers/cli.js";
 import { folderWith } from "../../helpers/files.js";
@@ -212,6 +213,15 @@ test("a private file is barred in a project among the system's folders too", ({ 
   };
   const access = relocating(plan, (access) => access).launcher({ root: folderWith() });
   expect(access.barred).toContain("/usr/local/src/app/.env");
+});
+
+test.skipIf(lacksSeatbelt)("the profile denies what `deny default` and Homebrew's folder would leave open", ({ expect }) => {
+  vi.stubEnv("HOOKPROOF_TOOLS_PATH", tools);
+  const [, , profile, ...parameters] = seatbelt.launcher().argv;
+  vi.unstubAllEnvs();
+  expect(profile).toContain("(deny system-fcntl (fcntl-command 80 110))");
+  expect(profile).toContain('(deny mach-lookup (xpc-service-name-prefix ""))');
+  expect(parameters).toContainEqual(expect.stringMatching(/^-DBARRED_\d+=\/opt\/homebrew\/var$/));
 });
 
 describe
