@@ -149,9 +149,10 @@ async function faultOf(
     wrapped: [uname, ...(word === undefined ? [] : [{ program, code: wrapperFor(lack) }])],
     without: word === undefined ? { program } : undefined,
   };
-  // Here the call fails by itself, and a wrapper has to let it succeed.
-  const [good, bad] = (isHere ? [{ wrapped: [{ program, code: "exit 0" }] }, {}] : [{}, imitation]).map(
-    (world) => scenarioOf(settings, run.event, world),
+  // Here an option fails by itself, and a wrapper has to let it succeed. A program may have been installed.
+  const here: World[] = [{ wrapped: [{ program, code: "exit 0" }] }, { without: imitation.without }];
+  const [good, bad] = (isHere ? here : [{}, imitation]).map((world) =>
+    scenarioOf(settings, run.event, world),
   ) as [Scenario, Scenario];
   const [usual, { trace }] = [(await proof.trace(good)).trace, await proof.trace(bad)];
   // What it does for that platform instead cannot be run here, and shows that its author has thought of it.

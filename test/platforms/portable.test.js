@@ -1,4 +1,4 @@
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { scan } from "../../src/index.js";
 import { json, lacksSandbox } from "../discover/support.js";
 import { folderWith } from "../helpers/files.js";
@@ -39,6 +39,13 @@ describe.skipIf(lacks("jq", "python3.9") || lacksSandbox)("for Linux and a Mac",
 
   test.for(Object.entries(MORE))("%s", async ([, [sample, findings]]) => {
     expect(await found(projectOf(sample))).toEqual(findings);
+  });
+
+  test("a fallback counts where this machine has the program after all", async () => {
+    const hook = "#!/bin/bash\nif command -v md5 >/dev/null; then md5; else cksum; fi >/dev/null\n";
+    vi.stubEnv("PATH", `${folderWith({ md5: "#!/bin/sh\ncksum\n" })}:${process.env.PATH}`);
+    onTestFinished(() => vi.unstubAllEnvs());
+    expect(await found(projectOf({ hook, event: "SessionStart" }))).toEqual([]);
   });
 
   test("a plugin is held to both with no config", async () => {
