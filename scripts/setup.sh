@@ -78,6 +78,13 @@ need_other_pythons() {
   ln -sf "$QUICK_FOLDER/python-3.9/bin/python3.9" "$QUICK_FOLDER/first/"
 }
 
+need_actionlint() {
+  if command -v actionlint >/dev/null || ! command -v micromamba >/dev/null; then return; fi
+  echo "Installing actionlint from conda-forge into $QUICK_FOLDER" >&2
+  micromamba create -q -y -p "$QUICK_FOLDER/actionlint" -c conda-forge actionlint=1.7
+  ln -sf "$QUICK_FOLDER/actionlint/bin/actionlint" "$QUICK_FOLDER/first/"
+}
+
 # Installs the locked packages of the folder $1, unless they are there already.
 need_packages() {
   [ "$1/node_modules/.package-lock.json" -nt "$1/package-lock.json" ] ||
