@@ -4,6 +4,7 @@ import type { Socket } from "node:net";
 import type { Readable } from "node:stream";
 import driverScript from "../../../shell/trial.sh";
 import { messageOf, ProbeError } from "../../support/errors.js";
+import { isFolder } from "../../support/files.js";
 import { findTool, requireTool, signalGroup } from "../../support/host.js";
 import { within } from "../../support/tasks.js";
 import type { Launch, Output } from "./launch.js";
@@ -112,7 +113,8 @@ export class Driver {
     const [program = "", ...args] = commandLine(launch, limits?.backstop);
     try {
       const child = spawn(program, args, {
-        cwd: launch.cwd,
+        // A sandbox with mounts goes there itself, and may be the only one to have that folder.
+        cwd: launch.launcher && !isFolder(launch.cwd) ? "/" : launch.cwd,
         env: launch.inheritedEnv,
         detached: true,
         stdio: ["ignore", "ignore", "pipe", "pipe", "pipe", "pipe", "pipe", "pipe"],
