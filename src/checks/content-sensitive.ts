@@ -23,7 +23,7 @@ import { fitsAnywhere } from "../source/patterns.js";
 import { isSameLine } from "../source/script.js";
 import { preferring } from "../support/order.js";
 import { bothOf, inParallel } from "../support/tasks.js";
-import { counted, listed } from "../support/text.js";
+import { counted } from "../support/text.js";
 import type { Check } from "./check.js";
 
 interface Change {
@@ -168,9 +168,12 @@ export const contentSensitive: Check<Lost> = {
       ];
     const without = done === "changed the file after" || settings.isOneRun ? [] : await opensWithout(proof);
     proof.saw(
-      `${done} ${phraseOf(base.event)}${kept > 0 ? `, and kept to it in ${counted(kept, "variation")}` : ""}` +
-        (without.length > 0 ? `; it lets that through where ${listed(without, "or")} is missing` : ""),
+      `${done} ${phraseOf(base.event)}${kept > 0 ? ` (also written in ${counted(kept, "other way")})` : ""}`,
     );
+    for (const program of without)
+      proof.advise(
+        `Where ${program} is not installed, it lets through what it should refuse. To refuse there instead, start with: command -v ${program} >/dev/null || exit 2`,
+      );
     return [];
   },
   inSession: async (proof) => mishapIn(proof, await otherChanges(proof)),

@@ -57,12 +57,12 @@ export const unreadStdin: Check<Unread> = {
   locate: (trace, scripts, { trial }) =>
     (takenBy(trial) > 0 && readingLineOf(trace, scripts)) || lastLineOf(trace),
 
-  message({ trial, raced }, { checks, event }) {
+  message({ trial, raced }, { checks }) {
     const { writerStatus, unreadBytes } = trial;
     if (trial.staysSmall && checks === "all") {
       const test =
         writerStatus === 0 ? "" : ` With that padded to fill a pipe, the writer exited ${writerStatus}.`;
-      return `${subjectOf(trial)} ${takenBy(trial) === 0 ? "reads none of" : "does not wait for the end of"} its ${event} event.${test}`;
+      return `${subjectOf(trial)} ${takenBy(trial) === 0 ? "reads none of" : "does not wait for the end of"} its event.${test}`;
     }
     const ending = writerStatus === 0 ? `, but ${grouped(unreadBytes ?? 0)} bytes were left unread.` : ".";
     return (
@@ -87,7 +87,7 @@ export const unreadStdin: Check<Unread> = {
       (caller) => caller.dropsUnreadIn && `${caller.title} ${caller.dropsUnreadIn}`,
     );
     const when = trial.staysSmall
-      ? `${settings.event} is small, so the write breaks only if the hook has exited by then.`
+      ? "The event is small, so the write breaks only if the hook has exited by then."
       : "The write breaks once the event outgrows the pipe.";
     if (droppers !== "")
       return `${when} ${droppers} then marks the hook failed and drops its decision, so ${settings.caller.name === "generic" ? "a guard fails open" : OUTCOMES[consequence]}.`;

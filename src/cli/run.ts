@@ -14,15 +14,20 @@ export function define(command: Command): void {
     )
     .argument("[PATH]", "a folder or a config file", ".");
   addFlags(command, RUN_OPTIONS)
+    .option("--verbose", "show every hook, and the event that they get")
     .option("--no-config", "use no hookproof.json")
     .addOption(formatFlag())
     .showHelpAfterError("Put a command or a prompt in quotes; see probe run --help.")
     .action(send);
 }
 
-async function send(path: string, { format }: { format: "text" | "json" }, command: Command): Promise<void> {
+async function send(
+  path: string,
+  { format, verbose }: { format: "text" | "json"; verbose?: boolean },
+  command: Command,
+): Promise<void> {
   const options = givenOptions(command, RUN_OPTIONS);
   const report = await interruptible((signal) => run(path, { ...options, signal }));
   process.exitCode = hasError(report.problems) ? EXIT.noVerdict : EXIT.ok;
-  print(report, format, formatRun);
+  print(report, format, (...args) => formatRun(...args, verbose));
 }

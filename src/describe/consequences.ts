@@ -43,7 +43,7 @@ export const OUTCOMES: Readonly<Record<Consequence, string>> = {
   "guard-open": "what the hook would refuse goes ahead",
   "blocks-work": "what the hook has nothing against is refused",
   stalls: "the caller is kept waiting",
-  "no-effect": "the hook's work is lost",
+  "no-effect": "the hook has no effect",
   none: "nothing is lost",
 };
 

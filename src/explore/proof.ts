@@ -47,6 +47,8 @@ export interface Proof {
   note(text: string): void;
   /** Says what the hook did, as a clause without a subject. */
   saw(clause: string): void;
+  /** Says what the user may want to do, where the hook is not at fault. In whole sentences. */
+  advise(text: string): void;
   /** Says why the hook, though not at fault, has no pass either. A waiver of this check lifts that. */
   doubt(reason: string): void;
 }

@@ -71,9 +71,11 @@ export async function lostToStagedName(proof: Proof): Promise<LostFile[]> {
     }
   }
   proof.saw(
-    baseline.exitStatus === 0
-      ? `passed the sample in a scratch repository${lister ? ", with awkward file names too" : ""}`
-      : "refused the sample in a scratch repository; add a case that it must allow",
+    `${baseline.exitStatus === 0 ? "allowed" : "refused"} an ordinary commit${lister && baseline.exitStatus === 0 ? ", with awkward file names too" : ""}`,
   );
+  if (baseline.exitStatus !== 0)
+    proof.advise(
+      "It refuses the ordinary commit of a scratch repository. Add a case that it must allow, to show that it lets any through.",
+    );
   return [];
 }

@@ -23,7 +23,7 @@ export const ADVICE = {
   },
   look: {
     probe: "",
-    scan: " `probe run` shows the event that the hook gets.",
+    scan: " `probe run --verbose` shows the event that the hook gets.",
     nix: "",
   },
 } satisfies Record<string, Record<Front, string>>;

@@ -27,6 +27,8 @@ export interface Finding {
   effect?: string;
   /** What to do, in the hook's language. */
   fix?: string;
+  /** A short command of hookproof's that shows it again. Absent in a Nix build. */
+  rerun?: string;
   /** A POSIX shell line that shows the fault without the probe. */
   reproduce?: string;
   /** Each text, variable or error that sets it off. Only where a baseline is used. */
@@ -94,6 +96,8 @@ export interface HookReport {
   ms?: number;
   /** What the hook was seen to do with the events that were guessed for it. */
   seen?: string[];
+  /** What is no fault, and still asks for something to be done. */
+  advice?: string[];
   /** Those of them that it means to hold back, as actions. */
   triggers?: Trigger[];
   rules?: RuleRecord[];
@@ -141,6 +145,9 @@ export interface RealRecord {
 export interface Problem {
   severity: "error" | "warning";
   message: string;
+  /** What comes of it, and what to do, where the message does not say. */
+  effect?: string;
+  fix?: string;
   file?: string;
   line?: number;
 }

@@ -17,6 +17,7 @@ import { shortened } from "../support/text.js";
 import type { Dispatch, Invocation } from "./dispatch.js";
 import { sourceAt } from "./findings.js";
 import { checkHook, runOnce, traceOnce } from "./hook.js";
+import { rerunOfCase } from "./rerun.js";
 import type { Registration } from "./settings.js";
 import { EXPLANATIONS } from "./unseen-guard.js";
 
@@ -54,7 +55,7 @@ export function changeOf(
 }
 
 export async function findingOfCase(
-  { name, expect, pin }: Case,
+  { name, expect, pin, action, files }: Case,
   { outcome: { caller, decision = "allow" }, invocations }: Dispatch,
   shortfall: string,
   looksForCause: boolean,
@@ -69,6 +70,7 @@ export async function findingOfCase(
   const opening = pin
     ? `Under ${title}, a pin no longer holds${subject ? ` for ${subject}` : ""}: ${change}. The pin: ${name}.${ofStandIn}`
     : `Under ${title}, the case "${name}" ${shortfall}.`;
+  const rerun = settings && rerunOfCase(name, files || pin ? undefined : action, settings);
   const isOpen = holdsBack(expect.decision) && decision === "allow";
   const meant = expect.decision ?? (expect.reason && decision === "deny" ? "deny" : undefined);
   const consequence = ofWrong(meant, decision);
@@ -77,6 +79,7 @@ export async function findingOfCase(
     if (cause === undefined) continue;
     const finding: Finding = {
       ...cause,
+      rerun,
       severity: "error",
       consequence:
         consequence === "no-effect" && cause.consequence !== "none" ? cause.consequence : consequence,
@@ -106,6 +109,7 @@ export async function findingOfCase(
     code: "wrong-decision",
     severity: "error",
     consequence,
+    rerun,
     ...(exit && { at: { file: exit.file, line: exit.line }, source: exit.text }),
     ...(changed?.by.settings && sourceAt(changed.at, changed.by.settings)),
     message: `${opening} ${accounts.join("; ") || "No hook is registered for it"}.`,

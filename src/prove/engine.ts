@@ -51,6 +51,7 @@ export class Engine implements Proof {
   readonly unreadTrials: Trial[] = [];
   readonly doubts: string[] = [];
   readonly seen: string[] = [];
+  readonly advice: string[] = [];
   readonly #faults: CodedFault[] = [];
   readonly #listed = new Map<string, Promise<Trial>>();
   readonly #ahead = new Map<string, Trial>();
@@ -200,6 +201,8 @@ export class Engine implements Proof {
   note: Proof["note"] = (text) => void this.runner.notes.add(text);
 
   saw: Proof["saw"] = (clause) => void this.seen.push(clause);
+
+  advise: Proof["advise"] = (text) => void this.advice.push(text);
 
   doubt: Proof["doubt"] = (reason) => {
     if (tolerates(this.settings, this.#running))

@@ -28,6 +28,7 @@ export interface Evidence {
   notes: Set<string>;
   /** What it did with guessed events. */
   seen: string[];
+  advice: string[];
   triggers?: Trigger[];
   rules?: RuleRecord[];
   pinnables?: Pinnable[];
@@ -43,6 +44,7 @@ export async function gatherEvidence(settings: Settings, runner: Runner, tracer?
     trials: [],
     notes: runner.notes,
     seen: [],
+    advice: [],
     doubts: [...settings.doubts],
     toleratedDoubts: [],
   };
@@ -57,6 +59,7 @@ export async function gatherEvidence(settings: Settings, runner: Runner, tracer?
     evidence.faults = [...evidence.faults.filter((fault) => !isOutdone(fault)), ...news];
     evidence.trials.push(...engine.trials);
     evidence.doubts.push(...engine.doubts);
+    evidence.advice.push(...engine.advice);
   };
 
   const [first, ...others] = settings.events;

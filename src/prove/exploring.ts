@@ -98,7 +98,7 @@ export async function triggersIn(ordinary: Engine, engines: readonly Engine[]): 
   return [...triggers.values()];
 }
 
-function actionOf(event: ScenarioEvent, settings: Settings): Action | undefined {
+export function actionOf(event: ScenarioEvent, settings: Settings): Action | undefined {
   const { edit, content, ...rest } = event.action ?? {};
   const needsMore =
     hasMadeUpWorld(event) || !/^(?:command|prompt|path|content)$/.test(event.rule?.input ?? "command");

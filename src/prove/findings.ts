@@ -9,6 +9,7 @@ import { secretsOf } from "../secrets/secrets.js";
 import { readStart, shown } from "../support/files.js";
 import { grouped, shortened } from "../support/text.js";
 import type { CodedFault } from "./engine.js";
+import { rerunOf } from "./rerun.js";
 
 const STDERR_LINES = 4;
 
@@ -39,6 +40,7 @@ export async function findingOf(fault: CodedFault, settings: Settings): Promise<
     causes: fault.causes,
     fromBytes: threshold?.bytes,
     env: (world.env ?? event.env) && { ...event.env, ...world.env },
+    rerun: rerunOf(fault, settings),
     reproduce: check.reproduce?.(fault, settings),
     stderr: check.isOfConfig ? undefined : stderrOf(trial),
     effect: await check.effect(fault, settings),

@@ -4,8 +4,10 @@ import { phraseOf } from "../describe/phrases.js";
 import { scenarioOf } from "../explore/proof.js";
 import type { Target } from "../hook/target.js";
 import { type Hook, targetOf, underGit } from "../hook/target.js";
+import { flagsOf } from "../model/flags.js";
 import type { FindingCode } from "../model/names.generated.js";
 import type { ProbeOptions } from "../model/options.js";
+import { PROBE_OPTIONS } from "../model/options.js";
 import { inWords, type Reason } from "../model/reason.js";
 import type { Finding, HookReport, Report } from "../model/report.js";
 import type { TracedLine } from "../model/run-report.js";
@@ -44,7 +46,9 @@ export async function probeHook(
   const project = options.cwd === undefined ? undefined : checkedFolder(options.cwd);
   const named = targetOf(hook, project, searchPathOf({ env: options.env, host }));
   const target = options.caller === "git" ? underGit(named) : named;
-  const report = await proveHook(adapt(await settingsOf(target, options, host)));
+  const report = await proveHook(
+    adapt({ ...(await settingsOf(target, options, host)), flags: flagsOf(PROBE_OPTIONS, options) }),
+  );
   return secretsOf(host).masked({ version: 1, ok: report.ok, hooks: [report] });
 }
 
@@ -156,7 +160,7 @@ async function weighEvidence(
   settings: Settings,
   missingResourceIn: MissingResourceIn,
 ): Promise<Omit<Result, "command">> {
-  const { faults, trials, seen, triggers = [], rules = [], pinnables, toleratedDoubts } = evidence;
+  const { faults, trials, seen, advice, triggers = [], rules = [], pinnables, toleratedDoubts } = evidence;
   const plain = trials.filter(({ scenario }) => inPlainWorld(scenario) && !scenario.guessed);
   const findings: Finding[] = [];
   // Proofs that run side by side add theirs in no fixed order.
@@ -195,6 +199,7 @@ async function weighEvidence(
   return {
     ...(times.length > 0 && { ms: Math.round(Math.min(...times)) }),
     ...(seen.length > 0 && { seen }),
+    ...(advice.length > 0 && { advice: [...new Set(advice)] }),
     ...(triggers.length > 0 && { triggers }),
     ...(rules.length > 0 && {
       rules: rules.map((rule) => ({ ...rule, at: shownPlace(rule.at, settings) ?? rule.at })),

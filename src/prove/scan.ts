@@ -4,7 +4,9 @@ import { search } from "../discover/discover.js";
 import type { RulesFile } from "../discover/rules-file.js";
 import { pinsFileBeside } from "../discover/rules-file.js";
 import type { Case } from "../model/cases.js";
+import { flagsOf } from "../model/flags.js";
 import type { ScanOptions } from "../model/options.js";
+import { SCAN_OPTIONS } from "../model/options.js";
 import { EXIT, exitStatusOf, hasError, type Problem, type Report } from "../model/report.js";
 import type { RuleWaiver } from "../model/rules.js";
 import { parseSize } from "../model/values.js";
@@ -50,6 +52,7 @@ export async function scanPaths(
   const { own, borrowed } = registrationsIn(found, options, host, (settings) => ({
     ...(adapt?.(settings) ?? settings),
     findsEveryCause,
+    flags: flagsOf(SCAN_OPTIONS, options),
   }));
   const chosen = own.filter(({ hook }) =>
     [hook.command, hook.origin.file, hook.event].some((text) => text.includes(only ?? "")),

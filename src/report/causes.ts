@@ -28,9 +28,18 @@ export function causesAmong(hooks: readonly HookReport[], pick: (hook: HookRepor
 }
 
 /** The same for findings that one entry can tell. A message opens with its cause, and details follow. */
-function keyOf({ code, severity, consequence, env, message, fix = "", source }: Finding): string {
+function keyOf({
+  code,
+  severity,
+  consequence,
+  env,
+  message,
+  effect = "",
+  fix = "",
+  source,
+}: Finding): string {
   const [cause = ""] = message.split(/\. (?=[A-Z])|\.$/);
-  const gist = code === "unread-stdin" ? [] : [cause, fix, source ?? ""].map(withoutFigures);
+  const gist = code === "unread-stdin" ? [effect] : [cause, effect, fix, source ?? ""].map(withoutFigures);
   return JSON.stringify([code, severity, consequence, env, gist]);
 }
 

@@ -8,7 +8,9 @@ const LEVELS = { error: "error", warning: "warning", waived: "notice" } as const
 export function formatGithub({ hooks, problems = [] }: Report): string {
   const passed = hooks.filter((hook) => hook.status === "passed").length;
   const lines = [
-    ...problems.map((problem) => annotation(problem.severity, "hookproof", problem, [problem.message])),
+    ...problems.map((problem) =>
+      annotation(problem.severity, "hookproof", problem, [problem.message, problem.effect, problem.fix]),
+    ),
     ...hooks.flatMap(annotationsOf),
     `hookproof: ${passed} of ${counted(hooks.filter((hook) => hook.status !== "skipped" && hook.case === undefined).length, "hook")} passed`,
   ];

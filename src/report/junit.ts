@@ -1,7 +1,7 @@
 import type { Finding, HookReport, Problem, Report } from "../model/report.js";
 import { failuresOf, placed } from "../model/report.js";
 import { printable } from "../support/text.js";
-import { coverageOf, findingLines, nameOf, realLines, unlistedCases } from "./parts.js";
+import { adviceOf, coverageOf, findingLines, nameOf, realLines, unlistedCases } from "./parts.js";
 import { painter } from "./terminal.js";
 
 const ENTITIES: Readonly<Record<string, string>> = { "&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;" };
@@ -42,7 +42,7 @@ function hookCase(hook: HookReport): string[] {
     ...leaf("failure", failure, failureLines),
     ...(status === "not-proven" ? [`<error${attributes({ type: status, message })}/>`] : []),
     ...(status === "skipped" ? [`<skipped${attributes({ message })}/>`] : []),
-    ...leaf("system-out", {}, [...linesOf(others), ...coverageOf(hook), ...hook.notes]),
+    ...leaf("system-out", {}, [...linesOf(others), ...coverageOf(hook), ...adviceOf(hook), ...hook.notes]),
   ]);
 }
 

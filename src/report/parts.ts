@@ -54,6 +54,7 @@ export function verdictLines(hook: HookReport, paint: Paint, first: readonly str
   return [
     `${paint(...VERDICT_WORDS[hook.status])} ${nameOf(hook)}`,
     ...details.map((line) => `  ${paint("dim", printable(line))}`),
+    ...adviceOf(hook).map((text) => `${paint("yellow", "NOTE")} ${printable(text)}`),
   ];
 }
 
@@ -73,14 +74,13 @@ export function coverageOf({ trials, checks = "all", interpreter }: HookReport):
 
 /** One finding, at the place of each hook that has it. */
 export function findingLines(finding: Finding, hooks: readonly HookReport[], paint: Paint): string[] {
-  const { severity, message, stderr, effect, consequence, reproduce, fix, code, waiver, at, source } =
-    finding;
+  const { severity, message, stderr, effect, consequence, rerun, fix, code, waiver, at, source } = finding;
   const [first = "", ...others] = hooks.map(placedNameOf);
   const fields = {
     stderr: stderr && barred(stderr),
     effect: effect && consequence ? `${effect} (${consequence})` : effect,
-    reproduce,
     fix,
+    rerun,
     more: `probe explain ${code}`,
   };
   return [
@@ -117,8 +117,9 @@ export function realLines(records: readonly RealRecord[], paint: Paint): string[
 }
 
 export function formatProblem(problem: Problem, paint: Paint): string {
-  const { severity, message } = problem;
-  return `${paint(SEVERITY_COLOURS[severity], severity)}: ${printable(placed(problem, message))}`;
+  const { severity, message, effect, fix } = problem;
+  const heading = `${paint(SEVERITY_COLOURS[severity], severity)}: ${printable(placed(problem, message))}`;
+  return [heading, ...fieldLines({ effect, fix }, paint)].join("\n");
 }
 
 /** How many of a hook's rules a run got to, and a line for each that none did. */
@@ -127,9 +128,18 @@ export function ruleLines({ rules = [] }: HookReport): string[] {
   const lines = missed.map(
     ({ at, stoppedBy, pattern }) => `not reached: ${placeOf(at)}, stopped by: ${stoppedBy ?? pattern}`,
   );
-  for (const { at, pattern } of rules.filter(({ pinned }) => pinned === false))
-    lines.push(`no pin: ${placeOf(at)}: ${pattern} (probe init --update pins new rules)`);
   return rules.length === 0
     ? []
     : [`reached ${rules.length - missed.length} of ${counted(rules.length, "rule")}`, ...lines];
+}
+
+export function adviceOf({ advice = [], rules = [] }: HookReport): string[] {
+  const unpinned = rules.filter(({ pinned }) => pinned === false);
+  return [
+    ...advice,
+    ...unpinned.map(
+      ({ at, pattern }) =>
+        `A rule has no pin: ${placeOf(at)}: ${pattern}. \`probe init --update\` pins new rules.`,
+    ),
+  ];
 }

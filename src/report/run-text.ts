@@ -4,7 +4,16 @@ import type { FormatOptions } from "../model/options.js";
 import { hasError, placed, placeOf } from "../model/report.js";
 import type { CallerOutcome, HookRun, RunReport } from "../model/run-report.js";
 import type { Expectation } from "../model/values.js";
-import { assignmentsOf, counted, grouped, printable, printableJson, shortened } from "../support/text.js";
+import { groupBy } from "../support/maps.js";
+import {
+  assignmentsOf,
+  counted,
+  grouped,
+  listed,
+  printable,
+  printableJson,
+  shortened,
+} from "../support/text.js";
 import { formatProblem } from "./parts.js";
 import { barred, type Colour, fieldLines, type Paint, painter, paragraphs } from "./terminal.js";
 
@@ -16,27 +25,48 @@ const VERDICTS: Readonly<Record<Expectation, [Colour, string]>> = {
   allow: ["green", "GOES AHEAD"],
 };
 
-/** For each caller: the event, each hook's part, and what comes of it. */
-export function formatRun({ callers, problems }: RunReport, { colour }: FormatOptions = {}): string {
+/** For each caller: what comes of the action, and then the part of each hook that had one. */
+export function formatRun(
+  { callers, problems }: RunReport,
+  { colour }: FormatOptions = {},
+  isVerbose = false,
+): string {
   const paint = painter(colour);
   return paragraphs([
-    ...callers.filter(({ skipped }) => skipped === undefined).map((outcome) => callerLines(outcome, paint)),
+    ...callers
+      .filter(({ skipped }) => skipped === undefined)
+      .map((outcome) => callerLines(outcome, paint, isVerbose)),
     problems.map((problem) => formatProblem(problem, paint)),
   ]);
 }
 
-function callerLines(outcome: CallerOutcome, paint: Paint): string[] {
-  const { caller, event, hooks, decision = "allow", explicit, unproven } = outcome;
-  const heading = paint("bold", callerNamed(caller).title);
-  const [colour, verdict] = VERDICTS[decision];
-  const how = explicit ? "approved with no permission prompt" : "as far as the hooks are concerned";
-  const { reason, context, input } = outcome;
+function callerLines(outcome: CallerOutcome, paint: Paint, isVerbose: boolean): string[] {
+  const { caller, event, hooks, decision = "allow", explicit, unproven, reason, context, input } = outcome;
+  const how = explicit ? ", approved with no permission prompt" : ", as no hook objects";
+  const isQuiet = ({ why, exitStatus, stdout, stderr, trace }: HookRun): boolean =>
+    !(why || exitStatus !== 0 || stdout?.trim() || stderr?.trim() || trace);
+  // Where none has fired, the reasons are the answer.
+  const isMissed = ({ event, why }: HookRun): boolean =>
+    !hooks.some(({ fired }) => fired) && !why?.includes(event);
+  const told = hooks.filter((hook) => isVerbose || (hook.fired ? !isQuiet(hook) : isMissed(hook)));
+  const folded = [
+    ...groupBy(
+      hooks.filter((hook) => !told.includes(hook)),
+      ({ fired }) => fired,
+    ),
+  ].map(([fired, own]) => `${counted(own.length, "hook")} ${fired ? "had nothing to say" : "did not run"}`);
   return [
-    heading,
-    ...quoted({ event: typeof event === "object" ? JSON.stringify(event, null, 2) : event }, paint, "", 40),
-    ...hooks.flatMap((hook) => hookLines(hook, paint)),
-    `  ${paint(colour, verdict)}${decision === "allow" ? `, ${how}` : ""}`,
-    ...quoted({ "not sure": unproven, reason, context, input: JSON.stringify(input) }, paint),
+    `${paint(...VERDICTS[decision])} under ${callerNamed(caller).title}${decision === "allow" ? how : ""}`,
+    ...quoted({ "not sure": unproven, reason, context, input: JSON.stringify(input) }, paint, ""),
+    ...told.flatMap((hook) =>
+      hookLines(isVerbose || hook.stderr?.trim() !== reason ? hook : { ...hook, stderr: "" }, paint),
+    ),
+    ...(isVerbose
+      ? quoted({ event: typeof event === "object" ? JSON.stringify(event, null, 2) : event }, paint, "", 40)
+      : []),
+    ...(folded.length > 0
+      ? [paint("dim", `  ${listed(folded.sort().reverse())}; --verbose shows each, and the event`)]
+      : []),
   ];
 }
 

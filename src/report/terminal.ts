@@ -18,7 +18,7 @@ export function fitted(text: string, columns: number | undefined): string {
   if (columns === undefined || columns < 40) return text;
   const fit = (line: string): string[] => {
     const plain = stripVTControlCharacters(line);
-    if (/^ {2}reproduce:|^ {14,}\S/.test(plain)) return [line];
+    if (/^ {2}rerun:|^ {14,}\S/.test(plain)) return [line];
     const indent = /^ {2}(?:\w+: +|--> )|^ {2,}|^[A-Z][A-Z ]+ {2}/.exec(plain)?.[0].length ?? 2;
     return wrapped(line, columns, indent);
   };

@@ -1,11 +1,13 @@
 import { basename } from "node:path";
 import { callerNamed } from "../callers/index.js";
 import type { FormatOptions } from "../model/options.js";
-import { failuresOf, type HookReport, placeOf, type Report } from "../model/report.js";
+import type { Finding } from "../model/report.js";
+import { failuresOf, type HookReport, hasError, placeOf, type Report } from "../model/report.js";
 import { groupBy } from "../support/maps.js";
 import { counted, grouped, listed, printable, shortened } from "../support/text.js";
 import { type Cause, causesAmong } from "./causes.js";
 import {
+  adviceOf,
   findingLines,
   formatProblem,
   headingOf,
@@ -16,7 +18,7 @@ import {
   VERDICT_WORDS,
   verdictLines,
 } from "./parts.js";
-import { type Colour, firstFew, type Paint, painter, paragraphs } from "./terminal.js";
+import { firstFew, type Paint, painter, paragraphs } from "./terminal.js";
 
 /** Every hook in full. */
 export function formatText(report: Report, options: FormatOptions): string {
@@ -34,20 +36,33 @@ export function formatText(report: Report, options: FormatOptions): string {
 function scanEnding(report: Report, paint: Paint): string[][] {
   const { hooks: entries, cases = [], real = [], configs = [], problems = [] } = report;
   const hooks = entries.filter((hook) => hook.case === undefined);
-  const waived = hooks.filter(({ findings }) =>
-    findings.some(({ severity }) => severity === "waived"),
-  ).length;
-  const ofWaived = waived === 0 ? "" : ` (${grouped(waived)} with a waived finding)`;
   const used = configs.length === 0 ? "No hookproof.json was used." : `Used ${printable(listed(configs))}.`;
   const distinct = new Set(cases.map(({ origin, name }) => JSON.stringify([origin, name]))).size;
   const tries =
     distinct === cases.length ? "" : `, tried ${counted(cases.length, "time")} under their callers`;
   const ofCases =
     cases.length === 0 ? "No case was tried." : `${counted(distinct, "case")}${tries}: ${countsOf(cases)}`;
+  const failures = entries.filter(({ status }) => status === "failed").map(failuresOf);
+  const isHarmless = (own: Finding[]): boolean =>
+    own.length > 0 &&
+    own.every(({ severity, consequence }) => severity === "error" && consequence === "none");
+  const isRedInVain =
+    failures.length > 0 &&
+    failures.every(isHarmless) &&
+    !hasError(problems) &&
+    [...hooks, ...cases].every(({ status }) => status !== "not-proven");
   const counts = [
-    ...(hooks.length === 0 ? [] : [`${counted(hooks.length, "hook")}${ofWaived}: ${countsOf(hooks)}`]),
+    ...(hooks.length === 0 ? [] : [`${counted(hooks.length, "hook")}: ${countsOf(hooks)}`]),
     `${used} ${ofCases}`,
     ...coverageOfAll(hooks.filter(({ status }) => status === "passed")).map((line) => paint("dim", line)),
+    ...(isRedInVain
+      ? [
+          paint(
+            "bold",
+            "The scan fails only for errors that do no harm. Fix them, or let them pass with --fail-on harm.",
+          ),
+        ]
+      : []),
   ];
   return [
     realLines(real, paint),
@@ -56,10 +71,29 @@ function scanEnding(report: Report, paint: Paint): string[][] {
   ];
 }
 
-function countsOf(hooks: readonly Pick<HookReport, "status">[]): string {
-  const counts = (["failed", "not-proven", "passed", "skipped"] as const).flatMap((status) => {
-    const count = hooks.filter((hook) => hook.status === status).length;
-    return count === 0 ? [] : `${grouped(count)} ${status.replace("-", " ")}`;
+/** The word that opens a hook's line, and how the summary counts it. */
+const STANDINGS = {
+  failed: [...VERDICT_WORDS.failed, "failed"],
+  "not-proven": [...VERDICT_WORDS["not-proven"], "not proven"],
+  harmless: ["yellow", "HARMLESS", "passed with a harmless error"],
+  warned: ["yellow", "WARN", "passed with a warning"],
+  waived: ["cyan", "WAIVED", "passed with a waiver"],
+  passed: [...VERDICT_WORDS.passed, "passed"],
+  skipped: [...VERDICT_WORDS.skipped, "skipped"],
+} as const;
+
+type Counted = Pick<HookReport, "status"> & Partial<Pick<HookReport, "findings">>;
+
+function standingOf({ status, findings = [] }: Counted): keyof typeof STANDINGS {
+  const has = (wanted: Finding["severity"]): boolean => findings.some(({ severity }) => severity === wanted);
+  if (status !== "passed" || findings.length === 0) return status;
+  return has("error") ? "harmless" : has("warning") ? "warned" : "waived";
+}
+
+function countsOf(hooks: readonly Counted[]): string {
+  const counts = Object.entries(STANDINGS).flatMap(([standing, [, , words]]) => {
+    const count = hooks.filter((hook) => standingOf(hook) === standing).length;
+    return count === 0 ? [] : `${grouped(count)} ${words}`;
   });
   return counts.join(", ");
 }
@@ -79,7 +113,7 @@ function coverageOfAll(passed: readonly HookReport[]): string[] {
 
 const NAME_WIDTH = 44;
 
-/** Harm first, each cause once. Then what does no harm, what has no verdict, a line for each pass, and the counts. */
+/** Harm first, each cause once. Then what does no harm, a line for each hook, the advice, and the counts. */
 export function formatScan(report: Report, options: FormatOptions = {}): string {
   const paint = painter(options.colour);
   const hooks = [...report.hooks, ...unlistedCases(report, "skipped")];
@@ -90,14 +124,19 @@ export function formatScan(report: Report, options: FormatOptions = {}): string 
   const having = (status: HookReport["status"]): HookReport[] =>
     hooks.filter((hook) => hook.status === status);
   const blamed = having("failed").filter((hook) => failuresOf(hook).length === 0);
+  const faulty = having("failed").filter((hook) => hook.case === undefined && !blamed.includes(hook));
   const unproven = [...having("not-proven").filter((hook) => !hook.missingPrograms), ...having("skipped")];
   return paragraphs([
     ...causes
       .filter((cause) => !isHarmless(cause))
       .map(({ finding, hooks }) => findingLines(finding, hooks, paint)),
     harmlessLines(causes.filter(isHarmless), paint),
-    [...byReason(blamed, paint), ...byMissingProgram(hooks, paint), ...byReason(unproven, paint)],
-    having("passed").flatMap((hook) => passLines(hook, paint)),
+    [
+      ...faulty.flatMap((hook) => standingLines(hook, paint)),
+      ...[byReason(blamed, paint), byMissingProgram(hooks, paint), byReason(unproven, paint)].flat(),
+      ...having("passed").flatMap((hook) => standingLines(hook, paint)),
+    ],
+    adviceLines(hooks, paint),
     ...scanEnding(report, paint),
   ]);
 }
@@ -108,12 +147,16 @@ function harmlessLines(causes: readonly Cause[], paint: Paint): string[] {
     const callers = [...new Set(hooks.flatMap(({ caller }) => (caller ? callerNamed(caller).title : [])))];
     return `${paint("yellow", heading)} does no harm under ${listed(callers)}, in ${counted(hooks.length, "hook")}: ${listed(firstFew(hooks.map(shortNameOf)))}`;
   });
-  const failing = causes.find(
-    ({ finding, hooks }) => finding.severity === "error" && hooks.some(({ ok }) => !ok),
+  const code = causes[0]?.finding.code;
+  return code ? [...lines, `  --verbose shows each, and \`probe explain ${code}\` the cause.`] : [];
+}
+
+function adviceLines(hooks: readonly HookReport[], paint: Paint): string[] {
+  const all = hooks.flatMap((hook) => adviceOf(hook).map((text) => ({ text, name: shortNameOf(hook) })));
+  return [...groupBy(all, ({ text }) => text)].map(
+    ([text, own]) =>
+      `${paint("yellow", "NOTE")}  ${listed(firstFew([...new Set(own.map(({ name }) => name))]))}: ${printable(text)}`,
   );
-  const gate = failing ? "--fail-on harm lets such errors pass. " : "";
-  const code = (failing ?? causes[0])?.finding.code;
-  return code ? [...lines, `  ${gate}--verbose shows each, and \`probe explain ${code}\` the cause.`] : [];
 }
 
 function byReason(hooks: readonly HookReport[], paint: Paint): string[] {
@@ -141,25 +184,23 @@ function withDetail(status: HookReport["status"], text: string, detail: string, 
   ];
 }
 
-function passLines(hook: HookReport, paint: Paint): string[] {
+function standingLines(hook: HookReport, paint: Paint): string[] {
+  const [colour, word] = STANDINGS[standingOf(hook)];
   const [coverage = [], ...missed] = ruleLines(hook);
   const [first, ...others] = hook.seen ?? [];
   const findings = hook.findings.map(({ code, waiver }) =>
     waiver === undefined ? code : `${code} (waived: ${waiver})`,
   );
-  const seen = first === undefined ? [] : [first + (others.length > 0 ? ` (+${others.length} more)` : "")];
-  const detail = [...new Set(findings), coverage, ...seen].flat().join("; ") || "read its event, and ended";
+  const seen =
+    first === undefined
+      ? []
+      : first + (others.length > 0 ? `, and reacted to ${counted(others.length, "more event")}` : "");
+  const detail = [...new Set(findings), seen, coverage].flat().join("; ") || "read its event, and ended";
   const time = hook.ms === undefined ? "" : `, ${grouped(hook.ms)} ms`;
   return [
-    `${paint(...passWordOf(hook))}  ${shortNameOf(hook)} ${printable(`(${hook.caller} ${hook.event}${time}): ${detail}`)}`,
-    ...missed.map((line) => `      ${paint("dim", printable(line))}`),
+    `${paint(colour, word)}  ${shortNameOf(hook)} ${printable(`(${hook.caller} ${hook.event}${time}): ${detail}`)}`,
+    ...(hook.ok ? missed : []).map((line) => `      ${paint("dim", printable(line))}`),
   ];
-}
-
-function passWordOf({ findings }: HookReport): [Colour, string] {
-  if (findings.length === 0) return VERDICT_WORDS.passed;
-  if (findings.some(({ severity }) => severity === "error")) return ["yellow", "HARMLESS"];
-  return findings.some(({ severity }) => severity === "warning") ? ["yellow", "WARN"] : ["cyan", "WAIVED"];
 }
 
 /** The command on one line. A long one loses the folders of its paths. */

@@ -134,6 +134,8 @@ export function isInNixSandbox(): boolean {
 /** The options for one hook, checked and with their defaults. */
 export interface Settings extends Setup {
   front: Front;
+  /** Those of the user's command, for a line that shows a finding again. */
+  flags?: readonly (readonly string[])[];
   checks: "drain" | "all";
   /** The variables that it tests are set too, and its work behind them must find its programs. */
   opensGates?: boolean;

@@ -53,7 +53,10 @@ export function violationOf(
   if (isBlank || keyword === "minItems" || keyword === "minProperties")
     return { path, text: `${name(path)} must not be empty` };
   if (keyword === "enum" && path.length === 1 && typeof value === "string")
-    return { path, text: `unknown ${name(path)} ${shown(value)}: choose from ${schema.enum?.join(", ")}` };
+    return {
+      path,
+      text: `unknown ${name(path)} ${shown(value)}: choose from ${schema.enum?.filter(Boolean).join(", ")}`,
+    };
   const wanted = wordsFor(isChoice ? schemaAt(errors.at(-1) ?? error) : schema);
   return { path, text: `${name(path)} must be ${wanted}, not ${shown(value)}` };
 }
@@ -62,7 +65,7 @@ export function violationOf(
 function wordsFor(schema: Schema): string {
   if (schema.title !== undefined) return schema.title;
   if (schema.const !== undefined) return String(schema.const);
-  const values = schema.enum?.filter((value) => value !== null);
+  const values = schema.enum?.filter((value) => value !== null && value !== "");
   if (values !== undefined)
     return values.length > 2 ? `one of ${values.join(", ")}` : listed(values.map(shown), "or");
   const types = [schema.type ?? []].flat().map((type) => TYPE_WORDS[type] ?? type);

@@ -1,5 +1,5 @@
 import { readdirSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { basename, join, resolve } from "node:path";
 import type { Checkout } from "../../callers/loading.js";
 import type { Discovery, FoundHook } from "../../model/discovery.js";
 import type { CallerName } from "../../model/names.generated.js";
@@ -62,7 +62,13 @@ export class Finder {
 
   report(severity: Problem["severity"], file: string, line: number | undefined, message: string): void {
     if (this.isNew(file, line, message))
-      this.found.problems.push({ severity, message, file: shown(file), line });
+      this.found.problems.push({
+        severity,
+        message,
+        ...adviceFor(severity, file, line),
+        file: shown(file),
+        line,
+      });
   }
 
   holds(path: string): boolean {
@@ -120,4 +126,20 @@ export function checkoutOf(finder: Finder, folder: string): Checkout {
     : finder.aside([top]).open(join(top, ".git"), readText);
   const main = /^gitdir: (.+)\/\.git\/worktrees\/[^/]+$/.exec(link?.trimEnd() ?? "")?.[1];
   return { project, top, main: main === undefined ? top : resolve(top, main) };
+}
+
+function adviceFor(severity: Problem["severity"], file: string, line: number | undefined): Partial<Problem> {
+  if (line === undefined) return severity === "error" ? { effect: "No hook there is proven." } : {};
+  if (/^hookproof\b.*\.json$/.test(basename(file)))
+    return {
+      effect: "The scan cannot tell what the hooks must do, so it gives no verdict.",
+      fix: "Correct that line.",
+    };
+  return {
+    effect:
+      severity === "error"
+        ? "The hooks at that place may never run, and are not proven."
+        : "A hook that you count on may not run as you mean it to.",
+    fix: "Correct that line. `probe scan --list` shows which hooks are then found.",
+  };
 }
