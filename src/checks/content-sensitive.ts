@@ -8,6 +8,8 @@ import { isSteady } from "../explore/confirm.js";
 import { type Input, inputsBehind, isMarked, ruleInputOf } from "../explore/inputs.js";
 import { linesIn } from "../explore/moves.js";
 import { fires, type Proof, scenarioOf, tryEvent } from "../explore/proof.js";
+import { otherChanges } from "../explore/session/changes.js";
+import { mishapIn } from "../explore/session/situation.js";
 import { baselineOf, seriesOf } from "../explore/sizes.js";
 import { lostToStagedName } from "../explore/staged-names.js";
 import { languageOf } from "../hook/sources.js";
@@ -21,7 +23,7 @@ import { fitsAnywhere } from "../source/patterns.js";
 import { isSameLine } from "../source/script.js";
 import { preferring } from "../support/order.js";
 import { bothOf, inParallel } from "../support/tasks.js";
-import { counted, listed } from "../support/text.js";
+import { counted } from "../support/text.js";
 import type { Check } from "./check.js";
 
 interface Change {
@@ -166,11 +168,15 @@ export const contentSensitive: Check<Lost> = {
       ];
     const without = done === "changed the file after" || settings.isOneRun ? [] : await opensWithout(proof);
     proof.saw(
-      `${done} ${phraseOf(base.event)}${kept > 0 ? `, and kept to it in ${counted(kept, "variation")}` : ""}` +
-        (without.length > 0 ? `; it lets that through where ${listed(without, "or")} is missing` : ""),
+      `${done} ${phraseOf(base.event)}${kept > 0 ? ` (also written in ${counted(kept, "other way")})` : ""}`,
     );
+    for (const program of without)
+      proof.advise(
+        `Where ${program} is not installed, it lets through what it should refuse. To refuse there instead, start with: command -v ${program} >/dev/null || exit 2`,
+      );
     return [];
   },
+  inSession: async (proof) => mishapIn(proof, await otherChanges(proof)),
   locate(trace, scripts, { isRejected, trial, control }) {
     const { event } = control.scenario;
     if (isRejected) return answerLineOf(trace, scripts, /\$|%s/);

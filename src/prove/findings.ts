@@ -1,4 +1,4 @@
-import { CHECKS } from "../checks/index.js";
+import { CHECKS, tellerOf } from "../checks/index.js";
 import { phraseOf } from "../describe/phrases.js";
 import { languageOf } from "../hook/sources.js";
 import type { Finding } from "../model/report.js";
@@ -9,6 +9,7 @@ import { secretsOf } from "../secrets/secrets.js";
 import { readStart, shown } from "../support/files.js";
 import { grouped, shortened } from "../support/text.js";
 import type { CodedFault } from "./engine.js";
+import { rerunOf } from "./rerun.js";
 
 const STDERR_LINES = 4;
 
@@ -16,15 +17,15 @@ const STDERR_LINES = 4;
 export async function findingOf(fault: CodedFault, settings: Settings): Promise<Finding> {
   const { code, severity, consequence, trial, threshold, at } = fault;
   const { event, world } = trial.scenario;
-  const check = CHECKS[code];
+  const check = tellerOf(code, fault);
   const fixes = await check.fix(fault, settings);
   const isFurther = event !== settings.events[0];
-  const tellsEvent = code === "content-sensitive" || code === "wrong-decision";
+  const tellsEvent = check === CHECKS["content-sensitive"] || code === "wrong-decision";
   const sentences = [
     check.message(fault, settings),
     threshold && `This happens from ${threshold.exact ? "" : "about "}${grouped(threshold.bytes)} bytes.`,
     isFurther && event.label !== undefined && `The case: "${event.label}".`,
-    event.guessed && !tellsEvent && `The event: ${phraseOf(event)}.`,
+    event.guessed && !tellsEvent && phraseOf(event) !== phraseOf({}) && `The event: ${phraseOf(event)}.`,
     isFurther &&
       event.expect &&
       event.label === undefined &&
@@ -39,6 +40,7 @@ export async function findingOf(fault: CodedFault, settings: Settings): Promise<
     causes: fault.causes,
     fromBytes: threshold?.bytes,
     env: (world.env ?? event.env) && { ...event.env, ...world.env },
+    rerun: rerunOf(fault, settings),
     reproduce: check.reproduce?.(fault, settings),
     stderr: check.isOfConfig ? undefined : stderrOf(trial),
     effect: await check.effect(fault, settings),

@@ -18,6 +18,7 @@ import { mapValues } from "../support/json.js";
 import { isPlainText } from "../support/shell.js";
 import type { Observation } from "./driver/launch.js";
 import { managerVariables } from "./sandbox/version-managers.js";
+import type { CallsOutcome } from "./session.js";
 import type { Workspace } from "./workspace.js";
 
 /** What all trials of one hook share. */
@@ -118,8 +119,9 @@ export function isInNixChroot(): boolean {
 
 /** In a build with a sandbox: Nix's on Linux or on a Mac, or the one that cli/enclose.ts has started it in. */
 export function isInNixSandbox(): boolean {
-  const { NIX_BUILD_TOP, HOOKPROOF_ENCLOSED } = thisHost().env;
-  if (NIX_BUILD_TOP === undefined) return isInNixChroot();
+  const { NIX_BUILD_TOP, IN_NIX_SHELL, HOOKPROOF_ENCLOSED } = thisHost().env;
+  // A Nix shell has a build's variables, and may stand in an agent's sandbox, where the project can be written to.
+  if (NIX_BUILD_TOP === undefined || IN_NIX_SHELL !== undefined) return isInNixChroot();
   try {
     // Anyone may list it, and only a sandbox's filter gives EPERM.
     readdirSync("/Users");
@@ -132,6 +134,8 @@ export function isInNixSandbox(): boolean {
 /** The options for one hook, checked and with their defaults. */
 export interface Settings extends Setup {
   front: Front;
+  /** Those of the user's command, for a line that shows a finding again. */
+  flags?: readonly (readonly string[])[];
   checks: "drain" | "all";
   /** The variables that it tests are set too, and its work behind them must find its programs. */
   opensGates?: boolean;
@@ -219,6 +223,7 @@ export interface Trial extends Observation, Pick<Payload, "spareBytes" | "fieldB
   /** What its sandbox forbids, though any hook may do it. A clause. The trial then shows nothing for sure. */
   denial?: string;
   rejections?: DesktopUse["rejections"];
+  session?: CallsOutcome;
   leftovers: ReturnType<Workspace["leftovers"]>;
 }
 

@@ -4,6 +4,7 @@ import type { Socket } from "node:net";
 import type { Readable } from "node:stream";
 import driverScript from "../../../shell/trial.sh";
 import { messageOf, ProbeError } from "../../support/errors.js";
+import { isFolder } from "../../support/files.js";
 import { findTool, requireTool, signalGroup } from "../../support/host.js";
 import { within } from "../../support/tasks.js";
 import type { Launch, Output } from "./launch.js";
@@ -112,13 +113,14 @@ export class Driver {
     const [program = "", ...args] = commandLine(launch, limits?.backstop);
     try {
       const child = spawn(program, args, {
-        cwd: launch.cwd,
+        // A sandbox with mounts goes there itself, and may be the only one to have that folder.
+        cwd: launch.launcher && !isFolder(launch.cwd) ? "/" : launch.cwd,
         env: launch.inheritedEnv,
         detached: true,
         stdio: ["ignore", "ignore", "pipe", "pipe", "pipe", "pipe", "pipe", "pipe"],
       });
       if (child.pid === undefined) await once(child, "spawn");
-      return new Driver(child, limits, launch.launcher?.includes("--unshare-all") === true);
+      return new Driver(child, limits, launch.launcher?.hasOwnPids ?? false);
     } catch (error) {
       throw new ProbeError(`cannot start a trial in ${launch.cwd}: ${messageOf(error)}`);
     }
@@ -171,7 +173,6 @@ export class Driver {
   }
 
   #killHook(): void {
-    // A namespace's pids mean nothing out here, and its processes end with it.
     if (!this.hasOwnPids) signalGroup(this.reports.number("pid"), "SIGKILL");
   }
 
@@ -187,7 +188,7 @@ function commandLine(launch: Launch, backstop = ""): string[] {
   const gate = launch.startWhenWritten ? "hook" : launch.holdOutputMs === undefined ? "none" : "output";
   const assignments = Object.entries(launch.env).map(([name, value]) => `${name}=${value}`);
   return [
-    ...(launch.launcher ?? []),
+    ...(launch.launcher?.argv ?? []),
     ...[sh, "-c", driverScript, "hookproof", cat, launch.stdin, launch.closeReadEnd ? "close" : "keep", gate],
     ...[env, "--", ...assignments, sh, "-c", backstop + ANNOUNCE_PID, "sh"],
     ...(setsid === undefined ? [] : [setsid]),
