@@ -50,7 +50,11 @@ export async function lostToStagedName(proof: Proof): Promise<LostFile[]> {
   ].flatMap((run) => run?.event ?? []);
   const usual: ScenarioEvent = { ...proof.base.event, repository: sampleRepositoryOf(settings) };
   const misses = ({ stdout, stderr }: Trial): boolean => FILE_NOT_FOUND.test(stdout.text + stderr.text);
-  for (const event of runs.length === 0 ? [usual] : lister ? commits.slice(0, MOST_COMMITS) : []) {
+  for (const event of runs.length === 0
+    ? [usual]
+    : lister || settings.handling.picking
+      ? commits.slice(0, MOST_COMMITS)
+      : []) {
     const repository = event.repository as Repository;
     const { file = "" } = repository;
     const send = (start: string): Promise<Trial> =>

@@ -117,7 +117,11 @@ export class Runner {
         env: { ...caches?.prepare(workspace, sandbox !== undefined), ...env },
         ...{ payload, stdin: delivery.stdin, closeReadEnd: delivery.closeReadEnd, timeoutMs, signal },
         ...timingOf(delivery, payload.bytes),
-        argv: withArguments(stage.argv, this.setup.target, withPicked(sample.args, event, setup.handling)),
+        argv: withArguments(
+          stage.argv,
+          this.setup.target,
+          withPicked(sample.args, scenario.event, setup.handling),
+        ),
         launcher: sandbox?.launcher(workspace, stage.cwd),
         outputGraceMs: this.#holdsOutput && !delivery.awaitsOutput ? SHORT_GRACE_MS : OUTPUT_GRACE_MS,
       };

@@ -1,4 +1,4 @@
-// Projects, each with what lefthook 2.3.3 makes of `git commit -m wip` in it.
+// Projects, each with what lefthook 2.3.3 makes of `git commit -m wip` in it. The conformance tests hold them to that.
 
 const GUARD = '#!/bin/sh\ngrep -q : "$1" || { echo "Name a type." >&2; exit 1; }\n';
 const RUN = "./guard.sh {1}";
@@ -39,6 +39,16 @@ export const CONFIGS = [
     "a job that is extended in",
     "deny",
     { "lefthook.yml": "extends: [more.yml]", "more.yml": job({ run: RUN }) },
+  ],
+  [
+    "a job that a pattern extends in",
+    "deny",
+    { "lefthook.yml": "extends: [apps/*/hooks-*.yml]", "apps/web/hooks-a.yml": job({ run: RUN }) },
+  ],
+  [
+    "a job that is extended in twice over",
+    "deny",
+    { "lefthook.yml": "extends: [a/more.yml]", "a/more.yml": "extends: [most.yml]", "most.yml": job({ run: RUN }) },
   ],
   [
     "a skip that is extended in",

@@ -2,9 +2,10 @@ import { basename, extname } from "node:path";
 
 /**
  * The commoner types that the pre-commit framework gives a file with no run bit: its extensions, and after a
- * bar its whole names. Each list is complete, so a file that is not in it is not of that type.
+ * bar its whole names. Each list is complete but for `text`, which is whatever is not binary.
  */
 const TYPES: Readonly<Record<string, string>> = {
+  text: "txt | Gemfile.lock",
   python: "py gyp gypi pyt pyw tac wsgi | .pdbrc wscript",
   cython: "pyx pxd pxi",
   jupyter: "ipynb",
@@ -50,7 +51,7 @@ const ROWS = Object.entries(TYPES).map(([type, row]) => {
   return { type, extensions, names };
 });
 
-export const FILE_TYPES: readonly string[] = ["file", "non-executable", "text", ...Object.keys(TYPES)];
+export const FILE_TYPES: readonly string[] = ["file", "non-executable", ...Object.keys(TYPES)];
 
 /** A name for each way to have a type. `stem` stands before the extensions. */
 export const typedNames = (stem: string): string[] =>
@@ -59,9 +60,9 @@ export const typedNames = (stem: string): string[] =>
 export function typesOf(path: string): string[] {
   const [name, extension] = [basename(path), extname(path).slice(1).toLowerCase()];
   // Dockerfile.dev is a Dockerfile.
-  const parts = [name, ...name.split(".")];
+  const known = [name, ...name.split(".")].find((part) => ROWS.some(({ names }) => names.includes(part)));
   const own = ROWS.filter(
-    ({ extensions, names }) => extensions.includes(extension) || parts.some((part) => names.includes(part)),
+    ({ extensions, names }) => extensions.includes(extension) || names.includes(known ?? ""),
   ).map(({ type }) => type);
-  return ["file", "non-executable", ...own, ...(own.includes("binary") ? [] : ["text"])];
+  return [...new Set(["file", "non-executable", ...own, own.includes("binary") ? "binary" : "text"])];
 }

@@ -1,6 +1,7 @@
-import { patternOf } from "../../callers/git/picking.js";
+import { pythonPattern } from "../../callers/git/picking.js";
 import { regexOf } from "../../source/patterns.js";
 import { attempt } from "../../support/errors.js";
+import { entryOf } from "../../support/json.js";
 import { nearestName } from "../../support/text.js";
 import {
   BrokenFile,
@@ -29,13 +30,15 @@ export const stagesIn = (node: ConfigNode | undefined): string[] =>
   textsOf(node).map((stage) => (OLD_STAGES.includes(stage) ? `pre-${stage}` : stage));
 
 /** Its YAML is the older one, in which `yes` and `off` are such values too. */
-export const switchOf = (node: ConfigNode | undefined): boolean | undefined =>
-  /^(?:true|yes|on|(false|no|off))$/i.test(String(node?.value))
-    ? /^(?:t|y|on)/i.test(String(node?.value))
-    : undefined;
+export function switchOf(node: ConfigNode | undefined): boolean | undefined {
+  const word = textOf(node)?.toLowerCase() ?? "";
+  return typeof node?.value === "boolean"
+    ? node.value
+    : entryOf({ yes: true, on: true, no: false, off: false }, word);
+}
 
 /** Undefined where a quote is left open. Nothing is expanded, since no shell reads an entry. */
-export function wordsIn(entry: string): string[] | undefined {
+export function wordsOfEntry(entry: string): string[] | undefined {
   const word = /(?:[^\s'"\\]|\\.|'[^']*'|"(?:[^"\\]|\\.)*")+/gs;
   const unquoted = (text: string): string =>
     text.replace(
@@ -46,7 +49,7 @@ export function wordsIn(entry: string): string[] | undefined {
 }
 
 export const isReadable = (source: string): boolean =>
-  attempt(() => new RegExp(regexOf(patternOf(source)))) !== undefined;
+  attempt(() => new RegExp(regexOf(pythonPattern(source)))) !== undefined;
 /** What Python's expressions have, and JavaScript's lack. */
 const PYTHONS_OWN = /\(\?(?:P=|\(|[a-z]*-|[a-z]+:)|[*+?}]\+/;
 

@@ -16,7 +16,7 @@ import {
   STAGES,
   stagesIn,
   switchOf,
-  wordsIn,
+  wordsOfEntry,
 } from "./pre-commit-config.js";
 
 const WITH_FILES = ["pre-commit", "pre-merge-commit", "pre-push"];
@@ -84,10 +84,7 @@ export function findInPreCommit(finder: Finder, root: string, site: Site): void 
         (event): FoundHook => ({
           ...{ ...common, event },
           ...(textOf(repo, "repo") === "local"
-            ? localHook(node, config, event, (why) => finder.report("error", file, node.line, why), {
-                finder,
-                root,
-              })
+            ? localHook(node, config, event, finder, root)
             : { skipped: `it comes from ${textOf(repo, "repo")}, and only pre-commit can run it` }),
         }),
       );
@@ -108,8 +105,8 @@ function localHook(
   node: ConfigNode,
   config: ConfigNode,
   event: string,
-  fail: (why: string) => void,
-  place: { finder: Finder; root: string },
+  finder: Finder,
+  root: string,
 ): Partial<FoundHook> {
   const filter: FileFilter = {
     files: [node, config].flatMap((level) => textOf(level, "files") || []),
@@ -151,15 +148,25 @@ function localHook(
   if (!OWN_LANGUAGES.includes(language))
     return { ...hook, skipped: `pre-commit installs it first, as its language is ${language}` };
 
-  const command = commandOf(node, language, place);
-  if (typeof command !== "string") fail(`pre-commit cannot start this hook, as ${command.flaw}`);
-  if (typeof command !== "string") return { ...hook, refused: command.flaw };
+  const { command, flaw, isLost } = commandOf(node, language, finder, root);
+  if (flaw !== undefined) {
+    finder.report(
+      "error",
+      join(root, PRE_COMMIT_CONFIG),
+      node.line,
+      `pre-commit cannot start this hook, as ${flaw}`,
+    );
+    return { ...hook, refused: flaw };
+  }
+  // The checks say why a line's first word does not start.
+  if (isLost) return { ...hook, line: command };
   const variables = VARIABLES[event]?.map((one) => `PRE_COMMIT_${one}`).join(" ");
   const passes = switchOf(field(node, "pass_filenames")) ?? true;
   const given = GIT_HOOKS[event]?.args?.(NOWHERE).length ?? 0;
   const lines = [
-    // It reads git's list itself, and goes by the first ref that is not deleted.
-    event === "pre-push" && `pushed=$(awk 'index($1, "(") != 1 && !seen++')\n[ -n "$pushed" ] || exit 0`,
+    // It reads git's list itself, and goes by the first ref that brings a commit.
+    event === "pre-push" &&
+      `pushed=$(awk -v old="$(git rev-parse origin/main)" 'index($1, "(") != 1 && $2 != old && !seen++')\n[ -n "$pushed" ] || exit 0`,
     event === "post-rewrite" && "cat >/dev/null",
     variables && `export ${variables}`,
     // The files that it selects follow git's own arguments.
@@ -181,23 +188,26 @@ function leastTextOf(file: string): string {
 function commandOf(
   node: ConfigNode,
   language: string,
-  { finder, root }: { finder: Finder; root: string },
-): string | { flaw: string } {
+  finder: Finder,
+  root: string,
+): { command?: string; flaw?: string; isLost?: boolean } {
   const [entry, args] = [textOf(node, "entry") ?? "", textsOf(field(node, "args"))];
   if ([entry, ...args].join().includes("\0")) return { flaw: "it holds a NUL" };
-  if (language === "fail") return `! ${shellLine(["printf", "%s\\n", entry])}`;
-  if (language === "pygrep") return shellLine(["python3", "-I", "-c", PYGREP, ...args, "--", entry]);
-  const [first, ...rest] = wordsIn(entry) ?? [];
+  if (language === "fail") return { command: `! ${shellLine(["printf", "%s\\n", entry])}` };
+  if (language === "pygrep")
+    return { command: shellLine(["python3", "-I", "-c", PYGREP, ...args, "--", entry]) };
+  const [first, ...rest] = wordsOfEntry(entry) ?? [];
   if (!first) return { flaw: "its `entry` is empty, or leaves a quote open" };
   const program = language.endsWith("script") && !first.includes("/") ? `./${first}` : first;
   const path = resolve(root, program);
-  const isOwn = program.includes("/") && finder.holds(path) && isExecutableFile(path);
+  const isOwn = program.includes("/") && finder.holds(path);
+  if (isOwn && !isExecutableFile(path)) return { command: shellLine([program]), isLost: true };
   const start = isOwn ? String(readStart(path, 512) ?? "") : undefined;
   if (start !== undefined && !start.startsWith("#!") && !start.includes("\0"))
     return { flaw: `${basename(path)} does not open with a #! line` };
   // It splits that line itself, so it takes a CR and several words, where the kernel would not.
   const [line = ""] = /(?<=^#!).*\r?/.exec(start ?? "") ?? [];
-  const words = wordsIn(line) ?? [];
+  const words = wordsOfEntry(line) ?? [];
   const command = shellLine([
     ...(line.endsWith("\r") || words.length > 2 ? words : []),
     program,
@@ -205,5 +215,5 @@ function commandOf(
     ...args,
   ]);
   // No shell starts it, so the shell's own words are programs here.
-  return SHELL_WORDS.has(program) ? `env ${command}` : command;
+  return { command: SHELL_WORDS.has(program) ? `env ${command}` : command };
 }
