@@ -67,7 +67,7 @@ export function resultUnlessRun(
   const leftOut = (reason: Reason): Result =>
     unrun(one, mustDecide ? { doubts: [reason] } : { skipped: reason });
   if (hook.skipped !== undefined) return leftOut(inWords(hook.skipped));
-  const isCopied = isolate === false && needsCopy({ caller, event: hook.event, isolate });
+  const isCopied = isolate === false && needsCopy({ caller, event: hook.event, isolate, handling: hook });
   if (isCopied && hook.project !== undefined && !survey(hook.project).isSmall)
     return leftOut({ kind: "too-large" });
   return hook.refused === undefined ? undefined : unrun(one, { doubts: [inWords(hook.refused)] });

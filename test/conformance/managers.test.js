@@ -20,7 +20,10 @@ const lacksInstall = (file) => skipUnless(existsSync(file), "conformance/install
 
 /** A repository with these files in its one commit, which its remote has. */
 async function repository(files, install) {
-  const [cwd, HOME] = [folderWith(files), folderWith({ ".gitconfig": "[user]\nname=A\nemail=a@example.com\n" })];
+  const [cwd, HOME] = [
+    folderWith(files),
+    folderWith({ ".gitconfig": "[user]\nname=A\nemail=a@example.com\n" }),
+  ];
   const env = { PATH: process.env.PATH, HOME, GIT_CONFIG_NOSYSTEM: "1", LEFTHOOK_BIN: LEFTHOOK };
   const options = { cwd, env, extendEnv: false, reject: false, all: true };
   const sh = (line) => execa("sh", ["-ec", line], options);
@@ -32,7 +35,8 @@ async function repository(files, install) {
 }
 
 describe.skipIf(lacksSandbox || lacks("git", "pre-commit", "python3")).concurrent("pre-commit", () => {
-  const SAY = '#!/bin/sh\nprintf "<%s>" said "$@" "$PRE_COMMIT" "$(cat)" $PRE_COMMIT_REMOTE_BRANCH $PRE_COMMIT_REMOTE_NAME; echo\n';
+  const SAY =
+    '#!/bin/sh\nprintf "<%s>" said "$@" "$PRE_COMMIT" "$(cat)" $PRE_COMMIT_REMOTE_BRANCH $PRE_COMMIT_REMOTE_NAME; echo\n';
   const HOOKS = {
     all: {},
     named: { files: "(?x)^(\n  src/.*\\.py  # ours\n  | [ ]?Docker\n)", exclude: "(?i)TEST" },
@@ -48,7 +52,10 @@ describe.skipIf(lacksSandbox || lacks("git", "pre-commit", "python3")).concurren
     manual: { stages: ["manual"] },
     ...Object.fromEntries(NEVER.map(([, hook], index) => [`never${index}`, hook])),
   };
-  const verbose = Object.entries(HOOKS).map(([id, hook]) => [id, { ...hook, verbose: true, require_serial: true }]);
+  const verbose = Object.entries(HOOKS).map(([id, hook]) => [
+    id,
+    { ...hook, verbose: true, require_serial: true },
+  ]);
   const types = ["pre-commit", "commit-msg", "pre-push", "post-commit"];
   const top = { exclude: "^vendor/", default_stages: ["commit"], default_install_hook_types: types };
   const files = {
@@ -57,22 +64,39 @@ describe.skipIf(lacksSandbox || lacks("git", "pre-commit", "python3")).concurren
     crlf: '#!/usr/bin/env python3\r\nprint("<said><crlf>")\r\n',
   };
   // A trial keeps the message's file elsewhere.
-  const saidIn = (text) => (text.match(/<said>.*/g) ?? []).map((line) => line.replace(/<[^<]*COMMIT_EDITMSG>/, "<message>"));
-  const saidBy = (...outcomes) => outcomes.flatMap(({ hooks }) => hooks.flatMap(({ stdout = "" }) => saidIn(stdout)));
+  const saidIn = (text) =>
+    (text.match(/<said>.*/g) ?? []).map((line) => line.replace(/<[^<]*COMMIT_EDITMSG>/, "<message>"));
+  const saidBy = (...outcomes) =>
+    outcomes.flatMap(({ hooks }) => hooks.flatMap(({ stdout = "" }) => saidIn(stdout)));
 
   test.for([
-    [["src/a b.py", "src/test_a.py", "Dockerfile.dev", "ci.yml", "logo.png", "docs/a.md", "src/a.js", "vendor/a.py"]],
+    [
+      [
+        "src/a b.py",
+        "src/test_a.py",
+        "Dockerfile.dev",
+        "ci.yml",
+        "logo.png",
+        "docs/a.md",
+        "src/a.js",
+        "vendor/a.py",
+      ],
+    ],
     [["vendor/a.py"]],
   ])("and a trial start the same hooks with the same arguments, for %j", async ([paths]) => {
     const { cwd, sh, run } = await repository(files, "pre-commit install");
-    const ours = saidBy(await run(...paths.flatMap((path) => ["--staged", `${path}=x`])), await run("--commit-message", "wip"));
+    const ours = saidBy(
+      await run(...paths.flatMap((path) => ["--staged", `${path}=x`])),
+      await run("--commit-message", "wip"),
+    );
     writeFiles(cwd, Object.fromEntries(paths.map((path) => [path, "x"])));
     expect(ours).toEqual(saidIn((await sh("git add .; git commit -m wip")).all));
     expect(ours.length).toBeGreaterThan(1);
   });
 
   test("and a trial tell a hook the same of a push", async () => {
-    const remote = 'git clone -q --bare . "$HOME/remote.git"; git remote add origin "$HOME/remote.git"; git fetch -q';
+    const remote =
+      'git clone -q --bare . "$HOME/remote.git"; git remote add origin "$HOME/remote.git"; git fetch -q';
     const change = "mkdir src; echo x >src/notes.txt; git add .; git commit -qm notes";
     const { sh, run } = await repository(files, `${remote}; ${change}; pre-commit install`);
     const real = saidIn((await sh("git push origin main")).all);
@@ -100,13 +124,17 @@ describe.skipIf(lacksSandbox || lacks("git", "pre-commit", "python3")).concurren
   });
 
   test("gives files the types that a trial does", async () => {
-    const [, python] = /^#!(.*)/.exec(readFileSync((await execa("sh", ["-c", "command -v pre-commit"])).stdout, "utf8"));
+    const [, python] = /^#!(.*)/.exec(
+      readFileSync((await execa("sh", ["-c", "command -v pre-commit"])).stdout, "utf8"),
+    );
     const code = `import json; from identify import extensions as e, identify as i
 names = [*e.NAMES, *("a." + end for end in e.EXTENSIONS), "Dockerfile.dev", "A.PY"]
 print(json.dumps({name: list(i.tags_from_filename(name)) for name in names}))`;
     const real = Object.entries(JSON.parse((await execa("sh", ["-c", `${python} -c "$0"`, code])).stdout));
     const isOwn = (type) => FILE_TYPES.slice(2).includes(type);
-    const unlike = real.filter(([name, tags]) => String(typesOf(name).filter(isOwn).sort()) !== String(tags.filter(isOwn).sort()));
+    const unlike = real.filter(
+      ([name, tags]) => String(typesOf(name).filter(isOwn).sort()) !== String(tags.filter(isOwn).sort()),
+    );
     // These two have gained a type since the version that Debian 12 has.
     expect(unlike.filter(([name]) => !["a.ipynb", "PKGBUILD"].includes(name))).toEqual([]);
   });

@@ -48,7 +48,11 @@ export const CONFIGS = [
   [
     "a job that is extended in twice over",
     "deny",
-    { "lefthook.yml": "extends: [a/more.yml]", "a/more.yml": "extends: [most.yml]", "most.yml": job({ run: RUN }) },
+    {
+      "lefthook.yml": "extends: [a/more.yml]",
+      "a/more.yml": "extends: [most.yml]",
+      "most.yml": job({ run: RUN }),
+    },
   ],
   [
     "a skip that is extended in",

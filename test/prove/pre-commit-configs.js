@@ -5,7 +5,8 @@ export const CONFIG = ".pre-commit-config.yaml";
 /** A config of local hooks, each on a line of its own from line 4. */
 export function configOf(hooks, top = {}) {
   const lines = Object.entries(hooks).map(
-    ([id, hook]) => `  - ${JSON.stringify({ id, name: id, entry: `./say ${id}`, language: "system", ...hook })}\n`,
+    ([id, hook]) =>
+      `  - ${JSON.stringify({ id, name: id, entry: `./say ${id}`, language: "system", ...hook })}\n`,
   );
   const rest = Object.entries(top).map(([key, value]) => `${key}: ${JSON.stringify(value)}\n`);
   return ["repos:\n- repo: local\n  hooks:\n", ...lines, ...rest].join("");

@@ -1,3 +1,5 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { execa } from "execa";
 import { describe, expect, test } from "vitest";
 import { discover } from "../../src/index.js";
@@ -16,7 +18,9 @@ const rowsOf = ({ hooks }) =>
 describe("a config of the pre-commit framework", () => {
   test.for(BROKEN)("is an error that says %s", async ([cause, text]) => {
     const message = expect.stringContaining(cause);
-    expect((await found(text)).problems).toMatchObject([{ severity: "error", message, line: expect.any(Number) }]);
+    expect((await found(text)).problems).toMatchObject([
+      { severity: "error", message, line: expect.any(Number) },
+    ]);
   });
 
   test.for(NEVER)("has a hook that never runs, as %s", async ([cause, hook]) => {
@@ -41,6 +45,11 @@ describe("a config of the pre-commit framework", () => {
     expect(rowsOf(await found(configOf({ a: hook })))).toEqual(["say a: pre-commit"]);
   });
 
+  test("has no folder made of a file's name", async () => {
+    const { hooks } = await found(configOf({ a: { files: "^pyproject.toml" } }));
+    expect(hooks[0].picking.sample.file).toBe("pyproject.toml");
+  });
+
   test("is read as people save it", async () => {
     const text = `\ufeff---
 ci: &common {language: system, always_run: yes, stages: [push]}
@@ -57,11 +66,18 @@ repos:
       b
 `;
     const { hooks, problems } = await found(text.replaceAll("\n", "\r\n"));
-    expect([hooks, problems]).toMatchObject([[{ command: "echo b", event: "pre-push", picking: { runsAlways: true } }], []]);
+    expect([hooks, problems]).toMatchObject([
+      [{ command: "echo b", event: "pre-push", picking: { runsAlways: true } }],
+      [],
+    ]);
   });
 
   test("has its other hooks listed as skipped", async () => {
-    const local = configOf({ a: { language: "node" }, b: { stages: ["manual"] }, c: { types: ["solidity"] } });
+    const local = configOf({
+      a: { language: "node" },
+      b: { stages: ["manual"] },
+      c: { types: ["solidity"] },
+    });
     expect(rowsOf(await found(`${local}- {repo: ../theirs, rev: v1.0, hooks: [{id: d}]}`))).toEqual([
       "say a: pre-commit: pre-commit installs it first, as its language is node",
       "say b: pre-commit: it has no stage that git starts",
@@ -82,7 +98,9 @@ repos:
       "say c: pre-commit",
     ]);
     const { problems } = await found(text);
-    expect(problems).toMatchObject([{ severity: "warning", message: expect.stringContaining("Add pre-push to") }]);
+    expect(problems).toMatchObject([
+      { severity: "warning", message: expect.stringContaining("Add pre-push to") },
+    ]);
   });
 
   test("is left alone below a repository's top", async () => {
@@ -113,4 +131,11 @@ test.skipIf(lacksSandbox)("a scan hands each hook of the framework a file that i
   expect(report.hooks.map(findingsOf)).toEqual([[], ["error content-sensitive"], ["error cannot-start"], []]);
   expect(report.hooks[2].findings[0].message).toContain("gone does not exist");
   expect(report.cases.map(({ status }) => status)).toEqual(["passed", "passed"]);
+});
+
+test("with no sandbox, a formatter at pre-push gets a copy of the project's file", async () => {
+  const hook = { entry: "sh -c 'echo more >>$0'", files: "^own\\.txt$", stages: ["push"] };
+  const cwd = folderWith({ [CONFIG]: configOf({ a: hook }), "own.txt": "" });
+  const { hooks } = await scanJson(cwd, ["--trust", "--checks", "drain"]);
+  expect([hooks[0].status, readFileSync(join(cwd, "own.txt"), "utf8")]).toEqual(["passed", ""]);
 });

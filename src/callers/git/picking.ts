@@ -63,12 +63,13 @@ export function sampleTakenBy(filter: FileFilter): { file?: string; never?: stri
     ...files,
     ...exclude.flatMap((one) => (one.includes("(?!") ? one.replace("(?!", "(?=") : [])),
   ]
-    .flatMap((one) => examplesOf(pythonPattern(one), STEM))
+    // A bare dot before a letter is meant as one.
+    .flatMap((one) => examplesOf(pythonPattern(one.replace(/(?<!\\)\.(?=\w)/g, "\\.")), STEM))
     .map((one) => one.replaceAll(GAP, STEM));
   const names = typed.slice(0, 3);
   // An example may be a folder, an ending, a start or the whole path.
   const whole = examples.flatMap((one) => [
-    ...(one.startsWith(".") ? [`${FOLDER}/${STEM}${one}`] : []),
+    ...(/\.\w+$/.test(one) ? [one.replace(/^\./, `${FOLDER}/${STEM}.`), one] : []),
     ...names
       .flatMap((name) => [join(one, name), one + name, join(dirname(one), name)])
       .filter((path) => path.includes(one)),

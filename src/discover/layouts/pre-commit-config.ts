@@ -123,7 +123,7 @@ function hold(node: ConfigNode, what: string, rules: Record<string, Rule>, neede
 
 /** Throws a BrokenFile for a config that pre-commit turns down. */
 export function readPreCommitConfig(file: string): ConfigNode {
-  const { root } = parseYaml(readText(file), "it", { uniqueKeys: false });
+  const { root } = parseYaml(readText(file).replace(/\r\n?/g, "\n"), "it", { uniqueKeys: false });
   hold(root, "its config", RULES.top, ["repos"]);
   for (const repo of itemsOf(field(root, "repos"))) {
     const source = textOf(repo, "repo") ?? "";
