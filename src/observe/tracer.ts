@@ -17,9 +17,9 @@ import {
   exists,
   findProgram,
   isInside,
+  isUnlinked,
   readStart,
   realPath,
-  realPathOf,
 } from "../support/files.js";
 import { findTool } from "../support/host.js";
 import { tryParseJson, withTexts } from "../support/json.js";
@@ -135,7 +135,7 @@ export class Tracer {
   #stepsIn({ cwd, place, writes, relocation }: Stage, workspace: Workspace): Trace {
     const { target } = this.setup;
     const log = join(workspace.root, "trace/log");
-    const texts = realPathOf(log) === log ? String(readStart(log, LOG_BYTES) ?? "").split("\x1e") : [];
+    const texts = isUnlinked(log) ? String(readStart(log, LOG_BYTES) ?? "").split("\x1e") : [];
     const fromProject = (text: string): string => text.replaceAll(place.project, () => projectOf(this.setup));
     const files = new Map<string, string>();
     const fileOf = (name: string): string => remembered(files, name, () => this.#scriptAt(name, cwd, place));

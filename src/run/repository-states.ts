@@ -35,7 +35,8 @@ export function inState(plain: Files, { state, mark }: Partial<Repository>, setu
   const commit = `${commitsIn(plain).commit}\n`;
   const files: Files = { ...plain, ...(mark && { [`.git/${mark}`]: commit }) };
   const entries = Object.entries(files);
-  const project = setup.target.project ?? "";
+  // With no sandbox, this path must not lead a hook from its copy to the real project.
+  const project = (setup.isolate && setup.target.project) || "/nonexistent";
   const linked = (gitFolder: string, folder: string): Files => ({
     [join(folder, ".git")]: `gitdir: ${relative(folder, gitFolder)}\n`,
     [`${gitFolder}/commondir`]: "../..\n",

@@ -6,7 +6,7 @@ import { hasOwnArguments, type Target } from "../hook/target.js";
 import { delivered, isDelayed, type Scenario } from "../model/scenario.js";
 import type { Script } from "../source/script.js";
 import { attempt } from "../support/errors.js";
-import { readStart, realPath, realPathOf } from "../support/files.js";
+import { isUnlinked, readStart, realPath } from "../support/files.js";
 import { withTexts } from "../support/json.js";
 import { type Caches, copyCaches } from "./caches/caches.js";
 import type { Launch } from "./driver/launch.js";
@@ -17,7 +17,7 @@ import { sampleOf } from "./sample.js";
 import type { Sandbox } from "./sandbox/sandbox.js";
 import { wasRun } from "./search-path.js";
 import { seenIn } from "./secrets.js";
-import { Calls } from "./session.js";
+import { Calls, runBefore } from "./session.js";
 import { prepareStage, type Stage } from "./stage.js";
 import { leftUnread, type Setup, type Trial, takenBy } from "./trial.js";
 import { guessedFileOf } from "./trial-files.js";
@@ -120,18 +120,19 @@ export class Runner {
         launcher: sandbox?.launcher(workspace, stage.cwd),
         outputGraceMs: this.#holdsOutput && !delivery.awaitsOutput ? SHORT_GRACE_MS : OUTPUT_GRACE_MS,
       };
-      if (world.secondRun) await observe(launch);
+      const watched = watcher?.(launch, workspace, stage);
       const session =
         world.past && new Calls(world, workspace, (...sent) => this.#payloadOf(sampleAt(...sent), scenario));
+      const own = session?.present(watched?.launch ?? launch) ?? watched?.launch ?? launch;
+      // Nothing is laid out from here on, when the hook has had its hands on the folders.
+      if (world.secondRun) await runBefore(launch, workspace);
       await session?.playPast(launch);
       const file = guessedFileOf(scenario.event);
       const stampOfFile = (): unknown => file && attempt(() => statSync(join(stage.writes, file)).mtimeMs);
       const stamp = stampOfFile();
       const textsNow = () => (scenario.event.watched ?? []).map((path) => textWithin(stage.writes, path));
       const texts = textsNow();
-      const watched = watcher?.(launch, workspace, stage);
-      const own = watched?.launch ?? launch;
-      const observation = await observe(session?.present(own) ?? own);
+      const observation = await observe(own);
       const use = await desktop?.close();
       for (const note of use?.notes ?? []) this.notes.add(note);
       watched?.onEnd();
@@ -187,8 +188,7 @@ export function withArguments(
   return [...argv, ...(target.launch.kind === "shell" ? argv.slice(0, 1) : []), ...args];
 }
 
-/** A hook may leave a link there, which must not get another file read. */
 function textWithin(folder: string, path: string): string | undefined {
   const file = join(realPath(folder), path);
-  return realPathOf(file) === file ? readStart(file, WATCHED_BYTES)?.toString() : undefined;
+  return isUnlinked(file) ? readStart(file, WATCHED_BYTES)?.toString() : undefined;
 }

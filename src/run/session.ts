@@ -8,10 +8,11 @@ import callsScript from "../../shell/calls.sh";
 import type { Payload } from "../events/payload.js";
 import type { ScenarioEvent, World } from "../model/scenario.js";
 import { attempt } from "../support/errors.js";
-import { readStart, realPathOf } from "../support/files.js";
+import { isInside, isUnlinked, readStart } from "../support/files.js";
 import { requireTool } from "../support/host.js";
 import { mapValues } from "../support/json.js";
 import type { Launch, Observation, Output } from "./driver/launch.js";
+import { LimitError } from "./driver/limits.js";
 import { observe } from "./driver/observe.js";
 import type { Workspace } from "./workspace.js";
 
@@ -27,10 +28,16 @@ const STATE_BYTES = 256_000;
 const MOMENT = /\b1\d{9}(?:\d{3})?\b|\b20\d\d-\d\d-\d\d(?:[T ]\d\d:\d\d:\d\d)?/g;
 const DAY_MS = 86_400_000;
 
+/** A run that another follows in the same folders. The next sandbox would mount whatever a link there leads to. */
+export async function runBefore(launch: Launch, { root }: Workspace): Promise<void> {
+  const mounted = (launch.launcher?.argv ?? []).filter((word) => isInside(word, root) && isUnlinked(word));
+  await observe(launch);
+  if (!mounted.every(isUnlinked)) throw new LimitError("it has replaced a folder of its sandbox");
+}
+
 export class Calls {
   readonly #stamps: Map<string, number>;
   readonly #gate: string;
-  #calls = 0;
 
   constructor(
     private readonly world: World,
@@ -48,19 +55,23 @@ export class Calls {
     const id = isOtherSession ? randomUUID() : sessionId;
     const env = mapValues(launch.env, (value) => value.replaceAll(sessionId, id));
     for (let call = 0; call < calls; call++)
-      await observe(this.#asCall({ ...launch, env, payload: this.payloadOf(event, id) }));
+      await runBefore(
+        this.#asCall({ ...launch, env, payload: this.payloadOf(event, id) }, call),
+        this.workspace,
+      );
     for (const path of secondsAgo ? this.#changed() : []) attempt(() => age(path, secondsAgo ?? 0));
   }
 
   /** The trial's own call, with the one beside it. */
   present(launch: Launch): Launch {
     const { event, pause } = this.world.beside ?? {};
-    if (event === undefined) return this.#asCall(launch);
+    const call = this.world.past?.calls ?? 0;
+    if (event === undefined) return this.#asCall(launch, call);
     const payload = this.payloadOf(event, this.workspace.sessionId);
     this.workspace.seed(`${this.#gate}-event`, Buffer.concat([...payload.chunks(0, payload.bytes)]));
     const env = { HOOKPROOF_GATE: this.#gate, HOOKPROOF_PAUSE: pause ? `${pause.line}:${pause.word}` : "" };
     const timeoutMs = 2 * launch.timeoutMs + 1000 * (pause?.mostSeconds ?? 0);
-    return this.#asCall({ ...launch, timeoutMs, env: { ...launch.env, ...env } }, pause?.mostSeconds);
+    return this.#asCall({ ...launch, timeoutMs, env: { ...launch.env, ...env } }, call, pause?.mostSeconds);
   }
 
   outcome(): CallsOutcome {
@@ -76,11 +87,11 @@ export class Calls {
     };
   }
 
-  #asCall(launch: Launch, seconds = 0): Launch {
+  #asCall(launch: Launch, call: number, seconds = 0): Launch {
     const tools = (launch.env.HOOKPROOF_GATE ? ["mkfifo", "rm", "sleep"] : []).map((name) =>
       dirname(requireTool(name)),
     );
-    const args = [IDS_PER_CALL * this.#calls++, tools.join(":"), seconds].map(String);
+    const args = [IDS_PER_CALL * call, tools.join(":"), seconds].map(String);
     return { ...launch, argv: [requireTool("sh"), "-c", callsScript, "sh", ...args, ...launch.argv] };
   }
 
@@ -91,9 +102,8 @@ export class Calls {
   }
 }
 
-/** A hook may leave a link there, which must not get another file read. */
 function textIn(path: string): string | undefined {
-  const bytes = realPathOf(path) === path ? readStart(path, STATE_BYTES) : undefined;
+  const bytes = isUnlinked(path) ? readStart(path, STATE_BYTES) : undefined;
   return bytes && bytes.length < STATE_BYTES && isUtf8(bytes) ? bytes.toString() : undefined;
 }
 

@@ -1,8 +1,8 @@
 import { randomUUID } from "node:crypto";
-import { cpSync, mkdirSync, readdirSync, symlinkSync, writeFileSync } from "node:fs";
+import { constants, cpSync, mkdirSync, readdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { basename, dirname, join, relative, resolve } from "node:path";
 import { attempt, ProbeError } from "../support/errors.js";
-import { BULK_FOLDERS, entryAt, exists, isFolder, isInside, realPath } from "../support/files.js";
+import { BULK_FOLDERS, entryAt, exists, isFolder, isInside, isUnlinked, realPath } from "../support/files.js";
 import { entriesUnder, foldersAbove, listFolder, pathsIn } from "../support/folders.js";
 import { remembered } from "../support/maps.js";
 import { inScratch, makeScratch, type Scratch } from "../support/scratch.js";
@@ -16,6 +16,9 @@ export interface OverlayLayer {
 export const IN_MEMORY = "/dev/shm";
 /** What git and interpreters write, whatever the hook does. */
 const BY_THE_WAY = /\/(?:__pycache__|\.git(?=$|\/index$))(?:\/|$)/;
+
+const { O_WRONLY, O_CREAT, O_TRUNC, O_NOFOLLOW, O_NONBLOCK } = constants;
+const NO_LINK = (O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW | O_NONBLOCK) as unknown as string;
 
 /** The scratch folders of one trial. Each trial gets new ones, so that none sees another's state. */
 export class Workspace {
@@ -47,11 +50,11 @@ export class Workspace {
 
   /** Writes a file that the hook may expect to find. A path that ends in a slash makes a folder. */
   seed(path: string, text: Buffer | string, mode?: number): void {
-    if (![this.root, ...this.#layers].some((folder) => isInside(resolve(path), folder)))
+    if (![this.root, ...this.#layers].some((folder) => isInside(realPath(path), folder)))
       throw new ProbeError(`${path} is outside the trial's folders`);
     inScratch(() => {
       mkdirSync(path.endsWith("/") ? path : dirname(path), { recursive: true });
-      if (!path.endsWith("/")) writeFileSync(path, text, { mode });
+      if (!path.endsWith("/")) writeFileSync(path, text, { mode, flag: NO_LINK });
     });
     this.#seeded.add(path);
   }
@@ -95,6 +98,7 @@ export class Workspace {
   leftovers(): { entries: number; filledFiles: number } {
     const known = new Set([...this.#seeded].flatMap((path) => [resolve(path), ...foldersAbove(path)]));
     const made = [this.project, this.home, this.tmp, this.laid, ...this.#layers]
+      .filter(isUnlinked)
       .flatMap((folder) => [...entriesUnder(folder)].map(([path]) => path))
       // A caller's variable may name a file there for the hook to write.
       .concat(pathsIn(this.root).filter((path) => entryAt(path)?.isFile()))
@@ -114,6 +118,7 @@ export class Workspace {
       this.standIns,
       ...this.#layers,
     ]
+      .filter(isUnlinked)
       .flatMap((folder) => [...entriesUnder(folder)].map(([path]) => path))
       .filter((path) => !BY_THE_WAY.test(path) && !path.includes("/.git/objects/"));
     return new Map(paths.map((path) => [path, entryAt(path)?.mtimeMs ?? 0]));

@@ -126,3 +126,6 @@ export function endOf(file: string, bytes: number): string {
   const read = withOpenFile(file, "r", (fd) => readSync(fd, buffer, 0, buffer.length, size - buffer.length));
   return buffer.toString("utf8", 0, read);
 }
+
+/** It is there, and no link leads to it. A hook may leave one, to get another file read or written. */
+export const isUnlinked = (path: string): boolean => realPathOf(path) === path;

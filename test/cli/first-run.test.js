@@ -33,9 +33,14 @@ describe.concurrent("the report", () => {
       [[], ["--verbose"], ["--only", "Stop"]].map((more) => runScan(project, [...QUICK, ...more])),
     );
     expect(stdout).toMatch(
-      /^error\[cannot-start\].*does no harm.*--fail-on harm.*\nPASS {2}cat >\/dev\/null \(claude Stop, \d+ ms\).*Used hookproof.json\. 1 case/s,
+      /^error\[cannot-start\].*does no harm.*\nFAIL {2}true .*\nPASS {2}cat >\/dev\/null \(claude Stop, \d+ ms\).*Used hookproof.json\. 1 case/s,
     );
-    expect([stdout, verbose.stdout].map((text) => text.includes("reproduce:"))).toEqual([false, true]);
+    expect([stdout, verbose.stdout].map((text) => text.match(/rerun:/g).length)).toEqual([1, 2]);
+    const harmless = await runScan(project, [...QUICK, "--only", "SessionStart"]);
+    expect([stdout, harmless.stdout].map((text) => /do no harm.*--fail-on harm\.$/.test(text))).toEqual([
+      false,
+      true,
+    ]);
     expect([only.exitCode, only.stdout]).toEqual([0, expect.stringContaining("1 hook: 1 passed")]);
   });
 
@@ -52,7 +57,7 @@ describe.concurrent("the report", () => {
     expect(await running).toMatchObject({
       signal: "SIGINT",
       stdout: expect.stringMatching(
-        /^PASS.*WAIVED.*interrupted after 2 of 3.*2 hooks \(1 with a waived finding\)/s,
+        /^PASS.*WAIVED.*interrupted after 2 of 3.*2 hooks: 1 passed with a waiver, 1 passed/s,
       ),
     });
   });

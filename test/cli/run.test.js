@@ -45,7 +45,10 @@ test.skipIf(lacksSandbox)(
 
 test("the text says what comes of it, and passes on no control character", async () => {
   const { stdout } = await run(["--trust", "--command", "git push --force"]);
-  expect(stdout).toMatch(/fired.*exit 2 after.*not run.*DENIED/s);
+  expect(stdout).toMatch(/^DENIED under Claude Code\n.*fired.*exit 2 after.*\n {2}2 hooks did not run/s);
+  expect(stdout.split("\n").length).toBeLessThan(8);
+  const verbose = await run(["--trust", "--verbose", "--command", "git push --force"]);
+  expect(verbose.stdout).toMatch(/not run.*tool_input/s);
   expect(stdout).not.toContain("\u001b");
   expect((await run(["--trust", "--command", "ls"])).stdout).toContain("GOES AHEAD");
 });

@@ -219,7 +219,6 @@ describe.concurrent("reports", () => {
     ).toEqual([
       "SKIPPED  .claude/settings.json:14: u (claude Stop)",
       "         a handler of type http has no stdin",
-      "",
       "PASS  cat >/dev/null # fine (claude Stop, N ms): read its event, and ended",
       "",
       "3 hooks: 1 failed, 1 passed, 1 skipped",

@@ -604,9 +604,10 @@ describe.skipIf(lacks("jq") || lacksSandbox).concurrent("with no test written", 
   });
 
   test("a pass says what the hook did", async () => {
-    expect((await proven(guard(NO))).seen).toEqual([
-      'denied "terraform destroy", and kept to it in 7 variations; it lets that through where jq is missing',
-    ]);
+    expect(await proven(guard(NO))).toMatchObject({
+      seen: ['denied "terraform destroy" (also written in 7 other ways)'],
+      advice: [expect.stringMatching(/^Where jq is not installed, it lets through/)],
+    });
     expect((await proven("event=$(cat)")).seen).toEqual([
       expect.stringMatching(/^never reacted to an ordinary event$/),
     ]);
@@ -645,7 +646,7 @@ describe.skipIf(lacks("jq") || lacksSandbox).concurrent("with no test written", 
       });
       const { hooks } = await scanJson(project, ["--size", "1K"]);
       expect([hooks[0].seen, existsSync(join(project, "mydir"))]).toEqual([
-        ['changed the file after an edit of "mydir/myfile.go", and kept to it in 3 variations'],
+        ['changed the file after an edit of "mydir/myfile.go" (also written in 3 other ways)'],
         false,
       ]);
     },

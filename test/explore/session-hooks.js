@@ -221,6 +221,13 @@ export const SOUND = {
       `if [[ $command == *sudo* && ! -f $seen ]]; then touch "$seen"; ${refuse}; fi`,
     ),
   },
+  "a guard that an earlier action unlocks": {
+    hook: bash(
+      BASH_COMMAND,
+      'if [[ $command == *"npm test"* ]]; then touch /tmp/tested; fi',
+      `if [[ $command == *"git commit"* && ! -f /tmp/tested ]]; then ${refuse}; fi`,
+    ),
+  },
   "a log": { event: "PostToolUse", hook: bash("jq -c '{tool_name}' >>~/tools.log") },
   "a lock that the second call gives way to": {
     event: "PostToolUse",

@@ -1,3 +1,4 @@
+import { readFileSync, statSync } from "node:fs";
 import { execa } from "execa";
 import { describe, test } from "vitest";
 import { scan } from "../../src/index.js";
@@ -21,6 +22,23 @@ describe.skipIf(lacks("jq", "git", "python3") || lacksSandbox).concurrent("in a 
     const sample = SAMPLES[name];
     const mended = { ...sample, hook: sample.hook.replace(sample.mend[0], () => sample.mend[1]) };
     expect([await found(sample), await found(mended)]).toEqual([[sample.found], []]);
+  });
+
+  test.for([
+    [
+      "a folder of its sandbox",
+      'mv "$root/shared-tmp" "$root/old" && ln -s "$outside" "$root/shared-tmp"; echo >/tmp/file',
+    ],
+    ["a file of the tracer's", 'mkdir -p "$root/trace"; ln -sf "$outside/file" "$root/trace/old-bash.sh"'],
+  ])("a link in place of %s leads no later call outside", async ([, line], { expect }) => {
+    const outside = folderWith({ file: "mine" });
+    const stamp = statSync(`${outside}/file`).mtimeMs;
+    const hook = `#!/bin/bash\ncat >~/event\nroot=\${TMPDIR%/*} outside=${outside}\n{ ${line}; } 2>/dev/null\nexit 0\n`;
+    await found({ event: "PostToolUse", hook });
+    expect([readFileSync(`${outside}/file`, "utf8"), statSync(`${outside}/file`).mtimeMs]).toEqual([
+      "mine",
+      stamp,
+    ]);
   });
 
   test.for(Object.keys(SOUND))("%s is no fault", async (name, { expect }) => {

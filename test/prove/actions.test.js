@@ -98,6 +98,6 @@ describe.skipIf(lacksSandbox)("a case", () => {
       [undefined, undefined],
     ]);
     const staged = await runProbe(["run", "--staged", "a.py=breakpoint()"], { cwd });
-    expect(staged.stdout).toMatch(/^git\n.*DENIED/s);
+    expect(staged.stdout).toMatch(/^DENIED under git/);
   });
 });

@@ -168,7 +168,7 @@ describe.skipIf(lacksSandbox || lacks("jq", "python3")).concurrent("a guard", ()
       [`command ${FORCE}`],
     ]);
     expect((await runScan(project, QUICK)).stdout).toMatch(
-      /^FAIL .*guard.*\n.*it fails the case.*\n\nPASS {2}cat/m,
+      /^FAIL .*guard.*\n.*it fails the case.*\nPASS {2}cat/m,
     );
   });
 });

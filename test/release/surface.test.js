@@ -72,7 +72,7 @@ test("the report's properties", () => {
   expect([{ properties }, definitions.hook, definitions.finding, definitions.trial].map(namesOf)).toEqual([
     "version ok hooks cases real configs problems",
     "command case ok status reason missingPrograms checks caller event matcher origin isolated interpreter control seen findings trials notes triggers rules ms",
-    "code severity message consequence at source effect fix reproduce causes fromBytes env stderr waiver",
+    "code severity message consequence at source effect fix rerun reproduce causes fromBytes env stderr waiver",
     "bytes writerStatus unreadBytes exitStatus stdin pacing env guessed secondRun",
   ]);
 });

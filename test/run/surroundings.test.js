@@ -112,7 +112,13 @@ test("hostile text in a path stays text, in the report and in the line that repr
   const { stdout } = await runProbe(["--checks", "drain", "--env", `TEXT=${name}`, `./${name}/hook`, name], {
     cwd,
   });
-  const [, line] = /^ {2}reproduce: (.*)$/m.exec(stdout);
-  const { stderr } = await execa("sh", ["-c", `${line}; ls >&2`], { cwd });
-  expect(stderr).toBe(`writer exited 141\n${name}`);
+  const [, line] = /^ {2}rerun: +probe (.*)$/m.exec(stdout);
+  const again = await execa(
+    "bash",
+    ["-c", `"$0" "$1" --format json ${line}; ls >&2`, process.execPath, command],
+    { cwd },
+  );
+  const [{ reproduce }] = JSON.parse(again.stdout).hooks[0].findings;
+  const { stderr } = await execa("sh", ["-c", `${reproduce}; ls >&2`], { cwd });
+  expect([again.stderr, stderr]).toEqual([name, `writer exited 141\n${name}`]);
 });

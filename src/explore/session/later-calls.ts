@@ -13,6 +13,7 @@ import type { Run } from "../moves.js";
 import { linesIn } from "../moves.js";
 import type { Proof } from "../proof.js";
 import { scenarioOf } from "../proof.js";
+import { isSlow } from "../sizes.js";
 import type { Situation } from "./situation.js";
 import { breaks, opens, runsThat } from "./situation.js";
 
@@ -60,7 +61,7 @@ export async function laterCalls(proof: Proof): Promise<Situation[]> {
     const calls = Math.max(...bounds);
     return [
       later("On its second call", { calls: 1 }),
-      ...(calls > 1
+      ...(calls > 1 && !isSlow(trial)
         ? [calls - 1, calls].map((calls) => later(`After ${counted(calls, "call")}`, { calls }))
         : []),
       ...(isAlike && !reads ? [] : [later("An hour after its last call", { calls: 1, secondsAgo: HOUR })]),
@@ -75,7 +76,11 @@ export async function laterCalls(proof: Proof): Promise<Situation[]> {
     ];
   });
   // A guard may warn only once. It cannot mean to take its word on one action for another.
-  const harmless = writers.find(({ run }) => !run.holds && !hasMadeUpWorld(run.event));
+  // An action that it looks for may be meant to unlock it.
+  const [harmless] = await runsThat(
+    proof,
+    (run) => !run.holds && !run.event.rule && !hasMadeUpWorld(run.event) && firstWriteIn(run),
+  );
   const refusals =
     harmless && isAtGate(settings)
       ? await runsThat(proof, ({ holds, event, trace }) => holds && event.rule && trace[0])

@@ -13,7 +13,11 @@ vi.stubEnv("HOOKPROOF_LIMITS", "disk=2M");
 /** Runs a line in a sandbox that has these mounts too. */
 async function run(mounts, line) {
   return observe({
-    ...{ launcher: launcherOf([...bubblewrap.launcher().argv, ...mounts]), argv: ["/bin/sh", "-c", line], cwd: "/" },
+    ...{
+      launcher: launcherOf([...bubblewrap.launcher().argv, ...mounts]),
+      argv: ["/bin/sh", "-c", line],
+      cwd: "/",
+    },
     ...{ inheritedEnv: {}, env: {}, payload: fixedPayload(Buffer.from("{}")), stdin: "pipe", pauses: [] },
     ...{ timeoutMs: 60_000, outputGraceMs: 0 },
   });

@@ -153,18 +153,21 @@ echo $(cat node_modules/rules/word; ls planted ~/planted | wc -l; cat "$REAL_HOM
     expect((await scan(project, ["--cases"])).cases).toMatchObject([{ status: "passed" }]);
   });
 
-  test.for(["$HOME", "its path"])("a guard that names the home by %s is reached", async (name, { expect }) => {
-    const home = folderWith();
-    const project = folderWith({
-      ...guardWith(2),
-      "guard.sh": `#!/bin/bash
+  test.for(["$HOME", "its path"])(
+    "a guard that names the home by %s is reached",
+    async (name, { expect }) => {
+      const home = folderWith();
+      const project = folderWith({
+        ...guardWith(2),
+        "guard.sh": `#!/bin/bash
 command=$(jq -r '.tool_input.command // ""')
 [[ $command != *"${name === "$HOME" ? name : home}/.ssh"* ]] || { echo No. >&2; exit 2; }
 `,
-    });
-    const { hooks } = await scan(project, ["--size", "1K"], { HOME: home });
-    expect(hooks).toMatchObject([{ findings: [], rules: [{ reached: true }] }]);
-  });
+      });
+      const { hooks } = await scan(project, ["--size", "1K"], { HOME: home });
+      expect(hooks).toMatchObject([{ findings: [], rules: [{ reached: true }] }]);
+    },
+  );
 
   // The stand-in's denial is put into a Mac's words.
   const reworded = (line) =>
@@ -215,14 +218,17 @@ test("a private file is barred in a project among the system's folders too", ({ 
   expect(access.barred).toContain("/usr/local/src/app/.env");
 });
 
-test.skipIf(lacksSeatbelt)("the profile denies what `deny default` and Homebrew's folder would leave open", ({ expect }) => {
-  vi.stubEnv("HOOKPROOF_TOOLS_PATH", tools);
-  const [, , profile, ...parameters] = seatbelt.launcher().argv;
-  vi.unstubAllEnvs();
-  expect(profile).toContain("(deny system-fcntl (fcntl-command 80 110))");
-  expect(profile).toContain('(deny mach-lookup (xpc-service-name-prefix ""))');
-  expect(parameters).toContainEqual(expect.stringMatching(/^-DBARRED_\d+=\/opt\/homebrew\/var$/));
-});
+test.skipIf(lacksSeatbelt)(
+  "the profile denies what `deny default` and Homebrew's folder would leave open",
+  ({ expect }) => {
+    vi.stubEnv("HOOKPROOF_TOOLS_PATH", tools);
+    const [, , profile, ...parameters] = seatbelt.launcher().argv;
+    vi.unstubAllEnvs();
+    expect(profile).toContain("(deny system-fcntl (fcntl-command 80 110))");
+    expect(profile).toContain('(deny mach-lookup (xpc-service-name-prefix ""))');
+    expect(parameters).toContainEqual(expect.stringMatching(/^-DBARRED_\d+=\/opt\/homebrew\/var$/));
+  },
+);
 
 describe
   .skipIf(isMac || lacksSeatbelt || lacks("bwrap"))
