@@ -1,5 +1,6 @@
 import { tryEvent } from "../explore/proof.js";
 import { isSlow, nativeSeriesOf } from "../explore/sizes.js";
+import { lastLineOf } from "../model/trace.js";
 import { isDenied } from "../observe/meaning.js";
 import { isAtStop } from "../observe/setup.js";
 import { asObject } from "../support/json.js";
@@ -23,6 +24,7 @@ export const stopLoop: Check = {
     const trial = await tryEvent(proof, again, { past: { calls: EARLIER_STOPS } });
     return (await isDenied(trial, settings)) ? [{ trial, isWarning: true }] : [];
   },
+  locate: lastLineOf,
 
   message: () =>
     `The hook sends the agent back to work ${EARLIER_STOPS + 1} times in a row, though stop_hook_active says that it has done so before.`,

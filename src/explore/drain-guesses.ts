@@ -27,7 +27,7 @@ const beyond = (cap: number): number => Math.min(SIZE_LIMIT - 1, Math.round(cap 
 export async function beyondCaps(proof: Proof, largest: Trial): Promise<SizeSeries[]> {
   const caps = sizesIn(proof.scripts).filter((cap) => cap * 1.25 >= largest.bytes && cap < SIZE_LIMIT - 1);
   if (proof.settings.sizesChosen) {
-    const untried = caps.find((cap) => cap >= largest.bytes);
+    const untried = caps.find((cap) => cap >= largest.bytes && largest.bytes > 0);
     if (untried !== undefined)
       proof.note(`the source names ${grouped(untried)}, which no chosen size exceeds`);
     return [];

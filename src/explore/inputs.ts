@@ -139,7 +139,9 @@ function placements({ kind, text, name }: Input, example: string, subject = text
     if (isPart && (isFresh || kind === "word" || isMarked(subject))) return [...inPlace, word, ...joined];
     return isFresh || word.includes(text) ? [word, ...joined] : [...joined, ...inPlace, word];
   };
-  return [...new Set(texts())].filter((one) => one !== text && !one.includes("\0"));
+  return [...new Set(texts())].filter(
+    (one) => one !== text && !one.includes("\0") && !(kind === "path" && one.startsWith("-")),
+  );
 }
 
 function pathsWith(path: string, part: string, isFresh: boolean): string[] {

@@ -122,6 +122,10 @@ const isRead = (input: Input | undefined, { trace }: Run): boolean =>
 function likelySubjects(from: Run, { at }: Comparison, inputs: readonly Input[]): Input[] {
   if (stepsOf(from.trace, "touched").some((step) => isSameLine(step.at, at)))
     return inputs.filter(({ kind }) => kind === "content" || kind === "prompt").reverse();
+  const searchesLog = stepsOf(from.trace, "started").some(
+    (step) => isSameLine(step.at, at) && step.words.some((word) => word.startsWith("--grep")),
+  );
+  if (searchesLog) return inputs.filter(({ name }) => name === "message");
   const readsFields = stepsOf(from.trace, "read").length > 0;
   return inputs.filter((input) => input.kind !== "word" || !readsFields || isRead(input, from));
 }

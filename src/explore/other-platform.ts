@@ -23,7 +23,6 @@ import { firstOfEach, preferring } from "../support/order.js";
 import { inParallel } from "../support/tasks.js";
 import { lossUnder } from "./confirm.js";
 import { explorationOf } from "./explore.js";
-import { inputsOf } from "./inputs.js";
 import type { Run } from "./moves.js";
 import { statementKey } from "./moves.js";
 import type { Proof } from "./proof.js";
@@ -117,8 +116,6 @@ export async function unportableCalls(proof: Proof, platform: Platform): Promise
   const uses = runs.flatMap((run) =>
     callsIn(run.trace, platform, proof)
       .filter(counts)
-      // A guessed file's name may look like an option.
-      .filter(({ lack }) => !inputsOf(run.event).some(({ text }) => text === lack.word))
       .map((call) => ({ run, ...call })),
   );
   const found: Unportable[] = [];

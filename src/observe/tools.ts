@@ -79,9 +79,12 @@ export function stepsOfTool(
   );
   if (name === "jq") return [...codes.flatMap((filter) => ofJq(at, filter)), ...outcome];
   if (name === "git")
-    return args.flatMap((arg) =>
-      arg.includes("*") ? { kind: "compared", at, pattern: arg, syntax: "glob" } : [],
-    );
+    return args.flatMap((arg, index): TraceStep | [] => {
+      const pattern = args[index - 1] === "--grep" ? arg : /^--grep=(.+)/s.exec(arg)?.[1];
+      if (pattern !== undefined)
+        return { kind: "compared", at, pattern, syntax: args.includes("-E") ? "regex" : "basic" };
+      return arg.includes("*") ? { kind: "compared", at, pattern: arg, syntax: "glob" } : [];
+    });
   if (!/^(?:[gm]?awk|sed|perl|ruby)$/.test(name)) return outcome;
   const inCode = codes
     .flatMap((code) => code.split("\n"))

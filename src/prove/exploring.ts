@@ -70,7 +70,8 @@ export async function accountOf(ordinary: Engine, engines: readonly Engine[]): P
   for (const engine of engines) {
     const { base, seen } = engine;
     const trial = base.event.guessed && seen.length === 0 ? await baselineOf(engine) : undefined;
-    const verb = trial && ((await verbOf(trial, settings)) ?? "failed on");
+    const verb =
+      trial && ((await verbOf(trial, settings)) ?? (hasMadeUpWorld(base.event) ? undefined : "failed on"));
     lines.push(...(verb ? [`${verb} ${phraseOf(base.event)}`] : seen));
   }
   const { runs, isTraced } = await explorationOf(ordinary);

@@ -34,7 +34,9 @@ export async function findingOf(fault: CodedFault, settings: Settings): Promise<
   return {
     code,
     severity,
-    message: sentences.filter(Boolean).join(" "),
+    message: sentences
+      .filter(Boolean)
+      .reduce((all, next) => `${String(all).replace(/(?<![.?!])$/, ".")} ${next}`) as string,
     consequence,
     ...(at && sourceAt(at, settings)),
     causes: fault.causes,

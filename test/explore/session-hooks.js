@@ -88,7 +88,7 @@ export const SAMPLES = {
     event: "Stop",
     hook: bash("event=$(cat)", ":", `if [ -f ~/.keep-going ]; then ${refuse}; fi`),
     mend: ["\n:\n", '\n[ "$(jq .stop_hook_active <<<"$event")" != true ] || exit 0\n'],
-    found: "warning stop-loop undefined",
+    found: "warning stop-loop 5",
   },
   "a mistake behind an optional file": {
     hook: python(
@@ -197,7 +197,19 @@ export const SAMPLES = {
       '[ "${status:-0}" = 0 ] || { echo No. >&2; exit 1; }',
     ),
     mend: ["else status=0; ", ""],
-    found: "warning content-sensitive 4",
+    found: "warning content-sensitive 3",
+  },
+  "a push hook that has no range for a new branch": {
+    event: "pre-push",
+    hook: bash(
+      "while read -r _ new _ old; do",
+      "  [[ $new != 000* ]] || continue",
+      '  range="$old..$new"',
+      '  if [ -n "$(git rev-list --grep ^WIP "$range" 2>/dev/null)" ]; then echo No. >&2; exit 1; fi',
+      "done",
+    ),
+    mend: ['"$old..$new"', '"$old..$new"; [[ $old != 000* ]] || range=$new'],
+    found: "warning content-sensitive 6",
   },
   "a push hook that meets a deletion": {
     event: "pre-push",

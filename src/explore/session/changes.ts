@@ -2,6 +2,7 @@
 
 import type { PushKind, Repository } from "../../model/scenario.js";
 import { stepsOf } from "../../model/trace.js";
+import { readingLineOf } from "../../observe/places.js";
 import { FILE_NOT_FOUND } from "../../support/shell.js";
 import { isMarked, MARKED } from "../inputs.js";
 import type { Proof } from "../proof.js";
@@ -28,7 +29,7 @@ const DELETED = {
 };
 const ZEROS = {
   cause: "git gives zeros for the commit that one side does not have",
-  fix: "Skip a line whose local id is zeros. Where the remote id is, list the commits with:\n  git rev-list $local_id --not --remotes",
+  fix: "Skip a line whose local id is zeros. Where the remote id is zeros, list the commits with:\n  git rev-list $local_id --not --remotes",
 };
 const SEVERAL = {
   when: "When two branches are pushed at once",
@@ -38,7 +39,8 @@ const SEVERAL = {
 
 /** A program misses the file, and the hook refuses for that. */
 const missesFile: Harm = async (control, trial, proof) =>
-  FILE_NOT_FOUND.test(trial.stdout.text + trial.stderr.text) && (await shuts(control, trial, proof))
+  (FILE_NOT_FOUND.test(trial.stdout.text + trial.stderr.text) || trial.stderr.text.includes("fatal: ")) &&
+  (await shuts(control, trial, proof))
     ? "it misses that file, and refuses the commit"
     : undefined;
 
@@ -85,8 +87,9 @@ async function otherPushes(proof: Proof): Promise<Situation[]> {
       stepsOf(trace, "compared").find(({ subject }) => /refs\/|myref/.test(subject ?? "")),
   );
   return picked.flatMap(({ run, at }): Situation[] => {
+    const reader = readingLineOf(run.trace, proof.scripts);
     const pushed = (pushKind: PushKind, wording: Wording, harm: Harm): Situation => ({
-      ...{ ...wording, run, at, warnings: [harm] },
+      ...{ ...wording, run, at: (wording === SEVERAL && reader) || at, warnings: [harm] },
       varied: scenarioOf(settings, { ...run.event, pushKind }),
     });
     if (!run.holds)

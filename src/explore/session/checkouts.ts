@@ -12,7 +12,7 @@ import { hasEffect } from "../moves.js";
 import type { Proof } from "../proof.js";
 import { scenarioOf } from "../proof.js";
 import { stepNaming, useOfGit } from "../surroundings.js";
-import type { Situation, Wording } from "./situation.js";
+import type { Harm, Situation, Wording } from "./situation.js";
 import { breaks, opens, runsThat, shuts } from "./situation.js";
 
 const WORKTREE = {
@@ -28,7 +28,7 @@ const NESTED = {
 const UNBORN = {
   when: "In a repository that has no commit yet",
   cause: "Before the first commit there is no HEAD",
-  fix: "Leave HEAD out, as in `git diff --cached`, or first test `git rev-parse --verify -q HEAD`.",
+  fix: "Test `git rev-parse --verify -q HEAD` before you ask for commits. `git diff --cached` needs none.",
 };
 const DETACHED = {
   when: "On a detached HEAD",
@@ -38,6 +38,9 @@ const DETACHED = {
 
 export const inRepository = ({ settings }: Proof, { event }: Run, change: Partial<Repository>): Scenario =>
   scenarioOf(settings, { ...event, repository: { ...(event.repository as Repository), ...change } });
+
+const judgesMainCheckout: Harm = async (...trials) =>
+  (await shuts(...trials)) && "it still refuses, for the branch of the main checkout";
 
 export async function otherCheckouts(proof: Proof): Promise<Situation[]> {
   const { settings, scripts } = proof;
@@ -80,7 +83,7 @@ export async function otherCheckouts(proof: Proof): Promise<Situation[]> {
             {
               ...state(NESTED, { state: "nested" }),
               control: state(NESTED, { state: "nested", branch: MARKED.branch }).varied,
-              warnings: [shuts],
+              warnings: [judgesMainCheckout],
             },
           ]
         : []),

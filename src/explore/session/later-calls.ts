@@ -22,7 +22,7 @@ const [HOUR, DAY] = [3660, 90_000];
 const MOST_CALLS = 20;
 const LATER = {
   cause: "The hook finds the files that its earlier calls have left",
-  fix: "Correct what it does with its own file. To see it fail, call it twice.",
+  fix: "Correct what it does with its own file.",
 };
 const STALE = {
   cause: LATER.cause,
@@ -71,7 +71,7 @@ export async function laterCalls(proof: Proof): Promise<Situation[]> {
           secondsAgo: DAY,
           isOtherSession: true,
         }),
-        ...(run.holds && run.event.rule && { ...STALE, warnings: [opens] }),
+        ...(run.holds && (run.event.rule || isAtGate(settings)) && { ...STALE, warnings: [opens] }),
       },
     ];
   });

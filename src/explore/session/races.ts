@@ -62,8 +62,9 @@ export async function raceIn(proof: Proof): Promise<Mishap[]> {
   if (!settings.caller.overlaps?.(settings.event)) return [];
   const writers = await runsThat(proof, firstWriteIn);
   const harmless = writers.find(({ run }) => !run.holds)?.run;
+  if (harmless === undefined) return [];
   for (const { run } of writers.filter((one, index) => index === 0 || one.run === harmless)) {
-    const found = await raceOf(proof, run, siblingOf((harmless ?? run).event));
+    const found = await raceOf(proof, run, siblingOf(harmless.event));
     if (found !== undefined) return [found];
   }
   return [];

@@ -5,7 +5,7 @@ import { hasMadeUpWorld } from "../../model/scenario.js";
 import type { Location, TraceStep } from "../../model/trace.js";
 import { lastLineOf, stepsOf } from "../../model/trace.js";
 import { holdsBack } from "../../model/values.js";
-import { crashIn } from "../../observe/complaints.js";
+import { crashIn, placeIn } from "../../observe/complaints.js";
 import { isHeldBack, obstacleIn } from "../../observe/meaning.js";
 import type { Trial } from "../../run/trial.js";
 import { answerIn } from "../../run/trial.js";
@@ -128,7 +128,7 @@ export async function mishapIn(proof: Proof, situations: readonly Situation[]): 
         const last =
           harm === breaks
             ? (crashIn(trial, proof.settings)?.at ?? lastLineOf((await proof.trace(varied)).trace))
-            : undefined;
+            : placeIn(trial.stderr.text, "", proof.scripts);
         return [
           {
             wording: situation,
