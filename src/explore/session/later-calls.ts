@@ -13,6 +13,7 @@ import type { Run } from "../moves.js";
 import { linesIn } from "../moves.js";
 import type { Proof } from "../proof.js";
 import { scenarioOf } from "../proof.js";
+import { isSlow } from "../sizes.js";
 import type { Situation } from "./situation.js";
 import { breaks, opens, runsThat } from "./situation.js";
 
@@ -21,7 +22,7 @@ const [HOUR, DAY] = [3660, 90_000];
 const MOST_CALLS = 20;
 const LATER = {
   cause: "The hook finds the files that its earlier calls have left",
-  fix: "Correct what it does with its own file. To see it fail, call it twice.",
+  fix: "Correct what it does with its own file.",
 };
 const STALE = {
   cause: LATER.cause,
@@ -60,7 +61,7 @@ export async function laterCalls(proof: Proof): Promise<Situation[]> {
     const calls = Math.max(...bounds);
     return [
       later("On its second call", { calls: 1 }),
-      ...(calls > 1
+      ...(calls > 1 && !isSlow(trial)
         ? [calls - 1, calls].map((calls) => later(`After ${counted(calls, "call")}`, { calls }))
         : []),
       ...(isAlike && !reads ? [] : [later("An hour after its last call", { calls: 1, secondsAgo: HOUR })]),
@@ -70,12 +71,16 @@ export async function laterCalls(proof: Proof): Promise<Situation[]> {
           secondsAgo: DAY,
           isOtherSession: true,
         }),
-        ...(run.holds && run.event.rule && { ...STALE, warnings: [opens] }),
+        ...(run.holds && (run.event.rule || isAtGate(settings)) && { ...STALE, warnings: [opens] }),
       },
     ];
   });
   // A guard may warn only once. It cannot mean to take its word on one action for another.
-  const harmless = writers.find(({ run }) => !run.holds && !hasMadeUpWorld(run.event));
+  // An action that it looks for may be meant to unlock it.
+  const [harmless] = await runsThat(
+    proof,
+    (run) => !run.holds && !run.event.rule && !hasMadeUpWorld(run.event) && firstWriteIn(run),
+  );
   const refusals =
     harmless && isAtGate(settings)
       ? await runsThat(proof, ({ holds, event, trace }) => holds && event.rule && trace[0])
