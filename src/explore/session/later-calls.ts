@@ -71,7 +71,7 @@ export async function laterCalls(proof: Proof): Promise<Situation[]> {
           secondsAgo: DAY,
           isOtherSession: true,
         }),
-        ...(run.holds && (run.event.rule || isAtGate(settings)) && { ...STALE, warnings: [opens] }),
+        ...(run.holds && isAtGate(settings) && { ...STALE, warnings: [opens] }),
       },
     ];
   });
