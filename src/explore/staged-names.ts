@@ -50,11 +50,8 @@ export async function lostToStagedName(proof: Proof): Promise<LostFile[]> {
   ].flatMap((run) => run?.event ?? []);
   const usual: ScenarioEvent = { ...proof.base.event, repository: sampleRepositoryOf(settings) };
   const misses = ({ stdout, stderr }: Trial): boolean => FILE_NOT_FOUND.test(stdout.text + stderr.text);
-  for (const event of runs.length === 0
-    ? [usual]
-    : lister || settings.handling.picking
-      ? commits.slice(0, MOST_COMMITS)
-      : []) {
+  const { picking } = settings.handling;
+  for (const event of runs.length === 0 ? [usual] : lister || picking ? commits.slice(0, MOST_COMMITS) : []) {
     const repository = event.repository as Repository;
     const { file = "" } = repository;
     const send = (start: string): Promise<Trial> =>
@@ -74,12 +71,14 @@ export async function lostToStagedName(proof: Proof): Promise<LostFile[]> {
         return [{ trial, control, what, isWarning, at: lister?.at }];
     }
   }
-  proof.saw(
-    `${baseline.exitStatus === 0 ? "allowed" : "refused"} an ordinary commit${lister && baseline.exitStatus === 0 ? ", with awkward file names too" : ""}`,
-  );
-  if (baseline.exitStatus !== 0)
+  if (baseline.exitStatus === 0)
+    proof.saw(`allowed an ordinary commit${lister ? ", with awkward file names too" : ""}`);
+  else {
+    const sample = picking && `a commit of ${picking.sample.file}`;
+    proof.saw(`refused ${sample ?? "an ordinary commit"}`);
     proof.advise(
-      "It refuses the ordinary commit of a scratch repository. Add a case that it must allow, to show that it lets any through.",
+      `It refuses ${sample ? `${sample}, a made-up file` : "the ordinary commit of a scratch repository"}. Add a case that it must allow, to show that it lets any through.`,
     );
+  }
   return [];
 }

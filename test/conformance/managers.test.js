@@ -44,7 +44,7 @@ describe.skipIf(lacksSandbox || lacks("git", "pre-commit", "python3")).concurren
     either: { types_or: ["yaml", "dockerfile", "image"], exclude_types: ["binary"] },
     silent: { pass_filenames: false, files: "\\.py$" },
     always: { always_run: true, files: "^nothing$" },
-    split: { entry: `./say 'a b' "c\\"d" e\\ f $HOME && *`, args: ["g h"] },
+    split: { entry: `./say 'a b' "c\\"d" e\\ f $HOME *`, args: ["g h", "&&"] },
     script: { entry: "say script", language: "script" },
     windows: { entry: "./crlf" },
     pushed: { stages: ["push"] },

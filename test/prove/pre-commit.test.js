@@ -45,6 +45,55 @@ describe("a config of the pre-commit framework", () => {
     expect(rowsOf(await found(configOf({ a: hook })))).toEqual(["say a: pre-commit"]);
   });
 
+  const LOOP = "while read -r ref sha to old; do\n  [ $to != refs/heads/main ] || exit 1\ndone";
+  const SCRIPTS = {
+    list: `#!/bin/sh\n${LOOP}\n`,
+    piped: `#!/bin/sh\ngit ls-tree HEAD |\n${LOOP}\n`,
+    fed: `#!/bin/sh\n${LOOP} <refs\n`,
+    both: `#!/bin/sh\ncheck "$PRE_COMMIT_REMOTE_BRANCH"\n${LOOP}\n`,
+  };
+  const errorsOf = async (hook) =>
+    (await found(configOf({ a: hook }, { default_install_hook_types: ["pre-push"] }), SCRIPTS)).problems.map(
+      ({ severity, message }) => `${severity} ${message}`,
+    );
+
+  test.for([
+    ["&& is only an argument", { entry: "echo linting && shellcheck" }],
+    ["| is only an argument", { entry: "git diff --cached | grep -v TODO" }],
+    ["&& is only an argument", { entry: "bash -c 'make a' && make b" }],
+    ["the first file for $0", { entry: `bash -c '! grep -n TODO "$@"'` }],
+    ["the first file for $0", { entry: "/bin/sh -ec", args: ['grep -q ABC- "$1"'] }],
+    ["list reads git's list", { entry: "./list" }],
+    ["`entry` is no regular expression", { entry: "print(", language: "pygrep" }],
+  ])("has an entry that cannot work, as %s", async ([cause, hook]) => {
+    expect(await errorsOf(hook)).toEqual([expect.stringMatching(/^error /)]);
+    expect((await errorsOf(hook))[0]).toContain(cause);
+  });
+
+  test.for([
+    { entry: "bash -c 'make a && make b | tee log'" },
+    { entry: "cut -d '|' -f 1" },
+    { entry: "ddev exec make a && make b" },
+    { entry: "a && b", language: "fail" },
+    { entry: `bash -c 'lint "$@"' --` },
+    { entry: `bash -c 'lint "$@"'`, args: ["--"] },
+    { entry: `bash -c 'lint "$@"'`, pass_filenames: false },
+    { entry: `bash -c 'lint "$0" "$@"'` },
+    { entry: `bash -c 'say() { echo "$1"; }; say hi'` },
+    { entry: `bash -c "ls | awk '{print $1}'"` },
+    { entry: String.raw`bash -c 'ls | awk "{print \$1}"'` },
+    { entry: String.raw`(?P<a>x)(?P=a)\Z`, language: "pygrep" },
+    { entry: String.raw`(?i)#\s*(?P<word>todo)(?!\()`, language: "pygrep" },
+    ...["./piped", "./fed", "./both"].map((entry) => ({ entry })),
+  ])("has nothing against %j", async (hook) => {
+    expect(await errorsOf(hook)).toEqual([]);
+  });
+
+  test("has a shell script for a sample that a linter takes", async () => {
+    const { hooks } = await found(configOf({ a: { types: ["shell"] } }));
+    expect(hooks[0].picking.sample.added).toBe("#!/bin/sh\n");
+  });
+
   test("has no folder made of a file's name", async () => {
     const { hooks } = await found(configOf({ a: { files: "^pyproject.toml" } }));
     expect(hooks[0].picking.sample.file).toBe("pyproject.toml");
@@ -131,6 +180,11 @@ test.skipIf(lacksSandbox)("a scan hands each hook of the framework a file that i
   expect(report.hooks.map(findingsOf)).toEqual([[], ["error content-sensitive"], ["error cannot-start"], []]);
   expect(report.hooks[2].findings[0].message).toContain("gone does not exist");
   expect(report.cases.map(({ status }) => status)).toEqual(["passed", "passed"]);
+});
+
+test.skipIf(lacksSandbox)("a hook that refuses its sample is not said to refuse an ordinary commit", async () => {
+  const cwd = folderWith({ [CONFIG]: configOf({ a: { language: "fail", files: "\\.rej$" } }) });
+  expect(JSON.stringify(await scanJson(cwd))).toContain("refused a commit of mydir/myfile.rej");
 });
 
 test("with no sandbox, a formatter at pre-push gets a copy of the project's file", async () => {

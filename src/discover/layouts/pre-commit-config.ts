@@ -37,21 +37,11 @@ export function switchOf(node: ConfigNode | undefined): boolean | undefined {
     : entryOf({ yes: true, on: true, no: false, off: false }, word);
 }
 
-/** Undefined where a quote is left open. Nothing is expanded, since no shell reads an entry. */
-export function wordsOfEntry(entry: string): string[] | undefined {
-  const word = /(?:[^\s'"\\]|\\.|'[^']*'|"(?:[^"\\]|\\.)*")+/gs;
-  const unquoted = (text: string): string =>
-    text.replace(
-      /\\(.)|'([^']*)'|"((?:[^"\\]|\\.)*)"/gs,
-      (_, sign, single, double) => sign ?? single ?? double.replace(/\\(["\\])/g, "$1"),
-    );
-  return entry.replace(word, "").trim() === "" ? (entry.match(word) ?? []).map(unquoted) : undefined;
-}
-
 export const isReadable = (source: string): boolean =>
   attempt(() => new RegExp(regexOf(pythonPattern(source)))) !== undefined;
 /** What Python's expressions have, and JavaScript's lack. */
 const PYTHONS_OWN = /\(\?(?:P=|\(|[a-z]*-|[a-z]+:)|[*+?}]\+/;
+export const isRegex = (source: string): boolean => isReadable(source) || PYTHONS_OWN.test(source);
 
 /** What is wrong with a value, as the end of a sentence about its key. */
 type Rule = (node: ConfigNode) => string | undefined;
@@ -59,12 +49,8 @@ type Rule = (node: ConfigNode) => string | undefined;
 const text: Rule = (node) => (textOf(node) === undefined ? "must be text; put it in quotes" : undefined);
 const flag: Rule = (node) => (switchOf(node) === undefined ? "must be true or false" : undefined);
 const mapping: Rule = (node) => (isObject(node) ? undefined : "must hold keys and values");
-const regex: Rule = (node) => {
-  const source = textOf(node) ?? "";
-  return (
-    text(node) ?? (isReadable(source) || PYTHONS_OWN.test(source) ? undefined : "is no regular expression")
-  );
-};
+const regex: Rule = (node) =>
+  text(node) ?? (isRegex(textOf(node) ?? "") ? undefined : "is no regular expression");
 const oneOf =
   (names: readonly string[]): Rule =>
   (node) => {

@@ -11,12 +11,12 @@ import { type ConfigNode, field, itemsOf, textOf, textsOf } from "../syntax/node
 import { isPreCommitStub, ownHooksOf } from "./git.js";
 import {
   isReadable,
+  isRegex,
   OWN_LANGUAGES,
   readPreCommitConfig,
   STAGES,
   stagesIn,
   switchOf,
-  wordsOfEntry,
 } from "./pre-commit-config.js";
 
 const WITH_FILES = ["pre-commit", "pre-merge-commit", "pre-push"];
@@ -41,6 +41,10 @@ const VARIABLES: Readonly<Record<string, readonly string[]>> = {
   "post-rewrite": ['REWRITE_COMMAND="$1"'],
   "pre-rebase": ['PRE_REBASE_UPSTREAM="$1"'],
 };
+
+/** These hand their arguments to a shell. */
+const FOR_A_SHELL = /^[^'"&|]*\b(?:ssh|ddev|lando|wsl|cmd|eval|watch|parallel|shell)\b/;
+const READS_PUSHED = /[^|\\\s]\s*\nwhile (?:IFS=.{0,4} )?read(?: -r)?(?: \w+){4}\s*[;\n]/;
 
 const PYGREP = `import re, sys
 given = sys.argv[1:]
@@ -148,20 +152,15 @@ function localHook(
   if (!OWN_LANGUAGES.includes(language))
     return { ...hook, skipped: `pre-commit installs it first, as its language is ${language}` };
 
-  const { command, flaw, isLost } = commandOf(node, language, finder, root);
+  const passes = switchOf(field(node, "pass_filenames")) ?? true;
+  const { command, flaw, isLost } = commandOf(node, event, passes, finder, root);
   if (flaw !== undefined) {
-    finder.report(
-      "error",
-      join(root, PRE_COMMIT_CONFIG),
-      node.line,
-      `pre-commit cannot start this hook, as ${flaw}`,
-    );
+    finder.report("error", join(root, PRE_COMMIT_CONFIG), node.line, `this hook cannot work, as ${flaw}`);
     return { ...hook, refused: flaw };
   }
   // The checks say why a line's first word does not start.
   if (isLost) return { ...hook, line: command };
   const variables = VARIABLES[event]?.map((one) => `PRE_COMMIT_${one}`).join(" ");
-  const passes = switchOf(field(node, "pass_filenames")) ?? true;
   const given = GIT_HOOKS[event]?.args?.(NOWHERE).length ?? 0;
   const lines = [
     // It reads git's list itself, and goes by the first ref that brings a commit.
@@ -182,29 +181,53 @@ function localHook(
 /** What a parser of that kind of file takes. */
 function leastTextOf(file: string): string {
   const types = typesOf(file);
+  if (types.includes("shell")) return "#!/bin/sh\n";
   return types.includes("xml") ? "<a/>\n" : types.includes("json") || types.includes("yaml") ? "{}\n" : "";
 }
 
-function commandOf(
-  node: ConfigNode,
-  language: string,
-  finder: Finder,
-  root: string,
-): { command?: string; flaw?: string; isLost?: boolean } {
-  const [entry, args] = [textOf(node, "entry") ?? "", textsOf(field(node, "args"))];
+const WORD = /(?:[^\s'"\\]|\\.|'[^']*'|"(?:[^"\\]|\\.)*")+/gs;
+
+/** Undefined where a quote is left open. Nothing is expanded, since no shell reads an entry. */
+function wordsOfEntry(entry: string): string[] | undefined {
+  const unquoted = (text: string): string =>
+    text.replace(
+      /\\(.)|'([^']*)'|"((?:[^"\\]|\\.)*)"/gs,
+      (_, sign, single, double) => sign ?? single ?? double.replace(/\\(["\\])/g, "$1"),
+    );
+  return entry.replace(WORD, "").trim() === "" ? (entry.match(WORD) ?? []).map(unquoted) : undefined;
+}
+
+function losesFirstFile([shell = "", ...words]: string[]): boolean {
+  const code = words.pop()?.replace(/\\.|'[^']*'/g, "") ?? "";
+  const isInline = /\b(?:ba|da|z)?sh$/.test(shell) && /^(?:-\w+ )*-[a-z]*c$/.test(words.join(" "));
+  return isInline && /\$\{?[@*1]/.test(code) && !/\$\{?0|\(\)|\bfunction |\bset -- /.test(code);
+}
+
+function commandOf(node: ConfigNode, event: string, passes: boolean, finder: Finder, root: string) {
+  const [entry = "", language = ""] = [textOf(node, "entry"), textOf(node, "language")];
+  const args = textsOf(field(node, "args"));
   if ([entry, ...args].join().includes("\0")) return { flaw: "it holds a NUL" };
   if (language === "fail") return { command: `! ${shellLine(["printf", "%s\\n", entry])}` };
   if (language === "pygrep")
-    return { command: shellLine(["python3", "-I", "-c", PYGREP, ...args, "--", entry]) };
+    return isRegex(entry)
+      ? { command: shellLine(["python3", "-I", "-c", PYGREP, ...args, "--", entry]) }
+      : { flaw: "its `entry` is no regular expression" };
   const [first, ...rest] = wordsOfEntry(entry) ?? [];
   if (!first) return { flaw: "its `entry` is empty, or leaves a quote open" };
+  const sign = entry.match(WORD)?.find((word) => /^(?:&&|\|\|?)$/.test(word));
+  if (sign && !FOR_A_SHELL.test(entry))
+    return { flaw: `no shell reads its \`entry\`, so ${sign} is only an argument; use bash -c '…' --` };
+  if (passes && losesFirstFile([first, ...rest, ...args]))
+    return { flaw: `${first} takes the first file for $0, which is not in $1 or $@; end \`entry\` with --` };
   const program = language.endsWith("script") && !first.includes("/") ? `./${first}` : first;
   const path = resolve(root, program);
   const isOwn = program.includes("/") && finder.holds(path);
   if (isOwn && !isExecutableFile(path)) return { command: shellLine([program]), isLost: true };
-  const start = isOwn ? String(readStart(path, 512) ?? "") : undefined;
+  const start = isOwn ? String(readStart(path, 20_000) ?? "") : undefined;
   if (start !== undefined && !start.startsWith("#!") && !start.includes("\0"))
     return { flaw: `${basename(path)} does not open with a #! line` };
+  if (event === "pre-push" && READS_PUSHED.test(start ?? "") && !/PRE_COMMIT|done\s*</.test(start ?? ""))
+    return { flaw: `${first} reads git's list from stdin, which is empty; use $PRE_COMMIT_REMOTE_BRANCH` };
   // It splits that line itself, so it takes a CR and several words, where the kernel would not.
   const [line = ""] = /(?<=^#!).*\r?/.exec(start ?? "") ?? [];
   const words = wordsOfEntry(line) ?? [];
