@@ -1,6 +1,6 @@
 import { statSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { withPicked } from "../callers/git/picking.js";
+import { pickedIn } from "../callers/git/picking.js";
 import type { SampleEvent } from "../events/catalog.js";
 import { type Payload, padEvent } from "../events/payload.js";
 import { hasOwnArguments, type Target } from "../hook/target.js";
@@ -112,16 +112,13 @@ export class Runner {
       const payload = this.#payloadOf(sample, scenario);
       const desktop = await setup.desktop?.open(setup, stage.env);
       const env = { ...seenIn(sandbox, stage.env), ...desktop?.env };
+      const args = [...(sample.args ?? []), ...pickedIn(scenario.event, setup.handling.picking)];
       const launch: Launch = {
         ...stage,
         env: { ...caches?.prepare(workspace, sandbox !== undefined), ...env },
         ...{ payload, stdin: delivery.stdin, closeReadEnd: delivery.closeReadEnd, timeoutMs, signal },
         ...timingOf(delivery, payload.bytes),
-        argv: withArguments(
-          stage.argv,
-          this.setup.target,
-          withPicked(sample.args, scenario.event, setup.handling),
-        ),
+        argv: withArguments(stage.argv, this.setup.target, args),
         launcher: sandbox?.launcher(workspace, stage.cwd),
         outputGraceMs: this.#holdsOutput && !delivery.awaitsOutput ? SHORT_GRACE_MS : OUTPUT_GRACE_MS,
       };
@@ -186,7 +183,7 @@ export class Runner {
 export function withArguments(
   argv: readonly string[],
   target: Target,
-  args: readonly string[] = [],
+  args: readonly string[],
 ): readonly string[] {
   if (args.length === 0 || hasOwnArguments(target)) return argv;
   // After a command line, the first word is the shell's name for itself.

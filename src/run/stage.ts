@@ -142,15 +142,9 @@ function notesFor(setup: Setup, event: ScenarioEvent): Files | undefined {
 }
 
 /** A commit's hooks format, stage and stash as a matter of course. With no sandbox, only a copy keeps that from the real project. */
-export function needsCopy({
-  caller,
-  event,
-  isolate,
-  handling,
-}: Pick<Setup, "caller" | "event" | "isolate" | "handling">): boolean {
-  return (
-    !isolate && (caller.worksOnStage?.(event) === true || handling.picking !== undefined) && !isInNixSandbox()
-  );
+export function needsCopy(setup: Pick<Setup, "caller" | "event" | "isolate" | "handling">): boolean {
+  const formats = setup.caller.worksOnStage?.(setup.event) || setup.handling.picking !== undefined;
+  return formats && !setup.isolate && !isInNixSandbox();
 }
 
 export function projectFor(setup: Setup, files: Files | undefined, workspace: Workspace): string {

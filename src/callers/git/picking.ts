@@ -1,7 +1,7 @@
 // Which of a commit's files the pre-commit framework hands a hook.
 import { basename, dirname, extname, join } from "node:path";
 import { HARMLESS_FILE } from "../../events/catalog.js";
-import type { FileFilter, Handling, Picking } from "../../model/discovery.js";
+import type { FileFilter, Picking } from "../../model/discovery.js";
 import type { ScenarioEvent } from "../../model/scenario.js";
 import { examplesOf, GAP, matches, type TextPattern } from "../../source/patterns.js";
 import { typedNames, typesOf } from "./file-types.js";
@@ -34,7 +34,8 @@ export const takes = (filter: FileFilter, path: string): boolean =>
   isTyped(filter, path) && isNamed(filter, path) && !isExcluded(filter, path);
 
 /** Those of an event's files that the hook is run for. */
-export function pickedIn({ action, repository }: ScenarioEvent, picking: Picking): string[] {
+export function pickedIn({ action, repository }: ScenarioEvent, picking?: Picking): string[] {
+  if (!picking) return [];
   const usual = action?.push === undefined ? picking.sample.file : HARMLESS_FILE;
   const file = repository ? repository.change !== "deleted" && repository.file : !action?.staged && usual;
   const paths = [file || [], Object.keys((repository ?? action)?.staged ?? {})]
@@ -42,12 +43,6 @@ export function pickedIn({ action, repository }: ScenarioEvent, picking: Picking
     .map((path) => join(path));
   return paths.filter((path) => takes(picking, path)).sort();
 }
-
-export const withPicked = (
-  args: readonly string[] | undefined,
-  event: ScenarioEvent,
-  { picking }: Handling,
-) => (picking ? [...(args ?? []), ...pickedIn(event, picking)] : args);
 
 /** A file that the filter takes, or why there can be none, as a clause. Neither, where that cannot be told. */
 export function sampleTakenBy(filter: FileFilter): { file?: string; never?: string } {

@@ -30,12 +30,10 @@ export const stagesIn = (node: ConfigNode | undefined): string[] =>
   textsOf(node).map((stage) => (OLD_STAGES.includes(stage) ? `pre-${stage}` : stage));
 
 /** Its YAML is the older one, in which `yes` and `off` are such values too. */
-export function switchOf(node: ConfigNode | undefined): boolean | undefined {
-  const word = textOf(node)?.toLowerCase() ?? "";
-  return typeof node?.value === "boolean"
+export const switchOf = (node: ConfigNode | undefined): boolean | undefined =>
+  typeof node?.value === "boolean"
     ? node.value
-    : entryOf({ yes: true, on: true, no: false, off: false }, word);
-}
+    : entryOf({ yes: true, on: true, no: false, off: false }, textOf(node)?.toLowerCase() ?? "");
 
 export const isReadable = (source: string): boolean =>
   attempt(() => new RegExp(regexOf(pythonPattern(source)))) !== undefined;
@@ -63,16 +61,14 @@ const listOf =
   (node) =>
     Array.isArray(node.value) ? node.value.map(rule).find(Boolean) : "must be a list";
 
-const [stages, texts] = [listOf(oneOf([...STAGES, ...OLD_STAGES])), listOf(text)];
+const stages = listOf(oneOf([...STAGES, ...OLD_STAGES]));
+const [texts, mappings] = [listOf(text), listOf(mapping)];
 const RULES = {
   top: {
-    repos: listOf(mapping),
-    files: regex,
-    exclude: regex,
-    default_stages: stages,
+    ...{ repos: mappings, files: regex, exclude: regex, default_stages: stages },
     default_install_hook_types: listOf(oneOf(STAGES.slice(0, -1))),
   },
-  repo: { repo: text, rev: text, hooks: listOf(mapping) },
+  repo: { repo: text, rev: text, hooks: mappings },
   hook: {
     ...{
       id: text,
@@ -83,14 +79,8 @@ const RULES = {
       exclude: regex,
       stages,
     },
-    ...{
-      args: texts,
-      types: texts,
-      types_or: texts,
-      exclude_types: texts,
-      always_run: flag,
-      pass_filenames: flag,
-    },
+    ...{ args: texts, types: texts, types_or: texts, exclude_types: texts },
+    ...{ always_run: flag, pass_filenames: flag },
   },
 };
 
@@ -123,10 +113,7 @@ export function readPreCommitConfig(file: string): ConfigNode {
         textsOf(field(hook, "additional_dependencies")).length > 0 ||
         (textOf(hook, "language_version") ?? "default") !== "default";
       if (OWN_LANGUAGES.includes(language) && isInstalled)
-        refuse(
-          hook,
-          `\`language: ${language}\` takes no \`additional_dependencies\` or \`language_version\``,
-        );
+        refuse(hook, `${language} takes no \`additional_dependencies\` or \`language_version\``);
     }
   }
   return root;

@@ -21,25 +21,16 @@ import {
 
 const WITH_FILES = ["pre-commit", "pre-merge-commit", "pre-push"];
 const MESSAGE_FILE = ".git/COMMIT_EDITMSG";
-/** No file of a trial has these. */
-const OTHER_TYPES = ["executable", "symlink", "directory"];
 
 /** What the framework makes of git's arguments and lines, in variables that start with PRE_COMMIT_. */
-const VARIABLES: Readonly<Record<string, readonly string[]>> = {
-  "pre-push": [
-    ...['REMOTE_NAME="$1"', 'REMOTE_URL="$2"', 'LOCAL_BRANCH="${pushed%% *}"'],
-    ...[`REMOTE_BRANCH="$(echo "$pushed" | cut -d ' ' -f 3)"`, 'TO_REF="$(git rev-parse HEAD)"'],
-    'FROM_REF="$(git rev-parse origin/main)"',
-  ],
-  "prepare-commit-msg": ['COMMIT_MSG_SOURCE="$2"'],
-  "post-checkout": [
-    'FROM_REF="$(git rev-parse HEAD)"',
-    'TO_REF="$(git rev-parse HEAD)"',
-    'CHECKOUT_TYPE="$3"',
-  ],
-  "post-merge": ['IS_SQUASH_MERGE="$1"'],
-  "post-rewrite": ['REWRITE_COMMAND="$1"'],
-  "pre-rebase": ['PRE_REBASE_UPSTREAM="$1"'],
+const VARIABLES: Readonly<Record<string, string>> = {
+  "pre-push": `REMOTE_NAME="$1" REMOTE_URL="$2" LOCAL_BRANCH="\${pushed%% *}" TO_REF="$(git rev-parse HEAD)" \
+    REMOTE_BRANCH="$(echo "$pushed" | cut -d ' ' -f 3)" FROM_REF="$(git rev-parse origin/main)"`,
+  "prepare-commit-msg": 'COMMIT_MSG_SOURCE="$2"',
+  "post-checkout": 'FROM_REF="$(git rev-parse HEAD)" TO_REF="$(git rev-parse HEAD)" CHECKOUT_TYPE="$3"',
+  "post-merge": 'IS_SQUASH_MERGE="$1"',
+  "post-rewrite": 'REWRITE_COMMAND="$1"',
+  "pre-rebase": 'PRE_REBASE_UPSTREAM="$1"',
 };
 
 /** These hand their arguments to a shell. */
@@ -119,7 +110,10 @@ function localHook(
     typesOr: textsOf(field(node, "types_or")),
     excludeTypes: textsOf(field(node, "exclude_types")),
   };
-  const excluded = filter.excludeTypes.filter((type) => !OTHER_TYPES.includes(type));
+  // No file of a trial has these.
+  const excluded = filter.excludeTypes.filter(
+    (type) => !["executable", "symlink", "directory"].includes(type),
+  );
   const unknown =
     [...filter.types, ...filter.typesOr, ...excluded].find((type) => !FILE_TYPES.includes(type)) ??
     [...filter.files, ...filter.exclude].find((source) => !isReadable(source));
@@ -127,22 +121,18 @@ function localHook(
 
   const runsAlways = switchOf(field(node, "always_run")) ?? false;
   const getsMessage = MESSAGE_HOOKS.includes(event) && takes(filter, MESSAGE_FILE);
-  const { file, never } = WITH_FILES.includes(event)
+  const none = MESSAGE_HOOKS.includes(event)
+    ? `its only file is ${MESSAGE_FILE}, which \`files\`, \`exclude\` or \`types\` leaves out`
+    : `${event} has no files`;
+  const hasFiles = WITH_FILES.includes(event);
+  const { file, never } = hasFiles
     ? sampleTakenBy(filter)
     : getsMessage
       ? { file: MESSAGE_FILE }
-      : {
-          never: MESSAGE_HOOKS.includes(event)
-            ? `its only file is ${MESSAGE_FILE}, which \`files\`, \`exclude\` or \`types\` leaves out`
-            : `${event} has no files`,
-        };
+      : { never: none };
   const hook: Partial<FoundHook> = { env: { PRE_COMMIT: "1" } };
-  if (WITH_FILES.includes(event))
-    hook.picking = {
-      ...filter,
-      runsAlways,
-      sample: { file: file ?? HARMLESS_FILE, added: leastTextOf(file ?? "") },
-    };
+  const sample = { file: file ?? HARMLESS_FILE, added: leastTextOf(file ?? "") };
+  if (hasFiles) hook.picking = { ...filter, runsAlways, sample };
   if (!runsAlways && never !== undefined) {
     hook.dropped = `pre-commit always skips it, as ${never}`;
     hook.remedy =
@@ -160,7 +150,7 @@ function localHook(
   }
   // The checks say why a line's first word does not start.
   if (isLost) return { ...hook, line: command };
-  const variables = VARIABLES[event]?.map((one) => `PRE_COMMIT_${one}`).join(" ");
+  const variables = VARIABLES[event]?.replace(/\w+=/g, "PRE_COMMIT_$&");
   const given = GIT_HOOKS[event]?.args?.(NOWHERE).length ?? 0;
   const lines = [
     // It reads git's list itself, and goes by the first ref that brings a commit.
@@ -223,20 +213,16 @@ function commandOf(node: ConfigNode, event: string, passes: boolean, finder: Fin
   const path = resolve(root, program);
   const isOwn = program.includes("/") && finder.holds(path);
   if (isOwn && !isExecutableFile(path)) return { command: shellLine([program]), isLost: true };
-  const start = isOwn ? String(readStart(path, 20_000) ?? "") : undefined;
-  if (start !== undefined && !start.startsWith("#!") && !start.includes("\0"))
+  const start = String((isOwn && readStart(path, 20_000)) || "");
+  if (isOwn && !start.startsWith("#!") && !start.includes("\0"))
     return { flaw: `${basename(path)} does not open with a #! line` };
-  if (event === "pre-push" && READS_PUSHED.test(start ?? "") && !/PRE_COMMIT|done\s*</.test(start ?? ""))
+  if (event === "pre-push" && READS_PUSHED.test(start) && !/PRE_COMMIT|done\s*</.test(start))
     return { flaw: `${first} reads git's list from stdin, which is empty; use $PRE_COMMIT_REMOTE_BRANCH` };
   // It splits that line itself, so it takes a CR and several words, where the kernel would not.
-  const [line = ""] = /(?<=^#!).*\r?/.exec(start ?? "") ?? [];
+  const [line = ""] = /(?<=^#!).*\r?/.exec(start) ?? [];
   const words = wordsOfEntry(line) ?? [];
-  const command = shellLine([
-    ...(line.endsWith("\r") || words.length > 2 ? words : []),
-    program,
-    ...rest,
-    ...args,
-  ]);
+  const before = line.endsWith("\r") || words.length > 2 ? words : [];
+  const command = shellLine([...before, program, ...rest, ...args]);
   // No shell starts it, so the shell's own words are programs here.
   return { command: SHELL_WORDS.has(program) ? `env ${command}` : command };
 }
