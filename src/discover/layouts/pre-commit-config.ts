@@ -30,28 +30,16 @@ export const stagesIn = (node: ConfigNode | undefined): string[] =>
   textsOf(node).map((stage) => (OLD_STAGES.includes(stage) ? `pre-${stage}` : stage));
 
 /** Its YAML is the older one, in which `yes` and `off` are such values too. */
-export function switchOf(node: ConfigNode | undefined): boolean | undefined {
-  const word = textOf(node)?.toLowerCase() ?? "";
-  return typeof node?.value === "boolean"
+export const switchOf = (node: ConfigNode | undefined): boolean | undefined =>
+  typeof node?.value === "boolean"
     ? node.value
-    : entryOf({ yes: true, on: true, no: false, off: false }, word);
-}
-
-/** Undefined where a quote is left open. Nothing is expanded, since no shell reads an entry. */
-export function wordsOfEntry(entry: string): string[] | undefined {
-  const word = /(?:[^\s'"\\]|\\.|'[^']*'|"(?:[^"\\]|\\.)*")+/gs;
-  const unquoted = (text: string): string =>
-    text.replace(
-      /\\(.)|'([^']*)'|"((?:[^"\\]|\\.)*)"/gs,
-      (_, sign, single, double) => sign ?? single ?? double.replace(/\\(["\\])/g, "$1"),
-    );
-  return entry.replace(word, "").trim() === "" ? (entry.match(word) ?? []).map(unquoted) : undefined;
-}
+    : entryOf({ yes: true, on: true, no: false, off: false }, textOf(node)?.toLowerCase() ?? "");
 
 export const isReadable = (source: string): boolean =>
   attempt(() => new RegExp(regexOf(pythonPattern(source)))) !== undefined;
 /** What Python's expressions have, and JavaScript's lack. */
 const PYTHONS_OWN = /\(\?(?:P=|\(|[a-z]*-|[a-z]+:)|[*+?}]\+/;
+export const isRegex = (source: string): boolean => isReadable(source) || PYTHONS_OWN.test(source);
 
 /** What is wrong with a value, as the end of a sentence about its key. */
 type Rule = (node: ConfigNode) => string | undefined;
@@ -59,12 +47,8 @@ type Rule = (node: ConfigNode) => string | undefined;
 const text: Rule = (node) => (textOf(node) === undefined ? "must be text; put it in quotes" : undefined);
 const flag: Rule = (node) => (switchOf(node) === undefined ? "must be true or false" : undefined);
 const mapping: Rule = (node) => (isObject(node) ? undefined : "must hold keys and values");
-const regex: Rule = (node) => {
-  const source = textOf(node) ?? "";
-  return (
-    text(node) ?? (isReadable(source) || PYTHONS_OWN.test(source) ? undefined : "is no regular expression")
-  );
-};
+const regex: Rule = (node) =>
+  text(node) ?? (isRegex(textOf(node) ?? "") ? undefined : "is no regular expression");
 const oneOf =
   (names: readonly string[]): Rule =>
   (node) => {
@@ -77,16 +61,14 @@ const listOf =
   (node) =>
     Array.isArray(node.value) ? node.value.map(rule).find(Boolean) : "must be a list";
 
-const [stages, texts] = [listOf(oneOf([...STAGES, ...OLD_STAGES])), listOf(text)];
+const stages = listOf(oneOf([...STAGES, ...OLD_STAGES]));
+const [texts, mappings] = [listOf(text), listOf(mapping)];
 const RULES = {
   top: {
-    repos: listOf(mapping),
-    files: regex,
-    exclude: regex,
-    default_stages: stages,
+    ...{ repos: mappings, files: regex, exclude: regex, default_stages: stages },
     default_install_hook_types: listOf(oneOf(STAGES.slice(0, -1))),
   },
-  repo: { repo: text, rev: text, hooks: listOf(mapping) },
+  repo: { repo: text, rev: text, hooks: mappings },
   hook: {
     ...{
       id: text,
@@ -97,14 +79,8 @@ const RULES = {
       exclude: regex,
       stages,
     },
-    ...{
-      args: texts,
-      types: texts,
-      types_or: texts,
-      exclude_types: texts,
-      always_run: flag,
-      pass_filenames: flag,
-    },
+    ...{ args: texts, types: texts, types_or: texts, exclude_types: texts },
+    ...{ always_run: flag, pass_filenames: flag },
   },
 };
 
@@ -137,10 +113,7 @@ export function readPreCommitConfig(file: string): ConfigNode {
         textsOf(field(hook, "additional_dependencies")).length > 0 ||
         (textOf(hook, "language_version") ?? "default") !== "default";
       if (OWN_LANGUAGES.includes(language) && isInstalled)
-        refuse(
-          hook,
-          `\`language: ${language}\` takes no \`additional_dependencies\` or \`language_version\``,
-        );
+        refuse(hook, `${language} takes no \`additional_dependencies\` or \`language_version\``);
     }
   }
   return root;
