@@ -16,7 +16,10 @@ export async function bundleCommand(folder) {
   await run`esbuild src/cli/main.ts ${flags} --outfile=${bundle}`;
   const text = `(function (require) {${(await fs.readFile(bundle, "utf8")).replace(/^#!.*/, "")}\n})`;
   await fs.writeFile(bundle, text);
-  await fs.writeFile(path.join(folder, `cli/bundle.${process.platform}-${process.arch}.cache`), compiled(text));
+  await fs.writeFile(
+    path.join(folder, `cli/bundle.${process.platform}-${process.arch}.cache`),
+    compiled(text),
+  );
   await fs.outputFile(main, await fs.readFile("scripts/launcher.cjs"), { mode: 0o755 });
   await fs.copy("docs/findings", path.join(folder, "pages"));
   return main;

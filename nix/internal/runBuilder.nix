@@ -5,7 +5,7 @@
   script,
   args ? [ ],
   tools ? [ ],
-  # What the derivation is, for readers of its .drv file. See "Markers" in docs/nix-reference.md.
+  # What the derivation is, for readers of its .drv file. See "Markers" in docs/nix.md.
   marker ? null,
   # Attributes whose names the user chose.
   proofs ? { },

@@ -10,7 +10,14 @@ export async function load(path) {
     write: false,
     format: "esm",
     platform: "node",
-    external: ["ajv"],
+    // A module from a data: URL cannot find packages, so ajv is named by its file.
+    plugins: [
+      {
+        name: "ajv",
+        setup: ({ onResolve }) =>
+          onResolve({ filter: /^ajv$/ }, () => ({ path: import.meta.resolve("ajv"), external: true })),
+      },
+    ],
   });
   return import(`data:text/javascript;base64,${Buffer.from(outputFiles[0].contents).toString("base64")}`);
 }

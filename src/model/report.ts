@@ -10,7 +10,7 @@ export type StdinKind = "pipe" | "socket";
 
 export type Severity = "error" | "warning" | "waived";
 
-/** What a fault does under its caller. docs/reports.md says what each means. */
+/** What a fault does under its caller. docs/findings.md says what each means. */
 export type Consequence = "guard-open" | "blocks-work" | "stalls" | "no-effect" | "none";
 
 export interface Finding {

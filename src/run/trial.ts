@@ -83,7 +83,7 @@ export function searchPathOf({ env, host }: { env?: Environment; host: Host }): 
   return env?.PATH ?? host.env.PATH ?? FALLBACK_PATH;
 }
 
-/** What every process of a trial starts with. docs/probe.md lists it. */
+/** What every process of a trial starts with. docs/command.md lists it. */
 export function baseEnvironment({ host, realEnv, isolate }: Setup): Environment {
   const user = host.env.USER ?? host.env.LOGNAME ?? "user";
   const real = Object.entries(realEnv ? host.env : {}).filter(([name]) => !SHELL_STEERING.test(name));

@@ -28,7 +28,7 @@ export function formatCallerText(report: CallerReport, { colour }: FormatOptions
 function findingLines({ severity, code, message, fix }: CallerFinding, paint: Paint): string[] {
   return [
     `${paint(severity === "error" ? "red" : "yellow", `${severity}[${code}]`)}: ${paint("bold", message)}`,
-    ...fieldLines({ fix, docs: "docs/caller-command.md" }, paint, 6),
+    ...fieldLines({ fix, docs: "docs/command.md#probe-caller" }, paint, 6),
   ];
 }
 

@@ -54,6 +54,6 @@ test.each(Object.keys(DIALECTS))(
     const kinds = combinations.map(({ hooks }) => JSON.stringify(hooks).replace(/case-\d+/g, ""));
     expect(new Set(kinds).size).toBeGreaterThanOrEqual(100);
     const row = new RegExp(`^\\| ${callerNamed(caller).title} [\\d.]+ \\| ${combinations.length} \\|`, "m");
-    expect(readFileSync("docs/conformance.md", "utf8")).toMatch(row);
+    expect(readFileSync("docs/performance.md", "utf8")).toMatch(row);
   },
 );

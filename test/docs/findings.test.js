@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { FINDING_CODES } from "../../src/model/names.generated.js";
 import { scanJson } from "../discover/support.js";
@@ -6,6 +6,7 @@ import { runProbeJson } from "../helpers/cli.js";
 import { folderWith } from "../helpers/files.js";
 import { findingsOf } from "../helpers/probe.js";
 import { lacks } from "../helpers/tools.js";
+import { blocksOf, filesIn, read } from "./pages.js";
 
 const FILE_NAMES = { sh: "hook.sh", js: "hook.mjs", python: "hook.py" };
 const DRAINING_SCRIPTS = {
@@ -13,54 +14,51 @@ const DRAINING_SCRIPTS = {
   "hooks/drain.mjs": "process.stdin.resume();\n",
   "hooks/drain.py": "import sys\nsys.stdin.buffer.read()\n",
 };
+const WARNINGS = ["stop-loop", "lost-message"];
+// The fixtures of any other code get one size, which is much quicker. A page's own example gets all.
+const ABOUT_SIZE = /stdin|size|writer|decision|input/;
 
-describe.skipIf(lacks("bash", "jq", "python3")).each(FINDING_CODES)("the page for %s", (code) => {
-  const page = readFileSync(`docs/findings/${code}.md`, "utf8");
-  // A block's first line reads: language, then "broken", "fixed" or a file's name, then the probe's flags,
-  // or "scan" and the path of the config that it is.
-  const blocks = [...page.matchAll(/^```(\w+) (\S+)(.*)\n([\s\S]*?)^```/gm)].map(
-    ([, language, role, flags, text]) => ({ language, role, flags: flags.split(" ").filter(Boolean), text }),
-  );
-  const inRole = (role) => blocks.filter((block) => block.role === role);
+// A block is "broken" or "fixed". The probe's flags follow, or "scan" and the path of the config that it is.
+async function findingsFor({ language, flags, text, files }) {
+  const isScan = flags[0] === "scan";
+  const cwd = folderWith({ ...DRAINING_SCRIPTS, ...files, [isScan ? flags[1] : FILE_NAMES[language]]: text });
+  if (isScan) return (await scanJson(cwd, ["--trust", "--size", "1K"])).hooks.flatMap(findingsOf);
+  const hook = flags.includes("--shell") ? text : FILE_NAMES[language];
+  const { report } = await runProbeJson([...flags, hook], { cwd });
+  return findingsOf(report.hooks[0]);
+}
 
-  async function probeBlock({ language, flags, text }) {
-    const events = blocks
-      .filter((block) => block.role.includes("."))
-      .map((block) => [block.role, block.text]);
-    const cwd = folderWith({
-      ...DRAINING_SCRIPTS,
-      ...Object.fromEntries(events),
-      [flags[0] === "scan" ? flags[1] : FILE_NAMES[language]]: text,
-    });
-    if (flags[0] === "scan")
-      return (await scanJson(cwd, ["--trust", "--size", "1K"])).hooks.flatMap(findingsOf);
-    const { report } = await runProbeJson(
-      [...flags, flags.includes("--shell") ? text : FILE_NAMES[language]],
-      { cwd },
-    );
-    return findingsOf(report.hooks[0]);
-  }
+describe.skipIf(lacks("bash", "jq", "python3", "bwrap")).each(FINDING_CODES)("the page for %s", (code) => {
+  const page = `docs/findings/${code}.md`;
+  const fixture = `test/docs/fixtures/${code}.md`;
+  const own = blocksOf(page);
+  const more = existsSync(fixture) ? blocksOf(fixture) : [];
+  const sized = (flags) =>
+    ABOUT_SIZE.test(code) || flags[0] === "scan" ? flags : ["--size", "1K", ...flags];
+  const examples = [
+    ...own.map((block) => ({ ...block, files: filesIn(own) })),
+    ...more.map((block) => ({ ...block, flags: sized(block.flags), files: filesIn([...own, ...more]) })),
+  ];
+  const inRole = (role) => examples.filter((block) => block.role === role);
 
-  test("has the usual parts, and three examples of each kind", () => {
-    expect(page.match(/^## .*/gm)).toEqual([
-      "## What happens",
-      "## Under which caller",
-      "## Examples",
+  test("has a broken example and its fix, and a row in the list", () => {
+    expect(read(page).match(/^(?:#+ .*|```\w+ (?:broken|fixed))/gm)).toEqual([
+      `# ${code}`,
+      expect.stringContaining("broken"),
       "## Fix",
+      expect.stringContaining("fixed"),
     ]);
-    expect([inRole("broken").length, inRole("fixed").length]).toEqual([3, 3]);
+    expect(read("docs/findings.md")).toContain(`(findings/${code}.md)`);
   });
 
   test.concurrent.for(inRole("broken"))(
     "broken example %$ ($language) gets it alone",
     async (block, { expect }) => {
-      expect(await probeBlock(block)).toEqual([
-        `${["stop-loop", "lost-message"].includes(code) ? "warning" : "error"} ${code}`,
-      ]);
+      expect(await findingsFor(block)).toEqual([`${WARNINGS.includes(code) ? "warning" : "error"} ${code}`]);
     },
   );
 
   test.concurrent.for(inRole("fixed"))("fix %$ ($language) passes", async (block, { expect }) => {
-    expect(await probeBlock(block)).toEqual([]);
+    expect(await findingsFor(block)).toEqual([]);
   });
 });

@@ -1,11 +1,21 @@
-import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { buildEach, lacksNix, nixPath, readDerivation, readStore, source } from "../helpers/nix.js";
+import { blocksOf, missingFrom, read, stepsIn } from "../docs/pages.js";
+import {
+  buildEach,
+  lacksNix,
+  nixPath,
+  readDerivation,
+  readStore,
+  source,
+  unwrapped,
+} from "../helpers/nix.js";
 
-test.skipIf(lacksNix).each(["docs/nix.md", "docs/nix-reference.md"])(
-  "the examples of %s build",
-  async (page) => {
-    const examples = [...readFileSync(page, "utf8").matchAll(/^```nix\n(.*?)^```/gms)].map(([, code]) =>
+const flake = `(import ${nixPath(`${source}/flake.nix`)}).outputs { self = null; nixpkgs = null; }`;
+const examplesOf = (page) => blocksOf(page).flatMap(({ language, text }) => (language === "nix" ? text : []));
+
+describe.skipIf(lacksNix)("the examples of", () => {
+  test("docs/nix.md build", async () => {
+    const examples = examplesOf("docs/nix.md").map((code) =>
       code.replace(/\.\/([\w.-]+)/g, (_, file) => nixPath(`${source}/examples/dotfiles/${file}`)),
     );
     expect(examples).not.toEqual([]);
@@ -13,26 +23,35 @@ test.skipIf(lacksNix).each(["docs/nix.md", "docs/nix-reference.md"])(
       `{ ${examples.map((code, index) => `example${index} = ${code};`).join("\n")} }`,
     );
     for (const example of Object.values(built)) expect(example.built, example.wholeLog).toBe(true);
-  },
-);
+  });
 
-test.skipIf(lacksNix)("the home of docs/home-manager.md builds", async () => {
-  const [, code] = [...readFileSync("docs/home-manager.md", "utf8").matchAll(/^```nix\n(.*?)^```/gms)].at(-1);
-  const { home } = await buildEach(`{ home = homeWith "home" ${code}; }`);
-  expect(home.built, home.wholeLog).toBe(true);
-  expect(readDerivation(home.drvPath).env.checks).toContain("-settings.json");
+  test("README.md are refused as it shows", async () => {
+    const [[code], [{ shown }]] = [examplesOf("README.md"), stepsIn("README.md")];
+    const { hook } = await buildEach(`{ hook = ${code}; }`);
+    expect([hook.built, missingFrom(unwrapped(hook.wholeLog), shown)], hook.wholeLog).toEqual([false, []]);
+  });
+
+  test("docs/guides/dotfiles.md are a home that is refused, and one that builds", async () => {
+    const page = "docs/guides/dotfiles.md";
+    const [first, second] = examplesOf(page).map(
+      (code) =>
+        `((${code}) { hookproof = ${flake}; ${code.includes("pkgs") ? "inherit pkgs; inherit (pkgs) lib;" : ""} })`,
+    );
+    const { refused, report, home } = await buildEach(`{
+      refused = homeWith "refused" ${first};
+      report = (modules.home ${first}).report;
+      home = homeWith "home" ${second};
+    }`);
+    expect([refused.built, report.built, home.built], home.wholeLog).toEqual([false, true, true]);
+    expect(missingFrom(readStore(report.path), stepsIn(page)[0].shown), readStore(report.path)).toEqual([]);
+    expect(readDerivation(home.drvPath).env.checks).toContain("-settings.json");
+  });
 });
 
-describe.skipIf(lacksNix)("the recipe of docs/nix-modules.md for", () => {
-  const recipe = (heading) =>
-    readFileSync("docs/nix-modules.md", "utf8").match(
-      new RegExp(`^## ${heading}\\n.*?^\`{3}nix\\n(.*?)^\`{3}`, "ms"),
-    )[1];
-  const flake = `(import ${nixPath(`${source}/flake.nix`)}).outputs { self = null; nixpkgs = null; }`;
-
+describe.skipIf(lacksNix)("the recipe for", () => {
   test("devenv proves the settings that devenv would write", async () => {
     const testOf = (change) => `let
-      module = (${recipe("devenv")}) { inherit config pkgs; inherit (pkgs) lib; inputs.hookproof = ${flake}; };
+      module = (${read("examples/devenv/devenv.nix")}) { inherit config pkgs; inherit (pkgs) lib; inputs.hookproof = ${flake}; };
       hook = module.claude.code.hooks.guard // { ${change} };
       config = {
         devenv.root = "/project";
@@ -50,7 +69,7 @@ describe.skipIf(lacksNix)("the recipe of docs/nix-modules.md for", () => {
   });
 
   test("git-hooks.nix proves the project, and has entries that run", async () => {
-    const built = await buildEach(`(${recipe("git-hooks.nix")}) {
+    const built = await buildEach(`(${read("examples/git-hooks/checks.nix")}) {
       inherit pkgs;
       inherit (pkgs) lib;
       hookproof = ${flake};

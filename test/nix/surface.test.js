@@ -45,7 +45,7 @@ describe.skipIf(lacksNix)("the public Nix surface, and its reference", () => {
   test.each(ARGUMENTS)("%s", async (expression, names) => {
     const [, taken] = /It takes: ([\w, ]+)\./.exec(await evaluationError(`(${expression}).drvPath`));
     expect(taken.split(", ")).toEqual(names.split(" ").sort());
-    expect(undocumented(names.split(" "), "docs/nix-reference.md")).toEqual([]);
+    expect(undocumented(names.split(" "), "docs/nix.md")).toEqual([]);
   });
 
   test("functions, flake outputs and module options", async () => {
@@ -62,7 +62,7 @@ describe.skipIf(lacksNix)("the public Nix surface, and its reference", () => {
       "apps checks darwinModules devShells flakeModules homeManagerModules homeModules lib nixosModules overlays packages templates",
       "cases configs enable failOn homeFiles hooks keepApproved path pins real report standIns waivers warnWithoutSandbox",
     ]);
-    expect(undocumented([...library, ...flake], "docs/nix-reference.md")).toEqual([]);
-    expect(undocumented(options, "docs/home-manager.md")).toEqual([]);
+    expect(undocumented([...library, ...flake], "docs/nix.md")).toEqual([]);
+    expect(undocumented(options, "docs/nix.md")).toEqual([]);
   });
 });

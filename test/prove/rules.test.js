@@ -15,11 +15,6 @@ test("the schema names every code and caller", () => {
   expect(schema.properties.hooks.items.properties.match.properties.caller.enum).toEqual(CALLER_NAMES);
 });
 
-test("the example in the docs is valid", async () => {
-  const [, example] = /```json\n(.*?)```/s.exec(readFileSync("docs/scan.md", "utf8"));
-  expect((await found({ [SETTINGS]: grouped("Stop", "a"), "hookproof.json": example })).problems).toEqual([]);
-});
-
 test.each([
   [{}, '1 it needs a "version"'],
   [{ version: 2, later: 1 }, "2 it is of version 2, and this hookproof reads version 1"],

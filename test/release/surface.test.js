@@ -20,27 +20,17 @@ const FLAGS = {
     "--require --recursive --file --expr --nix --format --arg --argstr --impure --include --inputs-from --no-write-lock-file --offline --option --override-input --refresh --show-trace --store",
   caller: "--install --save --input --timeout --idle --cwd --format",
 };
-const PAGES = {
-  "": "probe",
-  scan: "scan",
-  run: "cases",
-  init: "pins",
-  replay: "replay",
-  explain: "reports",
-  wrap: "wrap",
-  audit: "audit",
-  caller: "caller-command",
-};
-
 const readJson = (path) => JSON.parse(readFileSync(path, "utf8"));
 
-test.each(Object.keys(FLAGS))("probe %s has its flags, and its page has each", async (name) => {
+test.each(Object.keys(FLAGS))("probe %s has its flags, and its section has each", async (name) => {
   const { stdout } = await runProbe([name, "--help"].filter(Boolean));
   const flags = [...stdout.matchAll(/^ {2}(?:(-\w), )?(--[\w-]+)/gm)].filter(
     ([, , flag]) => !/help|version/.test(flag),
   );
   expect(flags.map(([, , flag]) => flag).join(" ")).toBe(FLAGS[name]);
-  const page = readFileSync(`docs/${PAGES[name]}.md`, "utf8");
+  const page = readFileSync("docs/command.md", "utf8")
+    .split(/^## /m)
+    .find((section) => section.startsWith(`${`probe ${name}`.trim()}\n`));
   expect(flags.filter(([, short, flag]) => !page.includes(flag) && !page.includes(`${short} `))).toEqual([]);
 });
 

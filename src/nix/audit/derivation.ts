@@ -42,7 +42,7 @@ export function outputPath({ outputs, path }: Derivation, output: string): strin
   return outputs.get(output)?.path || inputPlaceholder(path, output);
 }
 
-// See "Markers" in docs/nix-reference.md.
+// See "Markers" in docs/nix.md.
 
 /** Each kind of proof that hookproof makes, and the script of nix/builders that runs it. */
 export const PROOF_KINDS = {
