@@ -9,6 +9,8 @@ export const PICTURE = "docs/scan.svg";
 const COLUMNS = 104;
 const [CELL, LINE, MARGIN] = [8.4, 19, 16];
 const COLOURS = { 2: "#9198a1", 31: "#ff7b72", 32: "#7ee787", 33: "#e3b341", 36: "#79c0ff" };
+// biome-ignore lint/suspicious/noControlCharactersInRegex: a terminal's codes start with one
+const COLOUR_CODE = /\x1b\[(\d+)m/;
 // The command wraps and colours its report only for a terminal.
 const AS_TERMINAL = `data:text/javascript,Object.assign(process.stdout, { isTTY: true, columns: ${COLUMNS} })`;
 
@@ -26,6 +28,10 @@ async function scanWith(command) {
   }
 }
 
+/** As a terminal breaks a word that is too long, such as a line of JSON. */
+const broken = (line) =>
+  line.length <= COLUMNS || COLOUR_CODE.test(line) ? line : [line.slice(0, COLUMNS), line.slice(COLUMNS)];
+
 const escaped = (text) => text.replaceAll("&", "&amp;").replaceAll("<", "&lt;");
 
 /** Each line as SVG. A style lasts until the code that ends it, which may be on a later line. */
@@ -36,17 +42,11 @@ function spansOf(lines) {
     style = part === "1" ? 'font-weight="bold"' : part in COLOURS ? `fill="${COLOURS[part]}"` : "";
     return "";
   };
-  // biome-ignore lint/suspicious/noControlCharactersInRegex: these are a terminal's colour codes
-  return lines.map((line) =>
-    line
-      .split(/\x1b\[(\d+)m/)
-      .map(spanOf)
-      .join(""),
-  );
+  return lines.map((line) => line.split(COLOUR_CODE).map(spanOf).join(""));
 }
 
 export async function pictureOf(command) {
-  const lines = spansOf(["$ probe scan", ...(await scanWith(command)).split("\n")]);
+  const lines = spansOf(["$ probe scan", ...(await scanWith(command)).split("\n").flatMap(broken)]);
   const [width, height] = [Math.ceil(COLUMNS * CELL) + 2 * MARGIN, lines.length * LINE + 2 * MARGIN];
   return [
     `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 ${width} ${height}" width="${width}" height="${height}" font-family="Menlo, 'DejaVu Sans Mono', Consolas, monospace" font-size="13.9" fill="#e6edf3">`,

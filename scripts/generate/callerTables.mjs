@@ -51,6 +51,24 @@ const ANSWERS = {
   "times out": outcomeOf(null),
 };
 
+const MATCHERS = [
+  "*",
+  "Bash",
+  "bash",
+  "run_shell_command",
+  "Bas",
+  "Edit|Bash",
+  "Edit, Bash",
+  "Bash(git *)",
+  ".*",
+];
+
+const fitOf = (matcher) => (caller) => {
+  const event = guardEventOf(caller);
+  const { value } = caller.sample({ name: event, action: { command: "git push" }, place: PLACE });
+  return yesOrNo(caller.matches(matcher, event, value));
+};
+
 function filesRow({ title, configs: { project, home, plugins, unread = [] } }) {
   const isRead = (path) => !unread.some((never) => `${path}/`.startsWith(`${never.replace(/\/$/, "")}/`));
   const pathsOf = ({ folder, files }) => files.map((file) => `${folder}/${file}`).filter(isRead);
@@ -78,6 +96,10 @@ export async function callerTables() {
   const tables = {
     start: await byFact(AGENTS, START),
     answers: await byFact(AGENTS, ANSWERS),
+    matchers: await byFact(
+      AGENTS.filter(({ isMeasured }) => isMeasured),
+      Object.fromEntries(MATCHERS.map((matcher) => [code([matcher.replace("|", "\\|")]), fitOf(matcher)])),
+    ),
     denials: table(["Agent", "Refuses with"], AGENTS.map(denialOf)),
     files: table(["Agent", "Project", "Home", "Plugin"], AGENTS.map(filesRow)),
     variables: table(["Agent", "Variables", "Also for a plugin"], AGENTS.map(variablesRow)),

@@ -6,7 +6,7 @@ import { evaluate, evaluationError, lacksNix, nixPath, source } from "../helpers
 const SHARED = "hookStdin inheritPath meta name passthru probe runtimeEnv runtimeInputs";
 const SCRIPT = `${SHARED} allowedCommands bashOptions checkPhase derivationArgs excludeShellChecks extraShellCheckFlags text waive`;
 const DRAIN = "args env envCases path sizes standIns timeout";
-const CONTRACT = `${DRAIN} caller event expect failOn ignore matcher payload`;
+const CONTRACT = `${DRAIN} caller event expect failOn ignore matcher payload platforms`;
 
 const hook = (more) => `mkHook { name = "x"; text = ""; ${more} }`;
 const config = (more) =>
@@ -23,14 +23,14 @@ const ARGUMENTS = [
   [hook("waive._ = 0;"), "commandsResolved shellChecked"],
   [
     "proveConfig { _ = 0; }",
-    "agent caller cases env failOn homeDirectory homeFiles hooks name path pins project settings standIns waivers",
+    "agent caller cases env failOn homeDirectory homeFiles hooks name path pins platforms project settings standIns waivers",
   ],
-  ["proveProject { _ = 0; }", "agent cases env failOn include name path src standIns"],
+  ["proveProject { _ = 0; }", "agent cases env failOn include name path platforms src standIns"],
   ["wrapConfig { _ = 0; }", "caller settings"],
   [config("homeFiles.x._ = 0;"), "executable recursive source"],
   [
     config("hooks = [ { _ = 0; } ];"),
-    "allow allowedCommands ask checks deny env envCases failOn match path payload sizes timeout",
+    "allow allowedCommands ask checks deny env envCases failOn match path payload platforms sizes timeout",
   ],
   [config("waivers = [ { _ = 0; } ];"), "code match reason"],
   [config("hooks = [ { match._ = 0; } ];"), "caller command config event matcher"],
@@ -60,7 +60,7 @@ describe.skipIf(lacksNix)("the public Nix surface, and its reference", () => {
     expect([library, flake, options].map((names) => names.join(" "))).toEqual([
       "hookCheck hookStdinCheck mkBashBin mkHook probe promoteNamedTests promoteTests proveConfig proveProject withProofs wrapConfig wrapHook",
       "apps checks darwinModules devShells flakeModules homeManagerModules homeModules lib nixosModules overlays packages templates",
-      "cases configs enable failOn homeFiles hooks keepApproved path pins real report standIns waivers warnWithoutSandbox",
+      "cases configs enable failOn homeFiles hooks keepApproved path pins platforms real report standIns waivers warnWithoutSandbox",
     ]);
     expect(undocumented([...library, ...flake], "docs/nix.md")).toEqual([]);
     expect(undocumented(options, "docs/nix.md")).toEqual([]);

@@ -9,9 +9,9 @@ import { shHook } from "../helpers/files.js";
 
 // Programs are written against all of this. Add to these lists; never take away.
 const FLAGS = {
-  "": "--shell --checks --size --caller --event --matcher --payload --expect --fail-on --ignore --env --env-case --timeout --cwd --real-home --real-env --isolate --find-interpreter --no-source-hints --explore --format --receipt",
-  scan: "--list --verbose --user --caller --trust --config --no-config --jobs --only --cases --write-baseline --real --checks --fail-on --size --env --timeout --no-source-hints --explore --format",
-  run: "--command --read --write --content --edit --old --new --tool --input --prompt --commit-message --staged --push --event --payload --only --trace --user --caller --trust --config --env --timeout --no-config --format",
+  "": "--shell --checks --size --caller --event --matcher --payload --expect --fail-on --platform --ignore --env --env-case --timeout --cwd --real-home --real-env --isolate --find-interpreter --no-source-hints --explore --format --receipt",
+  scan: "--list --verbose --user --caller --trust --config --no-config --jobs --only --cases --write-baseline --real --checks --fail-on --platform --size --env --timeout --no-source-hints --explore --format",
+  run: "--command --read --write --content --edit --old --new --tool --input --prompt --commit-message --staged --push --event --payload --only --trace --user --caller --trust --config --env --timeout --verbose --no-config --format",
   init: "--update --trust --timeout --env --explore --jobs",
   replay: "--from --against --trust --config --env --timeout --jobs --format",
   explain: "",
@@ -52,7 +52,7 @@ test("the finding codes", () => {
   expect(FINDING_CODES.join(" ")).toBe(
     "unread-stdin cannot-start hang held-output socket-stdin late-input size-sensitive blocked-writer " +
       "bad-output wrong-decision unquoted-path never-runs cannot-block folder-sensitive misreads-event crashes content-sensitive stop-loop " +
-      "dead-rule hidden-error lost-message not-portable",
+      "dead-rule hidden-error lost-message not-portable state-sensitive",
   );
 });
 
@@ -61,7 +61,7 @@ test("the report's properties", () => {
   const namesOf = (schema) => Object.keys(schema.properties).join(" ");
   expect([{ properties }, definitions.hook, definitions.finding, definitions.trial].map(namesOf)).toEqual([
     "version ok hooks cases real configs problems",
-    "command case ok status reason missingPrograms checks caller event matcher origin isolated interpreter control seen findings trials notes triggers rules ms",
+    "command case ok status reason missingPrograms checks caller event matcher origin isolated interpreter control seen findings trials advice notes triggers rules ms",
     "code severity message consequence at source effect fix rerun reproduce causes fromBytes env stderr waiver",
     "bytes writerStatus unreadBytes exitStatus stdin pacing env guessed secondRun",
   ]);
