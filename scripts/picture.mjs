@@ -1,6 +1,7 @@
 // Draws docs/scan.svg from a real scan of the broken guard in docs/guides/one-hook.md. Run `npm run build` first.
 import { writeFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
+import { stripVTControlCharacters } from "node:util";
 import { execa } from "execa";
 import { fs, path, tmpdir } from "zx";
 import { blocksOf, filesIn } from "../test/docs/pages.js";
@@ -29,8 +30,10 @@ async function scanWith(command) {
 }
 
 /** As a terminal breaks a word that is too long, such as a line of JSON. */
-const broken = (line) =>
-  line.length <= COLUMNS || COLOUR_CODE.test(line) ? line : [line.slice(0, COLUMNS), line.slice(COLUMNS)];
+function broken(line) {
+  const plain = stripVTControlCharacters(line);
+  return plain.length <= COLUMNS ? line : [plain.slice(0, COLUMNS), plain.slice(COLUMNS)];
+}
 
 const escaped = (text) => text.replaceAll("&", "&amp;").replaceAll("<", "&lt;");
 
