@@ -62,6 +62,8 @@ function usualRepository(
     const branch = /^refs\/heads\/([^:]+)/.exec(refOf(push))?.[1] ?? BRANCHES.topic;
     return { branch, file: HARMLESS_FILE, added: WORDS.content, message: "docs: tidy the notes" };
   }
+  const message = caller.worksOnStage?.(event) ? undefined : "docs: tidy the notes";
+  if (setup.handling.picking) return { branch: BRANCHES.topic, ...setup.handling.picking.sample, message };
   if (caller.worksOnStage?.(event))
     return { branch: BRANCHES.topic, file: HARMLESS_FILE, added: WORDS.content };
   // An export of a repository is none, and its hooks are written for a clone.
@@ -82,7 +84,9 @@ async function ofRepository(event: ScenarioEvent, setup: Setup): Promise<Files> 
   if (repository === undefined) return {};
   // Its code loads only when it is needed.
   const { repositoryFiles } = await import("../run/repository.js");
-  const files = await repositoryFiles(repository, setup.caller.sendsLines === true, setup.host);
+  // The pre-commit framework puts aside what is not staged.
+  const seen = setup.handling.picking ? { ...repository, isEditedSince: undefined } : repository;
+  const files = await repositoryFiles(seen, setup.caller.sendsLines === true, setup.host);
   if (!hasOwnRepository(files)) return files;
   // The project's own files are no changes in this repository.
   // git would refuse to add one that it ignores.

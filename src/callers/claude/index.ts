@@ -99,8 +99,9 @@ export const claude = defineAgent({
   finalNewline: true,
   folder: "current",
   worktreeFolder: ".claude/worktrees/tidy-notes",
-  overlaps: (event) => ["PreToolUse", "PostToolUse", "PostToolUseFailure", "SubagentStop"].includes(event),
-  mayLackTranscript: (event) => ["SessionStart", "UserPromptSubmit"].includes(event),
+  // For tools that only read. Commands that may change something take turns.
+  overlaps: (event) => ["PreToolUse", "PostToolUse", "PostToolUseFailure"].includes(event),
+  mayLackTranscript: (event) => ["SessionStart", "InstructionsLoaded", "UserPromptSubmit"].includes(event),
   fillsArguments: true,
   variables: ({ project, plugin, sessionId, transcript }, event) => ({
     CLAUDECODE: "1",

@@ -117,6 +117,8 @@ export function gitVariables({ project, commit, gitFolder }: Place, event = ""):
   };
 }
 
+export const PRE_COMMIT_CONFIG = ".pre-commit-config.yaml";
+
 const spellingsOf = (name: string): string[] =>
   ["yml", "yaml", "json", "jsonc", "toml"].flatMap((kind) =>
     ["", ".", ".config/"].map((start) => `${start}${name}.${kind}`),
