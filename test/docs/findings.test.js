@@ -1,5 +1,8 @@
 import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { parseArgs } from "node:util";
 import { describe, expect, test } from "vitest";
+import { probe } from "../../src/index.js";
 import { FINDING_CODES } from "../../src/model/names.generated.js";
 import { scanJson } from "../discover/support.js";
 import { runProbeJson } from "../helpers/cli.js";
@@ -18,13 +21,27 @@ const WARNINGS = ["stop-loop", "lost-message"];
 // The fixtures of any other code get one size, which is much quicker. A page's own example gets all.
 const ABOUT_SIZE = /stdin|size|writer|decision|input/;
 
+const [ONE, MANY, SWITCH] = [{ type: "string" }, { type: "string", multiple: true }, { type: "boolean" }];
+const FLAGS = {
+  ...{ caller: ONE, event: ONE, matcher: ONE, payload: ONE, expect: ONE, timeout: ONE },
+  ...{ size: MANY, platform: MANY, explore: SWITCH, isolate: SWITCH },
+};
+
+/** The library's options for these flags. It spares each example the start of the command. */
+function optionsOf(args, cwd) {
+  const { size, platform, payload, timeout, ...same } = parseArgs({ args, options: FLAGS }).values;
+  const [payloadFile, seconds] = [payload && join(cwd, payload), timeout && Number(timeout)];
+  return { ...same, sizes: size, platforms: platform, payloadFile, timeout: seconds };
+}
+
 // A block is "broken" or "fixed". The probe's flags follow, or "scan" and the path of the config that it is.
 async function findingsFor({ language, flags, text, files }) {
   const isScan = flags[0] === "scan";
   const cwd = folderWith({ ...DRAINING_SCRIPTS, ...files, [isScan ? flags[1] : FILE_NAMES[language]]: text });
   if (isScan) return (await scanJson(cwd, ["--trust", "--size", "1K"])).hooks.flatMap(findingsOf);
-  const hook = flags.includes("--shell") ? text : FILE_NAMES[language];
-  const { report } = await runProbeJson([...flags, hook], { cwd });
+  const report = flags.includes("--shell")
+    ? (await runProbeJson([...flags, text], { cwd })).report
+    : await probe(join(cwd, FILE_NAMES[language]), optionsOf(flags, cwd));
   return findingsOf(report.hooks[0]);
 }
 

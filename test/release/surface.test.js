@@ -61,7 +61,7 @@ test("the report's properties", () => {
   const namesOf = (schema) => Object.keys(schema.properties).join(" ");
   expect([{ properties }, definitions.hook, definitions.finding, definitions.trial].map(namesOf)).toEqual([
     "version ok hooks cases real configs problems",
-    "command case ok status reason missingPrograms checks caller event matcher origin isolated interpreter control seen findings trials advice notes triggers rules ms",
+    "command case ok status reason missingPrograms checks caller event matcher origin isolated interpreter control advice seen findings trials notes triggers rules ms",
     "code severity message consequence at source effect fix rerun reproduce causes fromBytes env stderr waiver",
     "bytes writerStatus unreadBytes exitStatus stdin pacing env guessed secondRun",
   ]);
