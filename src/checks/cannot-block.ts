@@ -71,7 +71,7 @@ export const cannotBlock: Check<Unheard> = {
         : `${printedBy(trial)} at exit ${trial.exitStatus}`;
     const cause = handling.isAsync
       ? `it is registered as async, so ${caller.title} does not wait for it`
-      : (answer.rejection ?? `${caller.title} does not take ${form} for that on ${event}`);
+      : (answer.rejection ?? `${form} is no refusal on ${event}`);
     return `The hook ${meant === "ask" ? "asks the user" : isWarning ? "seems to refuse" : "refuses"}, and ${caller.title} carries on: ${cause}.`;
   },
 

@@ -106,7 +106,11 @@ export async function rulesOf(
       reached,
       ...(reached
         ? { example: phraseOf(run.event) }
-        : { stoppedBy: textOf(stop) ?? `it left at line ${lastLineOf(runs[0]?.trace ?? [])?.line}` }),
+        : {
+            stoppedBy: runs.some((one) => isReached(site, one))
+              ? "its line ran, and nothing was refused"
+              : (textOf(stop) ?? `it left at line ${lastLineOf(runs[0]?.trace ?? [])?.line}`),
+          }),
     });
   }
   // One script may serve several events, and refuse only on those that ask.

@@ -33,6 +33,8 @@ export interface HookRun extends Partial<Decided> {
 
 export interface TracedLine extends Location {
   text: string;
+  /** What it compared, and how that came out. */
+  compared?: string;
 }
 
 export interface CallerOutcome extends Partial<Decided> {

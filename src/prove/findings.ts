@@ -25,7 +25,7 @@ export async function findingOf(fault: CodedFault, settings: Settings): Promise<
     check.message(fault, settings),
     threshold && `This happens from ${threshold.exact ? "" : "about "}${grouped(threshold.bytes)} bytes.`,
     isFurther && event.label !== undefined && `The case: "${event.label}".`,
-    event.guessed && !tellsEvent && phraseOf(event) !== phraseOf({}) && `The event: ${phraseOf(event)}.`,
+    event.guessed && !tellsEvent && phraseOf(event) !== phraseOf({}) && `It was sent ${phraseOf(event)}.`,
     isFurther &&
       event.expect &&
       event.label === undefined &&

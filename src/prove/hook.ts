@@ -1,6 +1,6 @@
 import { CHECKS } from "../checks/index.js";
 import { whyUndecided } from "../checks/wrong-decision.js";
-import { phraseOf } from "../describe/phrases.js";
+import { phraseOf, quotedCode } from "../describe/phrases.js";
 import { scenarioOf } from "../explore/proof.js";
 import type { Target } from "../hook/target.js";
 import { type Hook, targetOf, underGit } from "../hook/target.js";
@@ -26,6 +26,7 @@ import type { MissingResource } from "../run/sandbox/missing-resource.js";
 import { noteSecrets } from "../run/secrets.js";
 import { leftUnread, recordOf, type Settings, searchPathOf, type Trial } from "../run/trial.js";
 import { secretsOf } from "../secrets/secrets.js";
+import { isSameLine } from "../source/script.js";
 import { checkedFolder } from "../support/files.js";
 import type { Host } from "../support/host.js";
 import { remembered } from "../support/maps.js";
@@ -111,7 +112,15 @@ export async function traceOnce(settings: Settings): Promise<TracedLine[]> {
     .filter((at, index) => index === 0 || lineKey(at) !== lineKey(own[index - 1] as Location))
     .flatMap((place) => {
       const { at, source = "" } = sourceAt(place, settings);
-      return at === undefined ? [] : { ...at, text: source };
+      const tests = stepsOf(trace, "compared").filter(
+        (one) => one.subject !== undefined && isSameLine(one.at, place),
+      );
+      const { subject, pattern = "", result } = tests.find((one) => one.result) ?? tests.at(-1) ?? {};
+      const compared =
+        subject === undefined
+          ? undefined
+          : `${quotedCode(subject)} ${result ? "fits" : "does not fit"} ${quotedCode(pattern)}`;
+      return at === undefined ? [] : { ...at, text: source, compared };
     });
 }
 

@@ -75,10 +75,12 @@ function hookLines(run: HookRun, paint: Paint): string[] {
   const name = printable(placed(origin, shortened(command, 120)));
   if (!fired) return [`  ${paint("dim", `not run  ${name}`)}`, `    ${paint("dim", printable(why ?? ""))}`];
   const meaning = decision === "allow" && !explicit ? "no objection" : decision;
-  const traced = trace?.map((line) => `${placeOf(line)}: ${line.text}`);
+  const traced = trace?.map(
+    (line) => `${placeOf(line)}: ${line.text}${line.compared ? `\n    ${line.compared}` : ""}`,
+  );
   const ending = exitStatus === null ? "ran out of time" : `exit ${exitStatus}`;
   return [
-    `  ${paint("cyan", "fired")}    ${name}`,
+    `  ${paint("cyan", ms === undefined ? "skipped" : "fired  ")}  ${name}`,
     ...(ms === undefined ? [] : [`    ${ending} after ${grouped(ms)} ms: ${meaning}`]),
     ...quoted({ note: why, stdout, stderr }, paint),
     ...quoted({ trace: traced && (traced.join("\n") || "it cannot be traced") }, paint, "  ", TRACE_SHOWN),

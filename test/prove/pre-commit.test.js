@@ -182,10 +182,13 @@ test.skipIf(lacksSandbox)("a scan hands each hook of the framework a file that i
   expect(report.cases.map(({ status }) => status)).toEqual(["passed", "passed"]);
 });
 
-test.skipIf(lacksSandbox)("a hook that refuses its sample is not said to refuse an ordinary commit", async () => {
-  const cwd = folderWith({ [CONFIG]: configOf({ a: { language: "fail", files: "\\.rej$" } }) });
-  expect(JSON.stringify(await scanJson(cwd))).toContain("refused a commit of mydir/myfile.rej");
-});
+test.skipIf(lacksSandbox)(
+  "a hook that refuses its sample is not said to refuse an ordinary commit",
+  async () => {
+    const cwd = folderWith({ [CONFIG]: configOf({ a: { language: "fail", files: "\\.rej$" } }) });
+    expect(JSON.stringify(await scanJson(cwd))).toContain("refused a commit of mydir/myfile.rej");
+  },
+);
 
 test("with no sandbox, a formatter at pre-push gets a copy of the project's file", async () => {
   const hook = { entry: "sh -c 'echo more >>$0'", files: "^own\\.txt$", stages: ["push"] };

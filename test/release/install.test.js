@@ -62,6 +62,26 @@ async function expectWorkingCommand(command) {
   ]);
 }
 
+const GUARDS = {
+  "guard.sh": '#!/bin/bash\nevent=$(cat)\nif [[ $event == *"drop"db* ]]; then echo No. >&2; exit 2; fi\n',
+  "guard.py":
+    '#!/usr/bin/env python3\nimport sys\nif "drop" + "db" in sys.stdin.read():\n    print("No.", file=sys.stderr)\n    sys.exit(2)\n',
+  "guard.cjs":
+    '#!/usr/bin/env node\nif (require("fs").readFileSync(0, "utf8").includes("drop" + "db")) {\n  console.error("No.");\n  process.exit(2);\n}\n',
+};
+
+/** No string of theirs holds the whole word, so only a trace finds it. */
+async function expectTracedScan(command) {
+  const hooks = Object.keys(GUARDS).map((name) => ({
+    type: "command",
+    command: `"$CLAUDE_PROJECT_DIR"/${name}`,
+  }));
+  const settings = JSON.stringify({ hooks: { PreToolUse: [{ matcher: "Bash", hooks }] } });
+  const cwd = folderWith({ ...GUARDS, ".claude/settings.json": settings });
+  const { stdout } = await execa(command, ["scan", "--size", "1K"], { cwd, reject: false });
+  expect(stdout.match(/^PASS .*denied "dropdb".*reached 1 of 1 rule$/gm), stdout).toHaveLength(3);
+}
+
 describe("the package, outside the checkout", { timeout: 360_000 }, () => {
   beforeAll(async () => {
     const { stdout } = await execa("git", ["ls-files", "-z", "--cached", "--others", "--exclude-standard"]);
@@ -83,6 +103,7 @@ describe("the package, outside the checkout", { timeout: 360_000 }, () => {
     const prefix = folderWith();
     await run(prefix, filledIn(line), { npm_config_prefix: prefix });
     for (const name of ["probe", "hookproof"]) await expectWorkingCommand(`${prefix}/bin/${name}`);
+    await expectTracedScan(`${prefix}/bin/probe`);
   });
 
   // Each install from git builds the package.
