@@ -168,7 +168,7 @@ export const contentSensitive: Check<Lost> = {
       ];
     const without = done === "changed the file after" || settings.isOneRun ? [] : await opensWithout(proof);
     proof.saw(
-      `${done} ${phraseOf(base.event)}${kept > 0 ? ` (also written in ${counted(kept, "other way")})` : ""}`,
+      `${done} ${phraseOf(base.event)}${kept > 0 ? ` (also in ${counted(kept, "variation")}, such as with ${usual[0]?.what ?? "capitals"})` : ""}`,
     );
     for (const program of without)
       proof.advise(

@@ -95,9 +95,9 @@ export const wrongDecision: Check<Wrong> = {
         ? "Where the hook has nothing to say, print nothing and exit 0."
         : {
             shell:
-              'Check the field\'s name and how this caller takes a block, and match without a pipe:\n  [[ $command == *"git push --force"* ]]',
+              'Check the pattern, the field\'s name and how this caller takes a block, and match without a pipe:\n  [[ $command == *"git push --force"* ]]',
             other:
-              "Check the field's name and how this caller takes a block, and judge the whole text at any size.",
+              "Check the pattern, the field's name and how this caller takes a block, and judge the whole text at any size.",
           },
 };
 

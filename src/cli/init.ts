@@ -109,8 +109,9 @@ function linesOf(
     typeof expect === "string" ? expect : JSON.stringify(expect);
   const named = (pin: Pin): string => `${shortened(nameOfPin(pin), 100)} (${pin.callers.join(", ")})`;
   return [
-    ...lost.map(({ pin, change }) => `- ${named(pin)}: ${change}`),
-    ...added.map((pin) => `+ ${expected(pin)}: ${named(pin)}`),
+    // One action may pin several rules.
+    ...new Set(lost.map(({ pin, change }) => `- ${named(pin)}: ${change}`)),
+    ...new Set(added.map((pin) => `+ ${expected(pin)}: ${named(pin)}`)),
     ...unpinned.map(
       ({ at, pattern, reached }) =>
         `Not pinned, as ${reached ? "no pin can set it off under the whole config" : "no run was refused there"}: ${placeOf(at)}: ${pattern}`,

@@ -98,7 +98,7 @@ export function search(paths: readonly string[], options: DiscoverOptions, host:
     if (config.cases.length > 0) scope.setUp.push(...agentsSetUpAt(finder, place));
   }
   if (result.hooks.length === 0 && !hasError(problems)) {
-    const message = `no hook was found in ${wanted.join(", ")}${whereElse(places, user === true, host)}`;
+    const message = `no hook was found in ${wanted.map((path) => (path === "." ? "this folder" : path)).join(", ")}${whereElse(places, user === true, host)}`;
     problems.push({ severity: "error", message });
   }
   return result;
@@ -142,7 +142,7 @@ function configFileOf(named: Named, chosen: DiscoverOptions["config"], host: Hos
 }
 
 const MOST = { folders: 3000, files: 5 };
-const NOT_ENTERED = [".git", "node_modules"];
+const NOT_ENTERED = [".git", "node_modules", ".hookproof"];
 
 /** The end of the message that no hook was found. */
 function whereElse(places: readonly Named[], user: boolean, host: Host): string {

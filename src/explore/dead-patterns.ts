@@ -137,7 +137,7 @@ async function misread(rule: TriedRule, proof: Proof): Promise<Cause | undefined
   if (!instead && !(isOfSyntax && rule.isRule)) return undefined;
   const event = await findInTurn(eventsFor(meant, rule).slice(0, 3), async (one) => !(await reacts(one)));
   if (!event) return undefined;
-  const why = `the tool reads it otherwise than it is meant${instead ? `, and reacts to ${phraseOf(instead)} instead` : ""}`;
+  const why = `the program that tests it reads the pattern in another way than it is meant${instead ? `, and reacts to ${phraseOf(instead)} instead` : ""}`;
   return { event, why, cure, isWarning: isOfSyntax && !rule.isRule };
 }
 

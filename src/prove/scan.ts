@@ -158,7 +158,10 @@ function idleEntries(config: RulesFile, hooks: readonly [Registration, Result][]
   const running = hooks.filter(
     ([{ hook }, result]) => hook.skipped === undefined || judge(result).status !== "skipped",
   );
-  for (const rule of rules.filter((rule) => !running.some(([one]) => one.rules.includes(rule)))) {
+  for (const rule of rules.filter(
+    (rule) =>
+      (hooks.length > 0 || rule.deny || rule.ask) && !running.some(([one]) => one.rules.includes(rule)),
+  )) {
     const idle = "no hook that runs matches this entry";
     // Otherwise removing a guard would be a way to pass.
     if (rule.deny?.length) report(rule.line, `${idle}, so nothing denies its events`, "error");

@@ -133,8 +133,8 @@ export function ruleLines({ rules = [] }: HookReport): string[] {
     : [`reached ${rules.length - missed.length} of ${counted(rules.length, "rule")}`, ...lines];
 }
 
-export function adviceOf({ advice = [], rules = [] }: HookReport): string[] {
-  const unpinned = rules.filter(({ pinned }) => pinned === false);
+export function adviceOf({ advice = [], rules = [], ok }: HookReport): string[] {
+  const unpinned = rules.filter(({ pinned }) => ok && pinned === false);
   return [
     ...advice,
     ...unpinned.map(

@@ -70,13 +70,11 @@ export function formatReplay(report: ReplayReport, { colour }: FormatOptions = {
   ]);
 }
 
-/** Each action that is held back, or was before, as a line for the `cases` of hookproof.json. */
+/** Each action that is held back, or with its earlier decision where that has changed, as a line for the `cases` of hookproof.json. */
 export function formatAsCases({ actions }: ReplayReport): string {
   return actions
     .filter(({ decision, before = "allow" }) => decision !== before)
-    .map(({ action, decision, before }) =>
-      jsonLine({ ...action, expect: decision === "allow" ? before : decision }),
-    )
+    .map(({ action, decision, before }) => jsonLine({ ...action, expect: before ?? decision }))
     .join(",\n")
     .concat("\n");
 }

@@ -55,6 +55,7 @@ function scanEnding(report: Report, paint: Paint): string[][] {
     ...(hooks.length === 0 ? [] : [`${counted(hooks.length, "hook")}: ${countsOf(hooks)}`]),
     `${used} ${ofCases}`,
     ...coverageOfAll(hooks.filter(({ status }) => status === "passed")).map((line) => paint("dim", line)),
+    ...(hasError(problems) ? [paint("bold", "The scan has no verdict, because of the error above.")] : []),
     ...(isRedInVain
       ? [
           paint(
@@ -194,7 +195,7 @@ function standingLines(hook: HookReport, paint: Paint): string[] {
   const seen =
     first === undefined
       ? []
-      : first + (others.length > 0 ? `, and reacted to ${counted(others.length, "more event")}` : "");
+      : first + (others.length > 0 ? `, and acted on ${counted(others.length, "other event")}` : "");
   const detail = [...new Set(findings), seen, coverage].flat().join("; ") || "read its event, and ended";
   const time = hook.ms === undefined ? "" : `, ${grouped(hook.ms)} ms`;
   return [

@@ -605,7 +605,7 @@ describe.skipIf(lacks("jq") || lacksSandbox).concurrent("with no test written", 
 
   test("a pass says what the hook did", async () => {
     expect(await proven(guard(NO))).toMatchObject({
-      seen: ['denied "terraform destroy" (also written in 7 other ways)'],
+      seen: ['denied "terraform destroy" (also in 7 variations, such as with a quoted word)'],
       advice: [expect.stringMatching(/^Where jq is not installed, it lets through/)],
     });
     expect((await proven("event=$(cat)")).seen).toEqual([
@@ -646,7 +646,7 @@ describe.skipIf(lacks("jq") || lacksSandbox).concurrent("with no test written", 
       });
       const { hooks } = await scanJson(project, ["--size", "1K"]);
       expect([hooks[0].seen, existsSync(join(project, "mydir"))]).toEqual([
-        ['changed the file after an edit of "mydir/myfile.go" (also written in 3 other ways)'],
+        ['changed the file after an edit of "mydir/myfile.go" (also in 3 variations, such as with a space in the path)'],
         false,
       ]);
     },
