@@ -210,7 +210,7 @@ function cutUp(rule: TriedRule, { runs }: Exploration): Cause | undefined {
   const sign = piece !== undefined && rule.isRule ? signsNeededBy(rule.comparison).find(isCut) : undefined;
   if (piece === undefined || sign === undefined) return undefined;
   const why = `it needs a ${quotedCode(sign)}, and is given only a piece of the text with none, such as ${quotedCode(piece)}`;
-  return { event, why, cure: "Hold it against the whole text." };
+  return { event, why, cure: "Compare it with the whole text." };
 }
 
 /** For each of its examples, an earlier comparison is met and ends the matter. */

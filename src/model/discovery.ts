@@ -66,6 +66,8 @@ export interface FoundHook extends Site, Handling {
   switchedOff?: string;
   /** Why there is nothing to prove: it has no stdin, or is switched off. */
   skipped?: string;
+  /** What this clone lacks before its caller runs the hook. It is proven all the same. */
+  setUp?: string;
   /** Why it may not be run, although its caller would. */
   refused?: string;
 }

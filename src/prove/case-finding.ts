@@ -113,7 +113,7 @@ export async function findingOfCase(
     ...(exit && { at: { file: exit.file, line: exit.line }, source: exit.text }),
     ...(changed?.by.settings && sourceAt(changed.at, changed.by.settings)),
     message: `${opening} ${accounts.join("; ") || "No hook is registered for it"}.`,
-    effect: `${title} acts on what its hooks give, so ${isOpen ? "the action goes ahead" : OUTCOMES[consequence]}.`,
+    effect: `${title} goes by that answer, so ${isOpen ? "the action goes ahead" : OUTCOMES[consequence]}.`,
     fix: pin
       ? "Correct the hook or its registration. If you meant the change, run `probe init --update`."
       : `Correct the hook or its registration, or else the case.${ofCallers}${settings ? adviceOn("look", settings) : ""}`,

@@ -258,7 +258,7 @@ async function invoke(one: Invocation, traces = false): Promise<Invocation> {
   const lost = isLost ? `it is async, so ${settings.caller.title} does not wait for its refusal` : undefined;
   const run: HookRun = {
     ...one.run,
-    why: unproven ?? obstacle ?? lost ?? answer.rejection,
+    why: unproven ?? obstacle ?? lost ?? answer.rejection ?? one.registration.hook.setUp,
     exitStatus: trial.exitStatus,
     stdout: shortened(trial.stdout.text, OUTPUT_SHOWN),
     stderr: shortened(trial.stderr.text, OUTPUT_SHOWN),

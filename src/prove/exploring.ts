@@ -79,7 +79,10 @@ export async function accountOf(ordinary: Engine, engines: readonly Engine[]): P
   const usual = await verbOf((runs[0] as Run).trial, settings);
   const events =
     runs.length === 1 ? "an ordinary event" : `${usual ? "each" : "any"} of ${counted(runs.length, "event")}`;
-  const [first = `${usual ?? "never reacted to"} ${events}`, ...others] = new Set(lines);
+  const [first = `${usual ?? "never reacted to"} ${events}`, ...others] = preferring(
+    [...new Set(lines)],
+    (line) => /^(?:denied|asked)/.test(line),
+  );
   const untraced = "; it cannot be traced, so it got only stock events and its source's strings";
   return [isTraced ? first : first + untraced, ...others];
 }

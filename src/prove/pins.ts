@@ -80,6 +80,14 @@ export async function pinResults(
     }));
   });
   const found = await inParallel(tasks, widthOf(proving), ({ pinnable, ask }) => pinsAround(pinnable, ask));
+  // A pin whose rule has been rewritten goes by the new text.
+  const rules = new Set(
+    [...shared.values()].flatMap(({ rules = [] }) => rules.map(({ pattern }) => pattern)),
+  );
+  for (const pin of kept.filter(({ rule }) => rule !== undefined && !rules.has(rule)))
+    pin.rule =
+      found.flat().find((one) => one.rule && keyOf({ ...one, rule: pin.rule }) === keyOf(pin))?.rule ??
+      pin.rule;
   const known = new Set(kept.map(keyOf));
   const added = firstOfEach(found.flat(), keyOf).filter(
     (pin) => !known.has(keyOf(pin)) && isFitToCommit(pin, all, proving),

@@ -105,7 +105,15 @@ async function proveOne(
         ? { ...rule, pinned: pins.some(({ pin }) => pin?.rule === rule.pattern) }
         : rule,
     );
-    return { ...result, rules, origin: one.hook.origin, notes, doubtWaiver: waiverOf(one, "not-proven") };
+    const advice = one.hook.setUp ? [...(result.advice ?? []), one.hook.setUp] : result.advice;
+    return {
+      ...result,
+      rules,
+      advice,
+      origin: one.hook.origin,
+      notes,
+      doubtWaiver: waiverOf(one, "not-proven"),
+    };
   } catch (error) {
     return unrun(one, { doubts: [inWords(whyUnproven(error, proving))] });
   }

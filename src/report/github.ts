@@ -5,14 +5,16 @@ import { nameOf } from "./parts.js";
 const LEVELS = { error: "error", warning: "warning", waived: "notice" } as const;
 
 /** GitHub Actions' workflow commands, which annotate the hook's line, or else its config's. */
-export function formatGithub({ hooks, problems = [] }: Report): string {
+export function formatGithub({ hooks, cases = [], problems = [] }: Report): string {
   const passed = hooks.filter((hook) => hook.status === "passed").length;
+  const held = cases.filter(({ status }) => status === "passed").length;
+  const ofCases = cases.length === 0 ? "" : `, and ${held} of ${counted(cases.length, "case")}`;
   const lines = [
     ...problems.map((problem) =>
       annotation(problem.severity, "hookproof", problem, [problem.message, problem.effect, problem.fix]),
     ),
     ...hooks.flatMap(annotationsOf),
-    `hookproof: ${passed} of ${counted(hooks.filter((hook) => hook.status !== "skipped" && hook.case === undefined).length, "hook")} passed`,
+    `hookproof: ${passed} of ${counted(hooks.filter((hook) => hook.status !== "skipped" && hook.case === undefined).length, "hook")} passed${ofCases}`,
   ];
   return `${lines.join("\n")}\n`;
 }

@@ -34,3 +34,17 @@ test.for([
   const { stdout } = await runScan(folderWith({ [file]: text }), ["--trust"]);
   expect(stdout).toMatch(/^error: .*:\d+: .*\n {2}effect: .*\n {2}fix: /m);
 });
+
+test.skipIf(lacksSandbox || lacks("git"))(
+  "a hook that this clone has not set up gets a note",
+  async ({ expect }) => {
+    const cwd = folderWith({ ".githooks/pre-commit": "#!/bin/sh\n" });
+    await execa("git", ["init", "--quiet"], { cwd });
+    const before = await runScan(cwd);
+    await execa("git", ["config", "core.hooksPath", ".githooks"], { cwd });
+    const notes = [before, await runScan(cwd)].map(({ stdout }) =>
+      /^NOTE .*core\.hooksPath \.githooks$/m.test(stdout),
+    );
+    expect(notes).toEqual([true, false]);
+  },
+);

@@ -231,7 +231,9 @@ describe("the home", () => {
     ]);
     expect(hooks.filter((hook) => hook.project !== undefined)).toEqual([]);
     expect(hooks[7].cwd).toBe(join(home, ".cursor"));
-    expect((await found({})).problems).toEqual([expect.stringMatching(/^error - no hook was found in this folder/)]);
+    expect((await found({})).problems).toEqual([
+      expect.stringMatching(/^error - no hook was found in this folder/),
+    ]);
   });
 
   test.each([["."], [".claude"], [".claude/settings.json"]])("%s in the home is no project", async (path) => {

@@ -646,7 +646,9 @@ describe.skipIf(lacks("jq") || lacksSandbox).concurrent("with no test written", 
       });
       const { hooks } = await scanJson(project, ["--size", "1K"]);
       expect([hooks[0].seen, existsSync(join(project, "mydir"))]).toEqual([
-        ['changed the file after an edit of "mydir/myfile.go" (also in 3 variations, such as with a space in the path)'],
+        [
+          'changed the file after an edit of "mydir/myfile.go" (also in 3 variations, such as with a space in the path)',
+        ],
         false,
       ]);
     },

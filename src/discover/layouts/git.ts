@@ -48,7 +48,14 @@ export function findInRepository(finder: Finder, root: string, site: Site, bare 
 
 /** A fresh clone has no core.hooksPath that leads there yet. One that leads elsewhere rules these hooks out. */
 export function findInCommittedFolder(finder: Finder, folder: string, site: Site, chosen?: string): void {
+  const known = finder.found.hooks.length;
   if (chosen === undefined) findInHooksFolder(finder, folder, site);
+  const installed = join(dirname(folder), ".git/hooks");
+  const cure =
+    basename(folder) === HUSKY ? "npx husky" : `git config core.hooksPath ${shellQuote(basename(folder))}`;
+  for (const hook of isFolder(installed) ? finder.found.hooks.slice(known) : [])
+    if (!exists(join(installed, hook.event)))
+      hook.setUp = `git does not run it in this clone until you run: ${cure}`;
   if (chosen === undefined || isInside(realPath(chosen), realPath(folder)) || isInside(chosen, folder))
     return;
   const message = `git does not run these hooks: core.hooksPath is ${shown(chosen)}`;
