@@ -26,7 +26,14 @@ const project = (test) => ({
 
 /** A fresh machine knows no durations, and a file's size says little of them. */
 const LONGEST = [
-  ...["conformance/whole-way", "pins/pins", "projects", "release/install", "conformance/real"],
+  ...[
+    "conformance/whole-way",
+    "pins/pins",
+    "projects",
+    "release/install",
+    "conformance/real",
+    "explore/session",
+  ],
   ...["nix/home-manager", "conformance/profiles", "nix/docs", "docs/findings", "explore/exploring"],
   ...["prove/git-hooks", "explore/twins", "nix/privateFiles", "corpus", "run/caches/caches"],
   ...["explore/one-fault", "nix/desktop", "nix/agent", "nix/proveProject", "prove/git-managers"],

@@ -15,7 +15,7 @@ import { lackOf, macVersionOf, OPTIONS, wrapperFor } from "../platforms/programs
 import { projectOf } from "../run/firing.js";
 import type { Settings, Trial } from "../run/trial.js";
 import type { Script } from "../source/script.js";
-import { nodeTexts } from "../source/script.js";
+import { linesAt, nodeTexts } from "../source/script.js";
 import { simpleCommands } from "../source/shell-words.js";
 import { exists, findProgram, isInside, realPath } from "../support/files.js";
 import { groupBy } from "../support/maps.js";
@@ -175,6 +175,10 @@ async function faultOf(
   const testsSystem = stepsOf(trace, "touched").some(
     ({ path, at }) => /^\/(?:proc|sys)\//.test(path) && at.line <= step.at.line,
   );
+  const spills =
+    lack.spills && !/(?<!2)>\s*\/dev\/null/.test(linesAt(proof.scripts, step.at)[step.at.line - 1] ?? "");
+  if (spills && call && callsIn(trace, other, proof).some(isForThere))
+    return [{ platform, trial: await proof.repeat(bad), at: step.at, what, cure, isWarning: true }];
   if (
     call === undefined ||
     word === "--version" ||

@@ -19,6 +19,8 @@ export interface Lack {
   misreads?: string;
   /** It puts blanks before its numbers, which mostly does no harm. */
   pads?: true;
+  /** It prints something else before it fails, which a fallback does not take back. */
+  spills?: true;
 }
 
 /** Of what the one system comes with, the programs that the other does not. */
@@ -141,6 +143,7 @@ const FORMS: readonly ({ platform: Platform; args: RegExp } & Omit<Lack, "word">
     program: "stat",
     args: /(?:^|\0)(-L?f)\0?[^\0]*%/,
     what: "`stat -f` with a format",
+    spills: true,
     cure: "Try `stat -c` first, and `stat -f` only where that fails.",
   },
   {

@@ -49,6 +49,7 @@ function scanEnding(report: Report, paint: Paint): string[][] {
   const isRedInVain =
     failures.length > 0 &&
     failures.every(isHarmless) &&
+    hooks.every(({ checks }) => checks !== "drain") &&
     !hasError(problems) &&
     [...hooks, ...cases].every(({ status }) => status !== "not-proven");
   const counts = [
@@ -133,7 +134,18 @@ export function formatScan(report: Report, options: FormatOptions = {}): string 
       .map(({ finding, hooks }) => findingLines(finding, hooks, paint)),
     harmlessLines(causes.filter(isHarmless), paint),
     [
-      ...faulty.flatMap((hook) => standingLines(hook, paint)),
+      ...[
+        ...groupBy(faulty, (hook) =>
+          failuresOf(hook)
+            .map(({ code }) => code)
+            .join("; "),
+        ),
+      ].flatMap(([codes, own]) =>
+        firstFew(
+          own.flatMap((hook) => standingLines(hook, paint)),
+          (count) => `${paint(...VERDICT_WORDS.failed)}  and ${counted(count, "more hook")}: ${codes}`,
+        ),
+      ),
       ...[byReason(blamed, paint), byMissingProgram(hooks, paint), byReason(unproven, paint)].flat(),
       ...having("passed").flatMap((hook) => standingLines(hook, paint)),
     ],

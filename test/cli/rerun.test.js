@@ -12,7 +12,7 @@ describe
     test.for([
       ["quote-in-command/broken", /^GOES AHEAD.*guard\.sh:2/s],
       ["crash-on-every-event/broken", /^GOES AHEAD.*KeyError/s],
-      ["matcher-case/broken", /^error\[never-runs\]/],
+      ["matcher-as-rule/broken", /^error\[never-runs\]/],
       ["staged-name-with-space/broken", /^error\[content-sensitive\]/],
     ])("from outside the project %s", async ([project, shown], { expect }) => {
       const cwd = folderWith();

@@ -140,7 +140,7 @@ export const SAMPLES = {
       'jq -n --arg text "$text" "\\$text | length" >/dev/null',
     ),
     mend: ['--arg text "$text"', '--rawfile text "$path"'],
-    found: "error size-sensitive 4",
+    found: "error size-sensitive 5",
   },
   "work for each row of the transcript": {
     event: "Stop",
@@ -186,7 +186,7 @@ export const SAMPLES = {
       "  if (fs.statSync(name).size > 1e6) process.exit(1);",
     ),
     mend: ["-z", "-z --diff-filter=d"],
-    found: "error content-sensitive 4",
+    found: "warning content-sensitive 4",
   },
   "a push hook that reads one line": {
     event: "pre-push",

@@ -40,7 +40,9 @@ export const HOOKS = {
     mend: ["exec python", "exec python3"],
   },
   nproc: {
-    hook: bash('git diff --cached --name-only -z | xargs -0 -P "$(nproc)" -n 1 cat >/dev/null'),
+    hook: bash(
+      'git diff --cached --name-only -z --diff-filter=d | xargs -0 -r -P "$(nproc)" -n 1 cat >/dev/null',
+    ),
     event: "pre-commit",
     found: "error 2",
     mend: ["nproc", "getconf _NPROCESSORS_ONLN"],

@@ -25,7 +25,7 @@ describe.skipIf(lacksSandbox).concurrent("a hook of a commit", () => {
       sh(`for f in $(${STAGED}); do cat "$f" || exit 1; done`),
       ["error content-sensitive"],
     ],
-    [".git/hooks/pre-commit", sh(`${STAGED} -z | xargs -0 cat`), []],
+    [".git/hooks/pre-commit", sh(`${STAGED} -z --diff-filter=d | xargs -0 cat`), []],
     [
       ".githooks/pre-commit",
       sh(`if ${STAGED} | grep " "; then echo "No spaces in names." >&2; exit 1; fi`),
@@ -84,7 +84,7 @@ describe.skipIf(lacksSandbox).concurrent("a hook of a commit", () => {
     const { hooks, exitCode } = await scanJson(await repository({ [file]: text }));
     expect([hooks.map(findingsOf), exitCode]).toEqual([[expected], Math.min(1, expected.length)]);
     if (expected.length === 0)
-      expect(hooks[0].seen[0]).toMatch(text.includes("JIRA") ? /^refused/ : /^passed/);
+      expect(hooks[0].seen[0]).toMatch(text.includes("JIRA") ? /^refused/ : /^(?:allowed|denied)/);
   });
 
   test.for(["sh advice.sh || true", "sh advice.sh; exit 0"])(
@@ -129,7 +129,7 @@ describe.skipIf(lacksSandbox).concurrent("a hook of a commit", () => {
     ['echo "$subject" >/dev/null', []],
     ['echo "$subjcet"', ["error crashes"]],
   ])("the commits that pre-push is told of exist: %s", async ([rest, expected]) => {
-    const code = `set -eu\nread -r _ id _\ncat >/dev/null\nsubject=$(git log -1 --format=%s "$id" origin/main)\n${rest}`;
+    const code = `set -eu\nread -r _ id _\ncat >/dev/null\ncase $id in 0000000*) exit 0; esac\nsubject=$(git log -1 --format=%s "$id" origin/main)\n${rest}`;
     const { hooks } = await scanJson(await repository({ ".git/hooks/pre-push": sh(code) }), QUICK);
     expect([findingsOf(hooks[0]), hooks[0].trials[0].exitStatus === 0]).toEqual([expected, !expected[0]]);
   });
@@ -175,13 +175,13 @@ describe.skipIf(lacksSandbox).concurrent("a hook of a commit", () => {
     ["a range that starts at zeros", 'git log "$old..$new" >/dev/null || exit 1', ["error crashes"]],
     [
       "such a range and a second choice",
-      'git log "$old..$new" >/dev/null || git log -1 "$new" >/dev/null',
+      '[ "$from" = "(delete)" ] || git log "$old..$new" >/dev/null || git log -1 "$new" >/dev/null',
       [],
     ],
     [
       "such a range, and a second choice for something else",
       'git rev-parse --git-dir >/dev/null || exit 1\nif git log "$old..$new" | grep -q WIP; then exit 1; fi',
-      ["warning crashes"],
+      ["warning crashes", "warning content-sensitive"],
     ],
   ])("pre-push with %s", async ([, work, expected]) => {
     const code = `list=$(cat)\necho "$list" | while read -r from new to old; do ${work}; done`;
@@ -237,7 +237,7 @@ describe.skipIf(lacksSandbox).concurrent("a hook of a commit", () => {
       });
       const { hooks } = await scanJson(project, flags);
       expect([hooks[0].seen.slice(0, 1), existsSync(join(project, ".git/refs/tags/seen"))]).toEqual([
-        [expect.stringMatching(/^passed/)],
+        [expect.stringMatching(/^allowed/)],
         false,
       ]);
     },
@@ -262,7 +262,7 @@ describe.skipIf(lacksSandbox).concurrent("a hook of a commit", () => {
       "lefthook.yml": "pre-commit:\n  jobs:\n    - root: web/\n      run: echo 2 >a.txt\n",
     });
     const { hooks } = await scanJson(project, ["--trust"]);
-    expect(hooks.map(({ seen }) => seen)).toEqual(Array(2).fill([expect.stringMatching(/^passed/)]));
+    expect(hooks.map(({ seen }) => seen)).toEqual(Array(2).fill([expect.stringMatching(/^allowed/)]));
     expect(["VERSION", "web/a.txt"].map((path) => readFileSync(join(project, path), "utf8"))).toEqual([
       "1",
       "1",

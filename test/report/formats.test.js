@@ -109,11 +109,7 @@ test("a scan's text has every hook with its place, the problems and the counts",
   const text = formatReport({ ...reportOf(failed, passed, skipped), problems });
   for (const part of [
     ...["error[hang]: It hung.", "waived:    known", "s.json:3", "a note", "s.json:9", "no stdin"],
-    ...[
-      "error: x.json:2: <b",
-      "3 hooks: 1 failed, 1 passed with a waiver, 1 skipped",
-      "1,000 bytes, isolated",
-    ],
+    ...["error: x.json:2: <b", "3 hooks: 1 failed, 1 passed, 1 skipped", "1,000 bytes, isolated"],
   ])
     expect(text).toContain(part);
   expect(text.replaceAll("\n", "")).not.toMatch(/\p{Cc}/u);

@@ -59,7 +59,12 @@ export async function otherChanges(proof: Proof): Promise<Situation[]> {
       at,
       varied: inRepository(proof, run, change),
     });
-    if (!run.holds) return [{ ...changed(DELETED, { change: "deleted" }), errors: [breaks, missesFile] }];
+    // A manager that fills in the files leaves deleted ones out, and skips a job that then has none.
+    const isFilledIn = /\{\w+_files\}/.test(proof.settings.target.command);
+    if (!run.holds)
+      return isFilledIn
+        ? []
+        : [{ ...changed(DELETED, { change: "deleted" }), warnings: [breaks, missesFile] }];
     if (run.event.rule?.input !== "added") return [];
     return [
       {
@@ -82,9 +87,11 @@ async function otherPushes(proof: Proof): Promise<Situation[]> {
   if (!settings.caller.eventsFor({ push: MARKED.ref }).includes(settings.event)) return [];
   const picked = await runsThat(
     proof,
-    ({ trace }) =>
-      stepNaming(trace, /[\da-f]{40}/) ??
-      stepsOf(trace, "compared").find(({ subject }) => /refs\/|myref/.test(subject ?? "")),
+    // A branch that the hook looks for may be one that must not be deleted.
+    ({ trace, holds, event }) =>
+      (holds || event.rule?.input !== "push") &&
+      (stepNaming(trace, /[\da-f]{40}/) ??
+        stepsOf(trace, "compared").find(({ subject }) => /refs\/|myref/.test(subject ?? ""))),
   );
   return picked.flatMap(({ run, at }): Situation[] => {
     const reader = readingLineOf(run.trace, proof.scripts);

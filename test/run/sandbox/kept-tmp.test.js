@@ -12,7 +12,7 @@ describe.skipIf(lacksSandbox)("a second run in one workspace", () => {
   test.each([
     [true, "run\nrun"],
     [false, "run"],
-  ])("with keepsTmp %s finds %j in /tmp", async (keepsTmp, found) => {
+  ])("with a shared /tmp (%s) finds %j in /tmp", async (keepsTmp, found) => {
     const [project, links] = [folderWith({ word: "run\n" }), folderWith()];
     symlinkSync(project, `${links}/project`);
     const host = { home: folderWith(), env: { PATH: "/usr/bin:/bin" } };
@@ -21,7 +21,8 @@ describe.skipIf(lacksSandbox)("a second run in one workspace", () => {
     const workspace = new Workspace();
     onTestFinished(() => workspace.remove());
 
-    const [program, ...args] = sandbox.launcher(workspace, project, keepsTmp).argv;
+    if (keepsTmp) workspace.seed(`${workspace.sharedTmp}/`, "");
+    const [program, ...args] = sandbox.launcher(workspace, project).argv;
     const run = () =>
       execa(program, [...args, "sh", "-c", `cat ${links}/project/word >>/tmp/log; cat /tmp/log`]);
     await run();
