@@ -236,10 +236,10 @@ describe.skipIf(lacksSandbox).concurrent("a hook of a commit", () => {
         ".githooks/pre-commit": sh(`${STAGED} | grep -q notes && git tag seen`),
       });
       const { hooks } = await scanJson(project, flags);
-      expect([hooks[0].seen.slice(0, 1), existsSync(join(project, ".git/refs/tags/seen"))]).toEqual([
-        [expect.stringMatching(/^allowed/)],
-        false,
-      ]);
+      expect([
+        hooks[0].seen.filter((line) => !line.startsWith("denied")),
+        existsSync(join(project, ".git/refs/tags/seen")),
+      ]).toEqual([[expect.stringMatching(/^allowed/)], false]);
     },
   );
 
