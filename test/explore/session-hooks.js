@@ -118,7 +118,7 @@ export const SAMPLES = {
       "        print('No.', file=sys.stderr); sys.exit(2)",
     ),
     mend: ["os.environ['CLAUDE_PROJECT_DIR']", "event['cwd']"],
-    found: "warning folder-sensitive 4",
+    found: "When the agent has gone to a worktree on another branch",
   },
   "a commit hook that needs a branch": {
     event: "pre-commit",

@@ -10,10 +10,11 @@ import { projectOf, SAMPLES, SOUND } from "./session-hooks.js";
 async function found(sample) {
   const folder = folderWith(projectOf(sample));
   await execa("git", ["init", "--quiet", folder]);
-  const [{ findings, reason }] = (await scan([folder], { sizes: ["1K"] })).hooks;
+  const [{ findings, reason, advice = [] }] = (await scan([folder], { sizes: ["1K"] })).hooks;
   return [
     ...findings.map(({ severity, code, at }) => `${severity} ${code} ${at?.line}`),
     ...(reason ? [reason] : []),
+    ...advice.flatMap((text) => /^When [^,]*/.exec(text) ?? []),
   ];
 }
 

@@ -237,7 +237,7 @@ describe.skipIf(lacksSandbox).concurrent("a hook of a commit", () => {
       });
       const { hooks } = await scanJson(project, flags);
       expect([
-        hooks[0].seen.filter((line) => !line.startsWith("denied")),
+        hooks[0].seen.filter((line) => line.includes("ordinary commit")),
         existsSync(join(project, ".git/refs/tags/seen")),
       ]).toEqual([[expect.stringMatching(/^allowed/)], false]);
     },

@@ -84,6 +84,7 @@ export async function otherCheckouts(proof: Proof): Promise<Situation[]> {
               ...state(NESTED, { state: "nested" }),
               control: state(NESTED, { state: "nested", branch: MARKED.branch }).varied,
               warnings: [judgesMainCheckout],
+              isRare: true,
             },
           ]
         : []),

@@ -41,6 +41,8 @@ export interface Situation extends Wording {
   /** What counts as an error there, and what the author could mean. */
   errors?: readonly Harm[];
   warnings?: readonly Harm[];
+  /** It takes a way of working that many never use, so what comes of it is only advice. */
+  isRare?: boolean;
 }
 
 export interface Mishap {
@@ -125,6 +127,10 @@ export async function mishapIn(proof: Proof, situations: readonly Situation[]): 
             ? isRight(await proof.repeat(varied), true)
             : isSteady(proof, control.scenario, varied, isRight);
         if (what === undefined || !(await isSure())) continue;
+        if (situation.isRare) {
+          proof.advise(`${situation.when}, ${what}. ${situation.cause}. ${situation.fix}`);
+          continue;
+        }
         const last =
           harm === breaks
             ? (crashIn(trial, proof.settings)?.at ?? lastLineOf((await proof.trace(varied)).trace))
