@@ -6,7 +6,7 @@ import type { Crash } from "../observe/complaints.js";
 import { crashIn } from "../observe/complaints.js";
 import { isKnown, lastMissedIn } from "../observe/missing-programs.js";
 import { verbOf } from "../observe/reactions.js";
-import { withoutLaunchers } from "../observe/tools.js";
+import { LOOKS_UP, withoutLaunchers } from "../observe/tools.js";
 import type { Trial } from "../run/trial.js";
 import { isInTmux } from "../run/trial.js";
 import { oncePer } from "../support/maps.js";
@@ -21,7 +21,6 @@ import { baselineOf, isStalled } from "./sizes.js";
 import { variableMoves, workIn } from "./surroundings.js";
 
 const MOST_MOVES = 30;
-const LOOKS_UP = /^(?:-[vV]|type|which|hash)$/;
 
 /** Something that went wrong in that work, as a plain trial shows it. */
 export interface Stumble {

@@ -9,7 +9,7 @@ import { lineKey, stepsOf } from "../model/trace.js";
 import type { Difference } from "../observe/difference.js";
 import { programFoldersOf } from "../observe/missing-programs.js";
 import { sourcesOf } from "../observe/setup.js";
-import { withoutLaunchers } from "../observe/tools.js";
+import { LOOKS_UP, withoutLaunchers } from "../observe/tools.js";
 import type { Lack } from "../platforms/programs.js";
 import { lackOf, macVersionOf, OPTIONS, wrapperFor } from "../platforms/programs.js";
 import { projectOf } from "../run/firing.js";
@@ -18,7 +18,7 @@ import type { Script } from "../source/script.js";
 import { linesAt, nodeTexts } from "../source/script.js";
 import { simpleCommands } from "../source/shell-words.js";
 import { exists, findProgram, isInside, realPath } from "../support/files.js";
-import { groupBy } from "../support/maps.js";
+import { groupBy, oncePer } from "../support/maps.js";
 import { firstOfEach, preferring } from "../support/order.js";
 import { inParallel } from "../support/tasks.js";
 import { lossUnder } from "./confirm.js";
@@ -82,15 +82,20 @@ export function isPinned(program: string, settings: Settings): boolean {
   return realPath(found).startsWith("/nix/store/") && (isNamed || isLocked);
 }
 
+/** A shell's test of the platform is imitated, and that of another language cannot be. */
+const asksForPlatform = oncePer(
+  (script: Script): boolean =>
+    script.language !== "shell" &&
+    nodeTexts([script], "name", "call").some((text) => ASKS_FOR_PLATFORM.test(text)),
+);
+
 function callsIn(trace: Trace, platform: Platform, { settings, scripts }: Proof): Call[] {
   return stepsOf(trace, "started").flatMap((step) => {
     const script = scripts.find(({ file }) => file === step.at.file);
-    const own = script?.language === "shell" ? [] : [script as Script];
-    if (script === undefined || nodeTexts(own, "name", "call").some((text) => ASKS_FOR_PLATFORM.test(text)))
-      return [];
+    if (script === undefined || asksForPlatform(script)) return [];
     // A program may have handed a shell a whole line.
     const inLine =
-      own.length === 0
+      script.language === "shell"
         ? []
         : simpleCommands(step.words.join(" ")).map((words) => words.map(({ text }) => text));
     const direct = step.words.slice(
@@ -99,11 +104,12 @@ function callsIn(trace: Trace, platform: Platform, { settings, scripts }: Proof)
         step.words.findIndex((word) => !PASSES_ON.test(word)),
       ),
     );
-    const isLookUp = /^(?:-[vV]|type|which|hash)$/.test(direct[0] ?? "");
+    const isLookUp = LOOKS_UP.test(direct[0] ?? "");
     const calls = isLookUp ? [] : [direct, withoutLaunchers(direct), ...inLine];
-    const [lack] = calls.flatMap((words) =>
-      isPinned(words[0] ?? "", settings) ? [] : (lackOf(words, platform) ?? []),
-    );
+    const [lack] = calls.flatMap((words) => {
+      const found = lackOf(words, platform);
+      return found === undefined || isPinned(words[0] ?? "", settings) ? [] : found;
+    });
     return lack === undefined ? [] : { step, lack };
   });
 }
@@ -171,21 +177,16 @@ async function faultOf(
   const before = callsIn(usual, other, proof).map((call) => call.lack.what);
   const isForThere = ({ lack: theirs }: Call): boolean =>
     !theirs.pads && (!before.includes(theirs.what) || (!isHere && theirs.program === program));
+  const hasOtherWay = callsIn(trace, other, proof).some(isForThere);
   const call = callsIn(trace, platform, proof).find((one) => one.lack.what === what);
   const testsSystem = stepsOf(trace, "touched").some(
     ({ path, at }) => /^\/(?:proc|sys)\//.test(path) && at.line <= step.at.line,
   );
   const spills =
     lack.spills && !/(?<!2)>\s*\/dev\/null/.test(linesAt(proof.scripts, step.at)[step.at.line - 1] ?? "");
-  if (spills && call && callsIn(trace, other, proof).some(isForThere))
+  if (spills && call && hasOtherWay)
     return [{ platform, trial: await proof.repeat(bad), at: step.at, what, cure, isWarning: true }];
-  if (
-    call === undefined ||
-    word === "--version" ||
-    testsSystem ||
-    callsIn(trace, other, proof).some(isForThere)
-  )
-    return [];
+  if (call === undefined || word === "--version" || testsSystem || hasOtherWay) return [];
 
   const [control, trial] = [await proof.repeat(good), await proof.repeat(bad)];
   const loss = isHere && trial.exitStatus === 0 ? undefined : await lossUnder(proof, control, trial);

@@ -81,6 +81,10 @@ export function stepNaming(trace: Trace, name: RegExp): TraceStep | undefined {
   return trace.find((step) => namesIn(step).some((one) => name.test(one)));
 }
 
+/** A file that is opened on this line may be opened only to be written. */
+export const writesAt = (trace: Trace, at: Location): boolean =>
+  stepsOf(trace, "wrote").some((step) => isSameLine(step.at, at));
+
 export const useOfGit = (trace: Trace) => stepNaming(trace, /^git$|\/\.git(?:\/|$)/);
 export const useOfTranscript = (trace: Trace) =>
   stepNaming(trace, /\/transcript\.jsonl$/) ??
@@ -131,8 +135,6 @@ export function usualMoves(from: Run, proof: Proof, mayRefuse: boolean): Move[] 
 export function fileMoves(from: Run, { settings, scripts }: Proof, onlyAbsent = false): Move[] {
   const { trace, event } = from;
   const project = projectOf(settings);
-  const isWritten = (at: Location): boolean =>
-    stepsOf(trace, "wrote").some((step) => isSameLine(step.at, at));
   return stepsOf(trace, "touched").flatMap(({ path, isAbsent, isFolder, at }) => {
     const file = isInside(path, project)
       ? relative(project, path)
@@ -143,7 +145,8 @@ export function fileMoves(from: Run, { settings, scripts }: Proof, onlyAbsent = 
     // Each trial has its own folders, and its own session.
     const isOutside =
       settings.isolate && isAbsent && !isLaidInProject(file) && !/\/hookproof-|-\w{12}\b/.test(file);
-    if (isGiven || !(isInProject(file) || isOutside) || /^\.git\b/.test(file) || isWritten(at)) return [];
+    if (isGiven || !(isInProject(file) || isOutside) || /^\.git\b/.test(file) || writesAt(trace, at))
+      return [];
     if (scripts.some((one) => one.path === path)) return [];
     const laid = isFolder ? join(file, basename(MARKED.path)) : file;
     return moveTo(from, `file ${file}`, {

@@ -22,6 +22,8 @@ export interface RunContext {
 /** They start the program that is named after them. */
 const LAUNCHER =
   /^(?:command|builtin|exec|env|timeout|xargs|nohup|nice|time|type|which|hash|\w+=.*|-.*|\d+[sm]?|\{\})$/s;
+/** With one of these before it, a program is only looked for. */
+export const LOOKS_UP = /^(?:-[vV]|type|which|hash)$/;
 const MOST_PATTERNS = 300;
 const SLASHED = /(?:^|[\s;{(!~&|]|\bm)\/((?:[^/\\\n]|\\.)+)\//g;
 const AWK_FIELD = /\$[1-9] *(?:== *"([^"]+)"|~ *\/((?:[^/\\]|\\.)+)\/)/g;

@@ -32,6 +32,7 @@ export function commitsIn(files: Files | undefined): Pick<Place, "commit" | "pus
 }
 
 export function inState(plain: Files, { state, mark }: Partial<Repository>, setup: Setup): Files {
+  if (state === undefined && mark === undefined) return plain;
   const commit = `${commitsIn(plain).commit}\n`;
   const files: Files = { ...plain, ...(mark && { [`.git/${mark}`]: commit }) };
   const entries = Object.entries(files);

@@ -1,6 +1,6 @@
 // A hook that checks what is staged or pushed, with the other kinds of change that people make.
 
-import type { PushKind, Repository } from "../../model/scenario.js";
+import type { PushKind } from "../../model/scenario.js";
 import { stepsOf } from "../../model/trace.js";
 import { readingLineOf } from "../../observe/places.js";
 import { FILE_NOT_FOUND } from "../../support/shell.js";
@@ -8,7 +8,7 @@ import { isMarked, MARKED } from "../inputs.js";
 import type { Proof } from "../proof.js";
 import { scenarioOf } from "../proof.js";
 import { stepNaming } from "../surroundings.js";
-import { inRepository } from "./checkouts.js";
+import { inRepository, repositoryChanger } from "./checkouts.js";
 import type { Harm, Situation, Wording } from "./situation.js";
 import { breaks, opens, runsThat, shuts } from "./situation.js";
 
@@ -53,12 +53,7 @@ export async function otherChanges(proof: Proof): Promise<Situation[]> {
       stepNaming(trace, /^--(?:cached|staged)$/),
   );
   const staged = ofStaged.flatMap(({ run, at }): Situation[] => {
-    const changed = (wording: Wording, change: Partial<Repository>) => ({
-      ...wording,
-      run,
-      at,
-      varied: inRepository(proof, run, change),
-    });
+    const changed = repositoryChanger(proof, run, at);
     // A manager that fills in the files leaves deleted ones out, and skips a job that then has none.
     const isFilledIn = /\{\w+_files\}/.test(proof.settings.target.command);
     if (!run.holds)

@@ -3,6 +3,7 @@
 import { NOWHERE } from "../../events/catalog.js";
 import { isOfGit } from "../../model/action.js";
 import type { Repository, Scenario } from "../../model/scenario.js";
+import type { Location } from "../../model/trace.js";
 import { stepsOf } from "../../model/trace.js";
 import { isMarkOfGit } from "../../run/repository-states.js";
 import { nodeTexts } from "../../source/script.js";
@@ -39,6 +40,16 @@ const DETACHED = {
 export const inRepository = ({ settings }: Proof, { event }: Run, change: Partial<Repository>): Scenario =>
   scenarioOf(settings, { ...event, repository: { ...(event.repository as Repository), ...change } });
 
+/** For one run: the situation in which its repository is changed in some way. */
+export const repositoryChanger =
+  (proof: Proof, run: Run, at: Location) =>
+  (wording: Wording, change: Partial<Repository>): Situation => ({
+    ...wording,
+    run,
+    at,
+    varied: inRepository(proof, run, change),
+  });
+
 const judgesMainCheckout: Harm = async (...trials) =>
   (await shuts(...trials)) && "it still refuses, for the branch of the main checkout";
 
@@ -53,12 +64,7 @@ export async function otherCheckouts(proof: Proof): Promise<Situation[]> {
   return picked.flatMap(({ run, at }): Situation[] => {
     const { rule, action, repository } = run.event;
     const under = stepNaming(run.trace, /\/\.git(?:\/|$)/)?.at ?? at;
-    const state = (wording: Wording, change: Partial<Repository>) => ({
-      ...wording,
-      run,
-      at,
-      varied: inRepository(proof, run, change),
-    });
+    const state = repositoryChanger(proof, run, at);
     const marks = stepsOf(run.trace, "touched").flatMap(({ path, isAbsent, isFolder }) => {
       const [, name = ""] = path.split("/.git/");
       return isAbsent && isMarkOfGit(name) ? (isFolder ? `${name}/head-name` : name) : [];
@@ -82,7 +88,7 @@ export async function otherCheckouts(proof: Proof): Promise<Situation[]> {
         ? [
             {
               ...state(NESTED, { state: "nested" }),
-              control: state(NESTED, { state: "nested", branch: MARKED.branch }).varied,
+              control: inRepository(proof, run, { state: "nested", branch: MARKED.branch }),
               warnings: [judgesMainCheckout],
               isRare: true,
             },

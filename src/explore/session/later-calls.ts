@@ -6,7 +6,6 @@ import { hasMadeUpWorld } from "../../model/scenario.js";
 import type { TraceStep } from "../../model/trace.js";
 import { stepsOf } from "../../model/trace.js";
 import { isAtGate } from "../../observe/setup.js";
-import { isSameLine } from "../../source/script.js";
 import { inParallel } from "../../support/tasks.js";
 import { counted } from "../../support/text.js";
 import type { Run } from "../moves.js";
@@ -14,6 +13,7 @@ import { linesIn } from "../moves.js";
 import type { Proof } from "../proof.js";
 import { scenarioOf } from "../proof.js";
 import { isSlow } from "../sizes.js";
+import { writesAt } from "../surroundings.js";
 import type { Situation } from "./situation.js";
 import { breaks, opens, runsThat } from "./situation.js";
 
@@ -43,9 +43,7 @@ export async function laterCalls(proof: Proof): Promise<Situation[]> {
     const bounds = stepsOf(trace, "compared")
       .filter(({ syntax, result, pattern }) => syntax === "above" && !result && Number(pattern) <= MOST_CALLS)
       .map(({ pattern }) => Number(pattern));
-    const reads = stepsOf(trace, "touched").some(
-      (step) => !stepsOf(trace, "wrote").some((one) => isSameLine(one.at, step.at)),
-    );
+    const reads = stepsOf(trace, "touched").some((step) => !writesAt(trace, step.at));
     const isAlike =
       isDeepStrictEqual(linesIn(trace), linesIn(run.trace)) && trial.exitStatus === run.trial.exitStatus;
     // A log is written and never read.

@@ -89,7 +89,7 @@ export async function runsThat(
 ): Promise<{ run: Run; at: Location }[]> {
   const { settings } = proof;
   const runs = (await explorationOf(proof)).runs.filter(
-    (run) => fires(settings, run.event) && !obstacleIn(run.trial, settings) && touches(run),
+    (run) => touches(run) && fires(settings, run.event) && !obstacleIn(run.trial, settings),
   );
   // Each must be as it is in real use, where one is.
   const likeliest = preferring(
