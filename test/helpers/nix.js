@@ -1,5 +1,15 @@
 // Every Nix call of the tests goes through this file, which hides what differs between Nix releases.
-import { cpSync, existsSync, mkdtempSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { randomUUID } from "node:crypto";
+import {
+  appendFileSync,
+  cpSync,
+  existsSync,
+  mkdtempSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
 import { dirname, join } from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import { execa } from "execa";
@@ -42,6 +52,8 @@ function snapshot(folder) {
   const draft = mkdtempSync(`${folder}-`);
   for (const path of NIX_SOURCES) cpSync(path, join(draft, path), { recursive: true });
   writeFileSync(join(draft, "test/host-pkgs/node.json"), launch.env.HOST_PKGS_NODE);
+  // A proof that an earlier run left in the store would not be built again, and so would print nothing.
+  appendFileSync(join(draft, "src/cli/main.ts"), `// ${randomUUID()}\n`);
   try {
     renameSync(draft, folder);
   } catch (error) {
