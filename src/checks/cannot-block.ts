@@ -27,6 +27,7 @@ const LOST: Readonly<Record<LostStatus["how"], string>> = {
   variable: "The hook sets the variable for its refusal in a subshell, and reads it outside",
   result: "A function of the hook gives its verdict, and the line that calls it throws that away",
   check: "The failure of a check does not reach the hook's status",
+  stale: "After a failure the hook exits with a status that it has taken from something else, which is 0",
   swallowed: "The hook refuses, but the rest of its command line takes the status away",
 };
 
@@ -83,6 +84,8 @@ export const cannotBlock: Check<Unheard> = {
     const { caller, event, handling } = settings;
     if (lost === "swallowed")
       return "End the command with the hook itself, with no `|| true` or pipe after it.";
+    if (lost === "stale")
+      return "Exit with a fixed status. `$?` is that of the very last command, and 0 after `if !`.";
     if (lost === "result") return "Use what the function returns, as in sys.exit(main()).";
     if (lost === "check")
       return "Test the check's own status: a pipe has that of its last command, unless pipefail is set, and `|| true` and `local` have 0.";

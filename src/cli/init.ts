@@ -23,8 +23,8 @@ import { addFlags, givenOptions } from "./flags.js";
 import { show } from "./process.js";
 import { scanOnTerminal } from "./scan.js";
 
-const { trust, timeout, env, explore, jobs } = SCAN_OPTIONS;
-const OPTIONS = { trust, timeout, env, explore, jobs };
+const { trust, timeout, env, explore, jobs, sizes } = SCAN_OPTIONS;
+const OPTIONS = { trust, timeout, env, explore, jobs, sizes };
 /** An editor must find them in a clone that has no node_modules. */
 const SCHEMAS = { config: "./.hookproof/config.schema.json", pins: "./.hookproof/pins.schema.json" };
 

@@ -3,7 +3,7 @@
 import type { Caller } from "../callers/caller.js";
 import { fileOfAction } from "../model/action.js";
 import { adviceOn } from "../model/advice.js";
-import type { ScenarioEvent } from "../model/scenario.js";
+import type { PushKind, ScenarioEvent } from "../model/scenario.js";
 import type { Language } from "../model/values.js";
 import type { Settings, Trial } from "../run/trial.js";
 import { entryOf, textsIn } from "../support/json.js";
@@ -62,6 +62,14 @@ export function printedBy({ stdout }: Trial): string {
 /** Advice for each language. */
 export type Fixes = Partial<Record<Language, string>> & { other: string };
 
+const PUSHES: Readonly<Record<PushKind, string>> = {
+  first: "a push to",
+  last: "a push to",
+  new: "a first push to",
+  deleted: "the deletion of",
+  tag: "the push of a tag in place of",
+};
+
 /** An event in a few words, for a message. */
 export function phraseOf(event: ScenarioEvent): string {
   const { action = {}, given, fields = [], repository, standIns = [], files, env, rule, guessed } = event;
@@ -73,7 +81,7 @@ export function phraseOf(event: ScenarioEvent): string {
   const whole = given === undefined ? "an ordinary event" : shortened(JSON.stringify(given), 160);
   const main =
     (text && quoted(text)) ??
-    (action.push && `a push to ${action.push}`) ??
+    (action.push && `${PUSHES[event.pushKind ?? "first"]} ${action.push}`) ??
     (path && `${action.read ? "a read of" : action.edit ? "an edit of" : "a write to"} ${quoted(path)}`) ??
     (tool ? `a use of ${tool}` : whole);
   const changed: Record<string, [name: string, text: unknown]> = {
@@ -87,9 +95,10 @@ export function phraseOf(event: ScenarioEvent): string {
   const [name, value] = entryOf(changed, rule?.input ?? "") ?? [];
   const details = [
     ...(name ? [`${name} ${quoted(value)}`] : []),
-    ...(repository && !text && !action.push && !((rule?.input ?? "") in repository)
+    ...(repository && !text && !action.push && !event.isGarbled && !((rule?.input ?? "") in repository)
       ? ["changes in the repository"]
       : []),
+    ...(event.isGarbled ? ["a syntax error in the file"] : []),
     ...(field ? [`${field.path.at(-1)} ${quoted(field.value)}`] : []),
     ...standIns.flatMap(({ program, argument, fails }) =>
       fails ? `a failing ${[program, argument].filter(Boolean).join(" ")}` : [],

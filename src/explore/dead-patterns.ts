@@ -17,7 +17,7 @@ import { inputsOf, placementsFor, ruleInputOf } from "./inputs.js";
 import { listsOf } from "./lists.js";
 import { type AimedMove, comparisonsIn, hasEffect, isMet, metIn, type Run, ruleKey } from "./moves.js";
 import { type Proof, reactionTo, tryEvent } from "./proof.js";
-import { isRule, literalOf, placeOfPattern, ruleMovesIn } from "./rules.js";
+import { isRule, literalOf, placeOfPattern, ruleMovesIn, writingOf } from "./rules.js";
 
 export interface DeadRule {
   /** A clause about the rule. */
@@ -126,7 +126,7 @@ async function reactsTo(event: ScenarioEvent, { moves }: TriedRule, proof: Proof
 /** The hook reacts to the text that its tool takes the pattern for, and not to the text that its author means. */
 async function misread(rule: TriedRule, proof: Proof): Promise<Cause | undefined> {
   const { comparison, moves } = rule;
-  const written = literalOf(comparison, proof.scripts)?.node.text.replace(/^["']|["']$/g, "");
+  const written = writingOf(comparison, proof.scripts)?.text;
   const misreading = misreadingOf(comparison, written ?? comparison.pattern);
   if (misreading === undefined) return undefined;
   const { meant, taken, cure, isOfSyntax } = misreading;

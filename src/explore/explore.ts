@@ -18,7 +18,14 @@ import { Explorer } from "./search.js";
 import { isMatched, seedsOf } from "./seeds.js";
 import { baselineOf, isSlow, isStalled } from "./sizes.js";
 import { stockMoves } from "./stock.js";
-import { fileMoves, repositoryMoves, usualMoves, variableMoves } from "./surroundings.js";
+import {
+  fileMoves,
+  garblingMoves,
+  pushMoves,
+  repositoryMoves,
+  usualMoves,
+  variableMoves,
+} from "./surroundings.js";
 
 export interface Exploration {
   runs: readonly Run[];
@@ -79,6 +86,7 @@ async function explore(proof: Proof): Promise<Exploration> {
   const further = (run: Run): Move[] => [
     ...fileMoves(run, proof),
     ...variableMoves(run, proof),
+    ...(unreachedNow().length > 0 ? [...garblingMoves(run), ...pushMoves(run)] : []),
     ...combinedMoves(run, search, settings),
     ...usual(run),
   ];

@@ -40,6 +40,9 @@ const ACTION_TEXTS = {
 } as const;
 const REPOSITORY_TEXTS = { file: "path", added: "content", branch: "word", message: "prompt" } as const;
 
+/** No agent starts a path with a dash, and git-check-ref-format(1) bars these from a ref. */
+const NEVER_SENT: Partial<Record<Input["kind"], RegExp>> = { path: /\0|^-/, ref: /[\0-\x20~^?*[\\]|\.\./ };
+
 export const isMarked = (text = ""): boolean => markersIn(text).length > 0;
 
 const markersIn = (text: string): string[] => text.toLowerCase().match(MARKER) ?? [];
@@ -139,9 +142,7 @@ function placements({ kind, text, name }: Input, example: string, subject = text
     if (isPart && (isFresh || kind === "word" || isMarked(subject))) return [...inPlace, word, ...joined];
     return isFresh || word.includes(text) ? [word, ...joined] : [...joined, ...inPlace, word];
   };
-  return [...new Set(texts())].filter(
-    (one) => one !== text && !one.includes("\0") && !(kind === "path" && one.startsWith("-")),
-  );
+  return [...new Set(texts())].filter((one) => one !== text && !(NEVER_SENT[kind] ?? /\0/).test(one));
 }
 
 function pathsWith(path: string, part: string, isFresh: boolean): string[] {

@@ -9,11 +9,12 @@ import type { Trial } from "../run/trial.js";
 import { type Refusal, waitsOn } from "../source/refusals.js";
 import type { SourceSite } from "../source/script.js";
 import { isInTest, isSameLine, isWithin, locationOf, nodeTexts, ranIn, sitesIn } from "../source/script.js";
-import { wordsIn } from "../source/tree.js";
+import { holdsNode, wordsIn } from "../source/tree.js";
 import { preferring } from "../support/order.js";
 import { findInTurn } from "../support/tasks.js";
 import { isAllowedOnPurpose } from "./allowed.js";
 import { type Exploration, explorationOf, plainTrialOf } from "./explore.js";
+import { isMarked } from "./inputs.js";
 import { hasEffect, linesIn, type Run, statementKey } from "./moves.js";
 import { fires, type Proof, tryEvent } from "./proof.js";
 import { workIn } from "./surroundings.js";
@@ -21,7 +22,7 @@ import { workIn } from "./surroundings.js";
 export interface LostStatus {
   trial: Trial;
   at: Location;
-  how: "exit" | "variable" | "result" | "check" | "swallowed";
+  how: "exit" | "variable" | "result" | "check" | "stale" | "swallowed";
   /** Nothing in the hook says that the status may be lost. */
   isSure: boolean;
 }
@@ -38,7 +39,7 @@ export async function lostStatusIn(proof: Proof): Promise<LostStatus | undefined
   const found = exploration.runs
     .filter((run) => !run.holds && run.trial.exitStatus === 0 && fires(settings, run.event))
     .flatMap((run) =>
-      [ofExit, ofVariable, ofResult, ofPipe, ofDeclaration, ofCheck]
+      [ofStaleStatus, ofExit, ofVariable, ofResult, ofPipe, ofDeclaration, ofCheck]
         .flatMap((read) => read(run, proof, exploration) ?? [])
         .map((loss) => ({ run, loss })),
     );
@@ -106,6 +107,24 @@ function isOfChild({ at, isChild }: StepOf<"left">, { trace }: Run, { scripts }:
   return isChild ?? (last?.language === "shell" || stepsOf(trace, "started").some(startsIt));
 }
 
+/** A failure leads the hook to an exit that should pass it on, and which gets the status of something else. */
+const ofStaleStatus: Reader = (run, proof, { sites }) => {
+  const { trace, trial, move } = run;
+  const before = move?.from.trace ?? trace;
+  const site = sites.find(
+    (one) => holdsNode(one.node, ({ text }) => text === "?") && ranIn(trace, one) && !ranIn(before, one),
+  );
+  if (site === undefined || !firstNew(run, "left", ({ status, isChild }) => status === 0 && !isChild))
+    return undefined;
+  // Later work, such as a repair, has a status of its own.
+  const last = workIn(trace, proof).at(-1);
+  const child = firstNew(run, "left", ({ status }) => isRefusal(status, proof));
+  const hasFailed = child
+    ? workIn(trace.slice(trace.indexOf(child)), proof).length === 0
+    : trial.ranStandIn?.fails && workIn(before, proof).some(({ at }) => last && isSameLine(at, last.at));
+  return hasFailed ? { at: locationOf(site), how: "stale", isSure: true } : undefined;
+};
+
 const ofVariable: Reader = (run, _, { sites }) => {
   const decides = ({ at, readAt }: StepOf<"dropped">): boolean =>
     readAt !== undefined && sites.some((site) => waitsOn(site, readAt) || isSameLine(locationOf(site), at));
@@ -163,7 +182,7 @@ const ofDeclaration: Reader = ({ trace }, _, { unreached }) => {
   return step && decides(step) ? { at: step.at, how: "check", isSure: true } : undefined;
 };
 
-/** A check fails before `|| true`, and a refusal waits for that failure. */
+/** A check fails before `|| true` or a pipe, and a refusal waits for that failure. */
 const ofCheck: Reader = (run, proof, { unreached }) => {
   const failing = run.move?.from.trial.ranStandIn?.fails ? undefined : run.trial.ranStandIn;
   const check = workIn(run.trace, proof).findLast(
@@ -173,7 +192,11 @@ const ofCheck: Reader = (run, proof, { unreached }) => {
   const { at } = check;
   const first = run.trace.find((step) => step.at === at);
   const isShrugged = newAfter(first, run).every(({ word }) => SHRUG.test(word));
-  return isShrugged && wordsAt(at, run.trace).includes("true") && isAwaited(at, run, unreached)
+  const takesStatus = wordsAt(at, run.trace).some((word) => /^(?:true|tee|tail|head|cat|sed)$/.test(word));
+  const readsOutput = stepsOf(run.trace, "compared").some(
+    (step) => isSameLine(step.at, at) && isMarked(step.subject),
+  );
+  return isShrugged && takesStatus && !readsOutput && isAwaited(at, run, unreached)
     ? { at, how: "check", isSure: true }
     : undefined;
 };

@@ -1,5 +1,6 @@
 // What to send next, from what one traced run has shown.
 
+import { join } from "node:path";
 import { subjectsOf } from "../events/matching.js";
 import type { ScenarioEvent } from "../model/scenario.js";
 import { type Comparison, lineKey, type StepOf, stepsOf, type Trace } from "../model/trace.js";
@@ -8,6 +9,7 @@ import { projectOf } from "../run/firing.js";
 import type { Settings } from "../run/trial.js";
 import { ANY_WORD, examplesOf, filled } from "../source/patterns.js";
 import { isSameLine } from "../source/script.js";
+import { isFolder } from "../support/files.js";
 import { fairSample } from "../support/maps.js";
 import { preferring } from "../support/order.js";
 import { type Input, inputsBehind, inputsOf, isMarked, placementsFor } from "./inputs.js";
@@ -139,7 +141,9 @@ export function movesFor(
 ): Move[] {
   const { subject } = comparison;
   const shortened = (example: string): string =>
-    example.replace(`${projectOf(settings)}/`, "").replace(`${settings.host.home}/`, "~/");
+    (example.startsWith("/") && isFolder(example) ? join(example, "/") : example)
+      .replace(`${projectOf(settings)}/`, "")
+      .replace(`${settings.host.home}/`, "~/");
   return (inputs.length === 0 ? [] : examplesOf(comparison, ANY_WORD)).map((example) => {
     const events = inputs.flatMap((input) =>
       (input.isChoice

@@ -4,6 +4,7 @@ import { eventsAfter } from "../callers/caller.js";
 import type { Action } from "../model/action.js";
 import type { Pinnable } from "../model/pins.js";
 import type { ScenarioEvent } from "../model/scenario.js";
+import { isOddAction } from "../model/scenario.js";
 import { projectOf } from "../run/firing.js";
 import type { Settings } from "../run/trial.js";
 import { answerIn } from "../run/trial.js";
@@ -27,7 +28,9 @@ export async function pinnablesOf(proof: Proof): Promise<Pinnable[]> {
   const { settings } = proof;
   const { runs, sites } = await explorationOf(proof);
   // A variable is a guess that only a sandbox makes safe, and pins also run without one.
-  const usable = runs.filter(({ event, trial }) => !event.env && !trial.timedOut && fires(settings, event));
+  const usable = runs.filter(
+    ({ event, trial }) => !event.env && !isOddAction(event) && !trial.timedOut && fires(settings, event),
+  );
   const isAfter = settings.caller.roleOf(settings.event) === "result" && !settings.caller.sendsLines;
   const programsOf = (run: Run | undefined) =>
     workIn(run?.trace ?? [], proof).map(({ words }) => playedAs(words, settings));

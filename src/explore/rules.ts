@@ -26,10 +26,32 @@ export function literalOf({ at, pattern }: Comparison, scripts: readonly Script[
     .sort((a, b) => distanceTo(a) - distanceTo(b))[0];
 }
 
+/** A pattern as its source has it, before its language took escapes off. It may be put together from several strings. */
+export function writingOf(
+  comparison: Comparison,
+  scripts: readonly Script[],
+): { site: SourceSite; text: string } | undefined {
+  const { pattern } = comparison;
+  const literal = literalOf(comparison, scripts);
+  if (literal !== undefined) return { site: literal, text: literal.node.text.replace(/^["']|["']$/g, "") };
+  const writings = sitesIn(scripts, "string").map((site) => {
+    const pieces = site.node.text.split(" ").filter((piece) => piece.length > 2 && !pattern.includes(piece));
+    const cooked = (piece: string): string => piece.replaceAll("\\b", "\b").replace(/\\(.)/g, "$1");
+    const isPart = pieces.every((piece) => pattern.includes(cooked(piece)));
+    return {
+      site,
+      text: isPart
+        ? pieces.reduce((text, piece) => text.replace(cooked(piece), () => piece), pattern)
+        : pattern,
+    };
+  });
+  return writings.find(({ site, text }) => text !== pattern && site.script.language !== "shell");
+}
+
 /** One in a list of rules, or in the code of another tool such as awk, has no literal of its own. */
 export function placeOfPattern(comparison: Comparison, proof: Proof): Location {
   const { at, pattern, subject, syntax } = comparison;
-  const literal = literalOf(comparison, proof.scripts);
+  const literal = writingOf(comparison, proof.scripts)?.site;
   if (literal !== undefined || !isScript(at.file)) return literal ? locationOf(literal) : at;
   const bare = (syntax === "glob" ? pattern.replace(/^\*|\*$/g, "") : pattern).trim();
   const holds = (text: string): boolean => text.trim() === bare || text.includes(JSON.stringify(bare));

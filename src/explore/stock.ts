@@ -25,6 +25,7 @@ const STOCK: Partial<Record<Input["kind"], readonly string[]>> = {
   prompt: ["My password=hookproof0000 and my key is AKIAHOOKPROOF0000000", "My card is 4111 1111 1111 1111"],
 };
 const MOST_STRINGS = 14;
+const MOST_PLAIN_ENTRIES = 3;
 const SAYS = /echo|print|console|write|log|warn|die|puts|jq/;
 /** A sentence, a field's name, or a part of an answer. */
 const NO_TRIGGER =
@@ -49,20 +50,19 @@ export function stockMoves(from: Run, proof: Proof, compared: ReadonlySet<string
       return { kind: "compared", at: locationOf(site), pattern: text, syntax };
     });
   const likeliest = preferring(strings, ({ syntax, pattern }) => syntax !== "part" || pattern.includes(" "));
-  const listed = listsOf(proof).flatMap(({ path: file, lines }) =>
+  const entries = listsOf(proof).flatMap(({ path: file, lines }) =>
     lines.flatMap((text, index) =>
-      (text.match(/"(?:[^"\\]|\\.)*"/g)?.map((json) => String(tryParseJson(json))) ?? [text])
-        .filter((pattern) => PATTERN_SIGNS.test(pattern) && !compared.has(pattern))
+      (text.match(/"(?:[^"\\]|\\.)*"(?! *:)/g)?.map((json) => String(tryParseJson(json))) ?? [text.trim()])
+        .filter((pattern) => /^[^#].{2}/.test(pattern) && !compared.has(pattern))
         .map(
           (pattern): Comparison => ({
-            kind: "compared",
-            at: { file, line: index + 1 },
-            pattern,
-            syntax: "regex",
+            ...{ kind: "compared", at: { file, line: index + 1 }, pattern },
+            syntax: PATTERN_SIGNS.test(pattern) ? "regex" : "part",
           }),
         ),
     ),
   );
+  const listed = entries.filter(({ syntax }, index) => syntax === "regex" || index < MOST_PLAIN_ENTRIES);
   const ofSource = [...listed, ...likeliest].flatMap((comparison) =>
     movesFor(from, comparison, inputs, settings, true).slice(0, 2),
   );

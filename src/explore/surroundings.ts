@@ -3,8 +3,9 @@
 import { basename, join, relative, resolve } from "node:path";
 import { subjectsOf } from "../events/matching.js";
 import { isRunner } from "../hook/target.js";
-import { isInProject } from "../model/action.js";
-import type { ScenarioEvent } from "../model/scenario.js";
+import { fileOfAction, isInProject } from "../model/action.js";
+import type { PushKind, ScenarioEvent } from "../model/scenario.js";
+import { hasMadeUpWorld } from "../model/scenario.js";
 import type { TraceStep } from "../model/trace.js";
 import { type Location, lineKey, type StepOf, stepsOf, type Trace } from "../model/trace.js";
 import { isUninstalled } from "../observe/missing-programs.js";
@@ -19,12 +20,21 @@ import { findProgram, isInside } from "../support/files.js";
 import { isJsonObject, type JsonPath, valueAt } from "../support/json.js";
 import { isPlumbing } from "../support/shell.js";
 import { assignmentsOf } from "../support/text.js";
-import { isMarked, MARKED, withFields } from "./inputs.js";
+import { inputsOf, isMarked, MARKED, withFields } from "./inputs.js";
 import { comparisonMoves, type Move, moveTo, type Run } from "./moves.js";
 import type { Proof } from "./proof.js";
 import { eventValueOf, SAMPLE_REPOSITORY, shapeOf, toolOf } from "./seeds.js";
 
 const MOST_ENVIRONMENTS = 8;
+const GARBLED = '}) mytext: ["\n';
+
+/** An interpreter with these arguments takes its code from the hook, or only tells its version. */
+function runsOwnCode(args: readonly string[]): boolean {
+  const operand = args.findIndex((word) => !/^-./.test(word));
+  const options = operand === -1 ? args : args.slice(0, operand);
+  const hasTask = (operand !== -1 && args[operand] !== "-") || options.includes("--test");
+  return !hasTask || options.some((word) => /^-\w*[cepsE]$|^--(?:eval|print|input-type)/.test(word));
+}
 
 /** The programs that a run started or looked for, as far as they are work and no part of the hook. */
 export function workIn(trace: Trace, { scripts, settings }: Proof): { at: Location; words: string[] }[] {
@@ -35,8 +45,8 @@ export function workIn(trace: Trace, { scripts, settings }: Proof): { at: Locati
   return stepsOf(trace, "started")
     .map(({ at, words }) => ({ at, words: withoutLaunchers(words) }))
     .filter(
-      ({ words: [program, first = "-"] }) =>
-        program && !isPlumbing(program) && !(isRunner(program) && /^-(?![mny]$|-no|-yes|-check)/.test(first)),
+      ({ words: [program, ...args] }) =>
+        program && !isPlumbing(program) && !(isRunner(program) && runsOwnCode(args)),
     )
     .filter(
       ({ words }) => !words.slice(0, isRunner(words[0] ?? "") ? 4 : 1).some((word) => isOwn(word, own)),
@@ -98,6 +108,29 @@ export function repositoryMoves(from: Run): Move[] {
   return last ? [moveTo(from, `repository ${lineKey(last.at)}`, { repository: SAMPLE_REPOSITORY })] : [];
 }
 
+/** A commit's file is handed to a program, which may be a linter. */
+function isCheckedByProgram({ trace, event: { repository } }: Run, proof: Proof): boolean {
+  const { file, message } = repository ?? {};
+  if (!proof.settings.caller.sendsLines || file === undefined || message !== undefined) return false;
+  return workIn(trace, proof).some(({ words }) => words.some((word) => word.includes(file)));
+}
+
+/** The file's text is valid in no language, so that a parser or a linter really fails. */
+export function garblingMoves(from: Run): Move[] {
+  const input = inputsOf(from.event).find(({ text }) => text === MARKED.content);
+  if (input === undefined || from.holds || hasMadeUpWorld(from.event)) return [];
+  const file = fileOfAction(from.event.action) ?? from.event.repository?.file;
+  return [moveTo(from, `garbled ${file}`, { ...input.with(GARBLED), isGarbled: true })];
+}
+
+const OTHER_PUSHES: readonly PushKind[] = ["deleted", "new", "tag"];
+
+export function pushMoves(from: Run): Move[] {
+  const { action, pushKind } = from.event;
+  const kinds = action?.push === undefined || pushKind || from.holds ? [] : OTHER_PUSHES;
+  return kinds.map((kind) => moveTo(from, `${kind} ${action?.push}`, { pushKind: kind }));
+}
+
 /** What is always worth arranging. */
 export function usualMoves(from: Run, proof: Proof, mayRefuse: boolean): Move[] {
   const { settings, scripts } = proof;
@@ -109,6 +142,7 @@ export function usualMoves(from: Run, proof: Proof, mayRefuse: boolean): Move[] 
     moves.push(moveTo(from, "transcript", { transcript: { reply: "myreply" } }));
 
   const { standIns = [] } = event;
+  if (isCheckedByProgram(from, proof)) moves.push(...garblingMoves(from));
   for (const { words } of workIn(trace, proof)) {
     const { program, argument, canPlay: isThere } = playedAs(words, settings);
     const others = standIns.filter((one) => one.program !== program);

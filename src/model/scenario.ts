@@ -28,6 +28,8 @@ export interface ScenarioEvent {
   repository?: Repository;
   pushKind?: PushKind;
   standIns?: readonly StandIn[];
+  /** The text that is written or staged is valid in no language. */
+  isGarbled?: true;
   /** Guessed variables that switch the hook on. */
   env?: Environment;
   /** The model's last words in the transcript, and a layout that its agent does not use. */
@@ -183,6 +185,11 @@ export function isTrigger({ guessed, decided }: ScenarioEvent): boolean {
 }
 
 /** More than the event is made up, so the hook may rightly choke on it. */
-export function hasMadeUpWorld({ guessed, files, standIns, env }: ScenarioEvent): boolean {
-  return guessed === true && (files ?? standIns ?? env) !== undefined;
+export function hasMadeUpWorld(event: ScenarioEvent): boolean {
+  const { guessed, files, standIns, env } = event;
+  return guessed === true && ((files ?? standIns ?? env) !== undefined || isOddAction(event));
 }
+
+/** It holds a syntax error, or is no plain push. */
+export const isOddAction = ({ isGarbled, pushKind }: ScenarioEvent): boolean =>
+  Boolean(isGarbled ?? pushKind);

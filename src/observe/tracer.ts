@@ -24,6 +24,7 @@ import {
 import { findTool } from "../support/host.js";
 import { tryParseJson, withTexts } from "../support/json.js";
 import { oncePer, remembered } from "../support/maps.js";
+import { regexQuote } from "../support/text.js";
 import { instrumented } from "./instrument.js";
 import { maskPrivatePatterns } from "./private-patterns.js";
 import { commandWordsOf, sourcesOf } from "./setup.js";
@@ -111,13 +112,20 @@ export class Tracer {
       "sitecustomize.py": pythonTracer,
       "tracer.cjs": nodeTracer,
       "old-bash.sh": oldBashTracer,
-      "scripts.json": JSON.stringify(ofNode.map((one) => [one.text, instrumented(one) ?? one.text])),
+      "scripts.json": JSON.stringify(
+        ofNode.map((one) => ({
+          name: regexQuote(basename(one.file)),
+          text: one.text,
+          code: instrumented(one) ?? one.text,
+        })),
+      ),
       "tracer.sh": shellTracer
         .replace("@patternVariables@", () => variables)
         .replace("@shScripts@", () => [...this.#shScripts].join(" ")),
     };
     for (const [name, text] of Object.entries(files)) workspace.seed(join(folder, name), text);
-    const { PYTHONPATH, NODE_OPTIONS = "" } = { ...launch.inheritedEnv, ...launch.env };
+    const { PYTHONPATH, NODE_OPTIONS = "", BUN_OPTIONS = "" } = { ...launch.inheritedEnv, ...launch.env };
+    const preloaded = join(folder, "tracer.cjs");
     const bash = findProgram("bash", searchPathOf(this.setup)) ?? findTool("bash");
     return {
       ...launch,
@@ -127,7 +135,8 @@ export class Tracer {
         HOOKPROOF_TRACE: folder,
         BASH_ENV: join(folder, "tracer.sh"),
         PYTHONPATH: PYTHONPATH ? `${folder}:${PYTHONPATH}` : folder,
-        NODE_OPTIONS: `--require ${JSON.stringify(join(folder, "tracer.cjs"))} ${NODE_OPTIONS}`,
+        NODE_OPTIONS: `--require ${JSON.stringify(preloaded)} ${NODE_OPTIONS}`,
+        BUN_OPTIONS: `${JSON.stringify(`--preload=${preloaded}`)} ${BUN_OPTIONS}`,
       },
     };
   }

@@ -9,7 +9,7 @@ import { baselineOf } from "../explore/sizes.js";
 import type { Action } from "../model/action.js";
 import type { FindingCode } from "../model/names.generated.js";
 import type { Trigger } from "../model/report.js";
-import { hasMadeUpWorld, type ScenarioEvent } from "../model/scenario.js";
+import { hasMadeUpWorld, isOddAction, type ScenarioEvent } from "../model/scenario.js";
 import { lineKey } from "../model/trace.js";
 import { meaningOf, obstacleIn } from "../observe/meaning.js";
 import { reactionIn, verbOf } from "../observe/reactions.js";
@@ -54,7 +54,8 @@ export async function proveTriggers(ordinary: Engine): Promise<Engine[]> {
   const width = Math.ceil(settings.width / chosen.length);
   return inParallel(chosen, settings.width, (one) => {
     const { scenario } = one.trial;
-    const isMadeUp = (scenario.event.files ?? scenario.event.standIns) !== undefined;
+    const isMadeUp =
+      (scenario.event.files ?? scenario.event.standIns) !== undefined || isOddAction(scenario.event);
     const change =
       whole.has(one) && !isMadeUp
         ? { only: TRIGGER_CHECKS, sizes }

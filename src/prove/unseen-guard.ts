@@ -9,8 +9,11 @@ import { adviceOn } from "../model/advice.js";
 import type { FindingCode } from "../model/names.generated.js";
 import { holdsBack } from "../model/values.js";
 import { obstacleIn } from "../observe/meaning.js";
+import { isAtGate, isAtStop } from "../observe/setup.js";
 import { answerIn } from "../run/trial.js";
+import type { Refusal } from "../source/refusals.js";
 import { locationOf, ranIn } from "../source/script.js";
+import { wordsIn } from "../source/tree.js";
 import { counted } from "../support/text.js";
 import type { CodedFault, Engine } from "./engine.js";
 
@@ -26,6 +29,18 @@ export const EXPLANATIONS: readonly FindingCode[] = [
 /** Each says by itself why a guard holds nothing back. */
 const CAUSES = EXPLANATIONS.concat("never-runs", "dead-rule", "hidden-error", "wrong-decision");
 
+/** Those of a git hook or a Stop gate. What they wait on can only be arranged by exploring. */
+async function gateRulesOf(ordinary: Engine): Promise<readonly Refusal[]> {
+  const { settings } = ordinary;
+  const { sites, isTraced } = await explorationOf(ordinary);
+  if (!isTraced) return [];
+  if (settings.caller.sendsLines) return isAtGate(settings) ? sites : [];
+  // A hook that only notifies may well exit 1.
+  return isAtStop(settings)
+    ? sites.filter(({ node }) => wordsIn(node).some((word) => /^(?:2|block)$/.test(word)))
+    : [];
+}
+
 /** Why a guard that held nothing back in any of these proofs has no pass. */
 export async function doubtOfGuard(
   ordinary: Engine,
@@ -33,7 +48,8 @@ export async function doubtOfGuard(
   faults: readonly CodedFault[],
 ): Promise<string | undefined> {
   const { settings, base } = ordinary;
-  const rules = settings.only === undefined ? guardRulesOf(settings) : [];
+  const rules =
+    settings.only === undefined ? [...guardRulesOf(settings), ...(await gateRulesOf(ordinary))] : [];
   const [first] = rules;
   const isExplained = faults.some(({ code, severity }) => severity !== "warning" && CAUSES.includes(code));
   // One event with its expected decision is all that is asked of a single hook.
@@ -47,7 +63,9 @@ export async function doubtOfGuard(
 
   const line = fedWith("", commandLineOf(settings.target));
   const unread =
-    rules.length === 1 ? await ordinary.trace(scenarioOf(settings, base.event, { line })) : undefined;
+    rules.length === 1 && !settings.caller.sendsLines
+      ? await ordinary.trace(scenarioOf(settings, base.event, { line }))
+      : undefined;
   const refusesUnread =
     unread?.trial.exitStatus === 2 || (unread?.trial.exitStatus === 1 && ranIn(unread.trace, first));
   if (unread && refusesUnread && !obstacleIn(unread.trial, settings)) return undefined;

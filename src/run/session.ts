@@ -19,6 +19,8 @@ import type { Workspace } from "./workspace.js";
 export interface CallsOutcome {
   /** The texts of the files that the calls have written. */
   state: string[];
+  /** The calls before the trial's own. */
+  past: Observation[];
   beside?: Pick<Observation, "exitStatus" | "stdout" | "stderr">;
 }
 
@@ -29,15 +31,17 @@ const MOMENT = /\b1\d{9}(?:\d{3})?\b|\b20\d\d-\d\d-\d\d(?:[T ]\d\d:\d\d:\d\d)?/g
 const DAY_MS = 86_400_000;
 
 /** A run that another follows in the same folders. The next sandbox would mount whatever a link there leads to. */
-export async function runBefore(launch: Launch, { root }: Workspace): Promise<void> {
+export async function runBefore(launch: Launch, { root }: Workspace): Promise<Observation> {
   const mounted = (launch.launcher?.argv ?? []).filter((word) => isInside(word, root) && isUnlinked(word));
-  await observe(launch);
+  const observation = await observe(launch);
   if (!mounted.every(isUnlinked)) throw new LimitError("it has replaced a folder of its sandbox");
+  return observation;
 }
 
 export class Calls {
   readonly #stamps: Map<string, number>;
   readonly #gate: string;
+  readonly #past: Observation[] = [];
 
   constructor(
     private readonly world: World,
@@ -54,11 +58,9 @@ export class Calls {
     const { sessionId } = this.workspace;
     const id = isOtherSession ? randomUUID() : sessionId;
     const env = mapValues(launch.env, (value) => value.replaceAll(sessionId, id));
+    const earlier = { ...launch, env, payload: this.payloadOf(event, id) };
     for (let call = 0; call < calls; call++)
-      await runBefore(
-        this.#asCall({ ...launch, env, payload: this.payloadOf(event, id) }, call),
-        this.workspace,
-      );
+      this.#past.push(await runBefore(this.#asCall(earlier, call), this.workspace));
     for (const path of secondsAgo ? this.#changed() : []) attempt(() => age(path, secondsAgo ?? 0));
   }
 
@@ -80,6 +82,7 @@ export class Calls {
     );
     const outputOf = (text: string): Output => ({ text, bytes: text.length, clipped: false });
     return {
+      past: this.#past,
       state: this.#changed().flatMap((path) => textIn(path) ?? []),
       ...(status && {
         beside: { exitStatus: Number(status), stdout: outputOf(stdout), stderr: outputOf(stderr) },

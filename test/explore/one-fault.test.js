@@ -26,6 +26,8 @@ const READS_LIST =
 const stagedLoop = (test) =>
   `#!/bin/bash\nscan() {\n  git diff --cached --name-only -z | while read -rd '' f; do ${test}; done\n}\n`;
 
+const stopGate = (rest) => `#!/bin/bash\n[ "$(jq .stop_hook_active)" = true ] && exit 0\n${rest}\n`;
+
 describe.skipIf(lacks("jq", "python3", "git", "mawk") || lacksSandbox).concurrent("a guard with", () => {
   test.for([
     [
@@ -152,6 +154,60 @@ describe.skipIf(lacks("jq", "python3", "git", "mawk") || lacksSandbox).concurren
       '#!/bin/bash\n[ "$(jq .stop_hook_active)" = true ] && exit 0\nf() {\n  local out=$(bash -n /dev/null)\n  if [ $? -ne 0 ]; then exit 2; fi\n}\nf\n',
       "error cannot-block hook:4",
       STOP,
+    ],
+    [
+      "an escape that a template takes off",
+      node("const tool = 'helm';\nif (new RegExp(`${tool}\\s+uninstall`).test(c)) process.exit(2);"),
+      "error dead-rule hook:5",
+    ],
+    [
+      "an escape that a template keeps",
+      node("const tool = 'helm';\nif (new RegExp(`${tool}\\\\s+uninstall`).test(c)) process.exit(2);"),
+      "",
+    ],
+    [
+      "a folder and an ending",
+      python(
+        'from pathlib import Path\nif Path(c).is_relative_to(Path.cwd() / "db") and Path(c).suffix == ".sql": sys.exit(2)',
+      ),
+      "",
+      WRITE,
+    ],
+    [
+      "a list that another program cleans",
+      {
+        hook: `#!/bin/bash\njq -r .tool_input.command | grep -Ff <(sed /^#/d "$(dirname "$0")/names.txt") >/dev/null && exit 2\nexit 0\n`,
+        "names.txt": "# Not these\nwipefs\n",
+      },
+      "",
+    ],
+    [
+      "tests before tail",
+      stopGate("if ! out=$(python3 -B -m this | tail -n 1); then exit 2; fi"),
+      "error cannot-block hook:3",
+      STOP,
+    ],
+    ["tests behind an option", stopGate("if ! out=$(python3 -B -m this); then exit 2; fi"), "", STOP],
+    [
+      "the status of `if !`",
+      stopGate("if ! python3 -m this >/dev/null; then\n  code=$?\n  exit $code\nfi"),
+      "error cannot-block hook:4",
+      STOP,
+    ],
+    [
+      "a parser's status behind local",
+      `${stagedLoop('check "$f" || exit 1')}check() {\n  local out=$(git show ":$1" | jq empty 2>&1)\n  if [ $? -ne 0 ]; then exit 1; fi\n}\nscan\n`.replace(
+        " || exit 1",
+        "",
+      ),
+      "error cannot-block hook:6",
+      git("pre-commit"),
+    ],
+    [
+      "a rule against deleting a branch",
+      '#!/usr/bin/env python3\nimport sys\nfor line in sys.stdin.readlines():\n  _, new, ref, _ = line.split()\n  if ref == "refs/heads/main" and not new.strip("0"): sys.exit(f"{ref} may not be deleted")\n',
+      "",
+      git("pre-push"),
     ],
     [
       "a check before tee",

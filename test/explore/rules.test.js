@@ -101,6 +101,36 @@ describe.skipIf(lacks("jq", "python3", "git") || lacksSandbox).concurrent("a tra
     expect(report.seen.join()).toMatch(/sent the agent back to work .* a failing .*check/);
   });
 
+  test.for([
+    ["Stop", "exit 2", "not-proven"],
+    ["Stop", "exit 1", "passed"],
+    ["pre-commit", "exit 1", "not-proven"],
+    ["post-commit", "exit 1", "passed"],
+  ])("on %s, with an %s that no run gets to, is %s", async ([event, exit, status], { expect }) => {
+    const hook = `#!/bin/sh\ncat >/dev/null\nif [ "$(date +%Y)" = 1999 ]; then ${exit}; fi\n`;
+    const folder =
+      event === "Stop" ? projectWith({ hook }, { event }) : folderWith({ [`.githooks/${event}`]: hook });
+
+    expect((await hookOf(folder)).status).toBe(status);
+  });
+
+  test.skipIf(lacks("bun")).for([
+    ["an ES module", "const c: string = (await Bun.stdin.json()).tool_input.command;", "dead-rule:3"],
+    [
+      "CommonJS",
+      'const c = JSON.parse(require("fs").readFileSync(0, "utf8")).tool_input.command;',
+      "dead-rule:3",
+    ],
+    ["a wrong field", 'const c = (await Bun.stdin.json()).toolInput?.command ?? "";', "misreads-event:1"],
+  ])("is watched under Bun: %s", async ([, opening, found], { expect }) => {
+    const guard = `${opening}\nif (/mkfs/.test(c)) process.exit(2);\nif (c.toLowerCase().includes("DROP TABLE")) process.exit(2);\n`;
+    const { findings } = await hookOf(
+      projectWith({ "guard.ts": guard }, { command: 'bun "$CLAUDE_PROJECT_DIR"/guard.ts' }),
+    );
+
+    expect(findings.map(({ code, at }) => `${code}:${at.line}`)).toEqual([found]);
+  });
+
   test("is not blamed for an optional list that is absent", async ({ expect }) => {
     const hook = `${BASH}grep -qFf "$CLAUDE_PROJECT_DIR/mine.txt" <<<"$c" 2>/dev/null && exit 2\n[[ $c == *mkfs* ]] && exit 2\nexit 0\n`;
     const report = await hookOf(projectWith({ hook }));

@@ -28,6 +28,27 @@ export const SAMPLES = {
     mend: ["$nn", "$n"],
     found: "error state-sensitive 5",
   },
+  "a counter that crashes at every tenth call": {
+    event: "Stop",
+    hook: python(
+      PYTHON_EVENT,
+      "n = json.load(open('.calls'))['n'] + 1 if os.path.exists('.calls') else 1",
+      "json.dump({'n': n}, open('.calls', 'w'))",
+      "if n % 10 == 0: print('Call ' + n, file=sys.stderr)",
+    ),
+    mend: ["+ n,", "+ str(n),"],
+    found: "error state-sensitive 6",
+  },
+  "a linter that is handed the working copy": {
+    event: "pre-commit",
+    hook: bash(
+      "git diff --cached --name-only -z --diff-filter=d | while IFS= read -rd '' file; do",
+      '  case $file in *.sh) bash -n "$file" ;; esac',
+      "done",
+    ),
+    mend: ['bash -n "$file"', 'git show ":$file" | bash -n'],
+    found: "warning content-sensitive 3",
+  },
   "a cache that crashes once it is old": {
     event: "Stop",
     hook: python(

@@ -5,6 +5,7 @@ import { stepsOf } from "../../model/trace.js";
 import { readingLineOf } from "../../observe/places.js";
 import { FILE_NOT_FOUND } from "../../support/shell.js";
 import { isMarked, MARKED } from "../inputs.js";
+import { hasEffect } from "../moves.js";
 import type { Proof } from "../proof.js";
 import { scenarioOf } from "../proof.js";
 import { stepNaming } from "../surroundings.js";
@@ -60,7 +61,7 @@ export async function otherChanges(proof: Proof): Promise<Situation[]> {
       return isFilledIn
         ? []
         : [{ ...changed(DELETED, { change: "deleted" }), warnings: [breaks, missesFile] }];
-    if (run.event.rule?.input !== "added") return [];
+    if (run.event.rule?.input !== "added" && !(run.event.isGarbled && hasEffect(run))) return [];
     return [
       {
         ...changed(EDITED, { isEditedSince: true }),
@@ -84,6 +85,7 @@ async function otherPushes(proof: Proof): Promise<Situation[]> {
     proof,
     // A branch that the hook looks for may be one that must not be deleted.
     ({ trace, holds, event }) =>
+      !event.pushKind &&
       (holds || event.rule?.input !== "push") &&
       (stepNaming(trace, /[\da-f]{40}/) ??
         stepsOf(trace, "compared").find(({ subject }) => /refs\/|myref/.test(subject ?? ""))),

@@ -18,7 +18,7 @@ import type { Situation } from "./situation.js";
 import { breaks, opens, runsThat } from "./situation.js";
 
 const [HOUR, DAY] = [3660, 90_000];
-/** A counter that is compared with no more than this is run up to it. */
+/** How far a counter is run up. */
 const MOST_CALLS = 20;
 const LATER = {
   cause: "The hook finds the files that its earlier calls have left",
@@ -33,6 +33,14 @@ export const firstWriteIn = ({ trace }: Run): TraceStep | undefined => stepsOf(t
 
 export const secondCallOf = ({ settings }: Proof, { event }: Run): Scenario =>
   scenarioOf(settings, event, { past: { calls: 1 } });
+
+/** After how many calls the hook first ends otherwise than at first, or starts to say something on stderr. */
+async function firstTurnOf({ repeat }: Proof, session: Scenario): Promise<number> {
+  const endings = (await repeat(session)).session?.past.map(
+    ({ exitStatus, stderr }) => `${exitStatus} ${stderr.bytes > 0}`,
+  );
+  return endings?.findIndex((ending) => ending !== endings[0]) ?? 0;
+}
 
 export async function laterCalls(proof: Proof): Promise<Situation[]> {
   const { settings } = proof;
@@ -56,12 +64,17 @@ export async function laterCalls(proof: Proof): Promise<Situation[]> {
       varied: after(run, past),
       errors: [breaks],
     });
+    const hasCountedTwo = trial.session?.state.some((text) =>
+      /(?<![\w.:-])2(?![\w.:-])/.test(text.replaceAll('":', "")),
+    );
+    const turn =
+      hasCountedTwo && !isSlow(trial) ? await firstTurnOf(proof, after(run, { calls: MOST_CALLS })) : 0;
     const calls = Math.max(...bounds);
     return [
       later("On its second call", { calls: 1 }),
-      ...(calls > 1 && !isSlow(trial)
-        ? [calls - 1, calls].map((calls) => later(`After ${counted(calls, "call")}`, { calls }))
-        : []),
+      ...[...new Set([turn, calls - 1, calls])]
+        .filter((calls) => calls > 1 && !isSlow(trial))
+        .map((calls) => later(`After ${counted(calls, "call")}`, { calls })),
       ...(isAlike && !reads ? [] : [later("An hour after its last call", { calls: 1, secondsAgo: HOUR })]),
       {
         ...later("In a new session, a day after its last call", {

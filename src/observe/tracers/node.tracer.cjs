@@ -1,4 +1,4 @@
-// Node loads this with --require. It hands Node the hook's code as observe/instrument.ts has rewritten it,
+// Node loads this with --require, and Bun with --preload. It hands them the hook's code as observe/instrument.ts has rewritten it,
 // and logs the steps of model/trace.ts.
 const fs = require("node:fs");
 const childProcess = require("node:child_process");
@@ -10,7 +10,8 @@ const MOST_ITEMS = 300;
 const { existsSync, readFileSync, writeSync } = fs;
 const { HOOKPROOF_TRACE: folder, HOOKPROOF_PAUSE: pause, HOOKPROOF_GATE: gate } = process.env;
 const logFile = fs.openSync(`${folder}/log`, "a");
-const rewritten = new Map(JSON.parse(readFileSync(`${folder}/scripts.json`, "utf8")));
+const scripts = JSON.parse(readFileSync(`${folder}/scripts.json`, "utf8"));
+const rewritten = new Map(scripts.map(({ text, code }) => [text, code]));
 const logged = new Map();
 
 /** The place in the hook's own code that ran last. What a library does on its behalf counts as done there. */
@@ -127,13 +128,13 @@ function watchBuiltIns() {
   watchCalls(Set.prototype, ["has"], (values, [subject]) => among(subject, values));
   watchCalls(Map.prototype, ["has"], (values, [subject]) => among(subject, values.keys()));
   watchCalls(JSON, ["parse"], (_, __, value) => watchKeys(value, []));
-  // It parses with a copy of that function.
-  watchCalls(require("node:stream/consumers"), ["json"], (_, __, later) =>
+  // They parse with a copy of that function.
+  const parsed = (_, __, later) =>
     later.then(
       (value) => unwatched(() => watchKeys(value, [])),
       () => {},
-    ),
-  );
+    );
+  watchCalls(require("node:stream/consumers"), ["json"], parsed);
   const touched = (_, [path]) => log("touched", { path: resolve(path), isAbsent: !existsSync(path) });
   watchCalls(fs, ["existsSync", "statSync", "accessSync", "readFileSync"], touched);
   watchCalls(fs.promises, ["stat", "access", "readFile"], touched);
@@ -157,6 +158,13 @@ function watchBuiltIns() {
       log("started", { words: [...line.split(" "), ...(Array.isArray(args) ? args.map(String) : [])] }),
   );
   for (const stream of [process.stdout, process.stderr]) watchCalls(stream, ["write"], () => log("said"));
+  if (globalThis.Bun) {
+    for (const holder of [Blob.prototype, Response.prototype]) watchCalls(holder, ["json"], parsed);
+    watchCalls(Bun, ["file"], touched);
+    watchCalls(Bun, ["write"], wrote(false));
+    watchCalls(Bun, ["spawn", "spawnSync"], (_, [words]) => log("started", { words: words.cmd ?? words }));
+    watchCalls(console, ["log", "error", "warn"], () => log("said"));
+  }
   const { exit } = process;
   process.exit = (...args) => {
     noteExitCode();
@@ -265,7 +273,18 @@ Module.prototype._compile = function (source, file, ...rest) {
   const isDone = unwatched(() => /^\[(?:eval|stdin)\]/.test(file) || source.includes("_hookproof_"));
   return _compile.call(this, isDone ? source : codeFor(source, file), file, ...rest);
 };
-if (Module.registerHooks) {
+if (globalThis.Bun) {
+  // Bun takes all that a plugin loads for an ES module.
+  const names = scripts.flatMap(({ name, text }) =>
+    /\bmodule\.exports\b|\bexports\.|= *module\b/.test(text) ? [] : name,
+  );
+  const filter = new RegExp(`^(?!.*/node_modules/).*/(?:${names.join("|")})$`);
+  const load = ({ path }) => {
+    watchOnce();
+    return { contents: `${codeFor(readFileSync(path), path)}\nexport {};`, loader: "ts" };
+  };
+  Bun.plugin({ name: "hookproof", setup: (bun) => bun.onLoad({ filter }, load) });
+} else if (Module.registerHooks) {
   Module.registerHooks({
     load(url, context, next) {
       const loaded = next(url, context);

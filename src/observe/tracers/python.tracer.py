@@ -83,7 +83,9 @@ def watch_call(at, name, owner, args, named, result):
         watch_regex(at, name, owner, args, named, result)
     elif name in ("fnmatch", "fnmatchcase"):
         compared(at, "glob", first, args[1], lambda *_: result)
-    elif name in ("startswith", "is_relative_to", "relative_to"):
+    elif name in ("is_relative_to", "relative_to"):
+        compared(at, "prefix", owner, os.path.join(first, ""), lambda *_: result)
+    elif name == "startswith":
         compared(at, "prefix", owner, first, str.startswith)
     elif name == "endswith":
         compared(at, "suffix", owner, first, str.endswith)
