@@ -4,6 +4,7 @@ import type { Caller } from "../callers/caller.js";
 import { fileOfAction } from "../model/action.js";
 import { adviceOn } from "../model/advice.js";
 import type { PushKind, ScenarioEvent } from "../model/scenario.js";
+import { isOddAction } from "../model/scenario.js";
 import type { Language } from "../model/values.js";
 import type { Settings, Trial } from "../run/trial.js";
 import { entryOf, textsIn } from "../support/json.js";
@@ -95,10 +96,11 @@ export function phraseOf(event: ScenarioEvent): string {
   const [name, value] = entryOf(changed, rule?.input ?? "") ?? [];
   const details = [
     ...(name ? [`${name} ${quoted(value)}`] : []),
-    ...(repository && !text && !action.push && !event.isGarbled && !((rule?.input ?? "") in repository)
+    ...(repository && !text && !action.push && !isOddAction(event) && !((rule?.input ?? "") in repository)
       ? ["changes in the repository"]
       : []),
     ...(event.isGarbled ? ["a syntax error in the file"] : []),
+    ...(repository?.change ? [`the file ${repository.change}`] : []),
     ...(field ? [`${field.path.at(-1)} ${quoted(field.value)}`] : []),
     ...standIns.flatMap(({ program, argument, fails }) =>
       fails ? `a failing ${[program, argument].filter(Boolean).join(" ")}` : [],

@@ -129,8 +129,11 @@ async function misread(rule: TriedRule, proof: Proof): Promise<Cause | undefined
   const written = writingOf(comparison, proof.scripts)?.text;
   const misreading = misreadingOf(comparison, written ?? comparison.pattern);
   if (misreading === undefined) return undefined;
-  const { meant, taken, cure, isOfSyntax } = misreading;
-  if (!isOfSyntax && moves[0].runs.some(hasEffect)) return undefined;
+  const { meant, taken, cure, isOfSyntax, fitsInPart } = misreading;
+  const isOfShell = proof.scripts.some(
+    ({ file, language }) => file === comparison.at.file && language === "shell",
+  );
+  if (fitsInPart ? !isOfShell : !isOfSyntax && moves[0].runs.some(hasEffect)) return undefined;
   const reacts = (event: ScenarioEvent): Promise<boolean> => reactsTo(event, rule, proof);
   const ofTaken = taken.flatMap((pattern) => eventsFor(pattern, rule)[0] ?? []);
   const instead = await findInTurn(ofTaken, reacts);

@@ -19,9 +19,9 @@ import { isMatched, seedsOf } from "./seeds.js";
 import { baselineOf, isSlow, isStalled } from "./sizes.js";
 import { stockMoves } from "./stock.js";
 import {
+  changeMoves,
   fileMoves,
   garblingMoves,
-  pushMoves,
   repositoryMoves,
   usualMoves,
   variableMoves,
@@ -86,7 +86,7 @@ async function explore(proof: Proof): Promise<Exploration> {
   const further = (run: Run): Move[] => [
     ...fileMoves(run, proof),
     ...variableMoves(run, proof),
-    ...(unreachedNow().length > 0 ? [...garblingMoves(run), ...pushMoves(run)] : []),
+    ...(unreachedNow().length > 0 ? [...garblingMoves(run), ...changeMoves(run)] : []),
     ...combinedMoves(run, search, settings),
     ...usual(run),
   ];

@@ -111,9 +111,7 @@ function isOfChild({ at, isChild }: StepOf<"left">, { trace }: Run, { scripts }:
 const ofStaleStatus: Reader = (run, proof, { sites }) => {
   const { trace, trial, move } = run;
   const before = move?.from.trace ?? trace;
-  const site = sites.find(
-    (one) => holdsNode(one.node, ({ text }) => text === "?") && ranIn(trace, one) && !ranIn(before, one),
-  );
+  const site = sites.find((one) => takesLastStatus(one) && ranIn(trace, one) && !ranIn(before, one));
   if (site === undefined || !firstNew(run, "left", ({ status, isChild }) => status === 0 && !isChild))
     return undefined;
   // Later work, such as a repair, has a status of its own.
@@ -152,7 +150,7 @@ const ofResult: Reader = (run, proof, { sites }) => {
   const status =
     stepsOf(run.trace, "dropped").find(isStatus) ?? stepsOf(run.trace, "started").find(isReturned);
   if (status !== undefined) return { at: status.at, how: "result", isSure: true };
-  if (!run.move?.aim || sites.length === 0 || hasEffect(run)) return undefined;
+  if (!run.move?.aim || sites.length === 0 || returns.length === 0 || hasEffect(run)) return undefined;
   const reason = firstNew(run, "dropped", ({ result }) => typeof result === "string");
   return reason && { at: reason.at, how: "result", isSure: false };
 };
@@ -205,14 +203,23 @@ function wordsAt(at: Location, trace: Trace): string[] {
   return stepsOf(trace, "ran").flatMap((step) => (isSameLine(step.at, at) ? step.word : []));
 }
 
-/** Whether a refusal that no run got to tests the command on this line, itself or through `$?`. */
+/** Whether a refusal that no run got to tests the command on this line: itself, through `$?`, or through a variable that keeps that. */
 function isAwaited(at: Location, { trace }: Run, unreached: readonly Refusal[]): boolean {
   const ran = stepsOf(trace, "ran");
-  const next = ran[ran.findLastIndex((step) => isSameLine(step.at, at)) + 1]?.at;
+  const next = { ...at, line: ran[ran.findLastIndex((step) => isSameLine(step.at, at)) + 1]?.at.line ?? 0 };
+  const keepsStatus = (site: SourceSite): boolean =>
+    isSameLine(locationOf(site), next) && takesLastStatus(site);
   const isOfCheck = (test: SourceSite): boolean =>
-    isInTest(test, at) || (test.node.text.includes("$?") && isInTest(test, { ...at, line: next?.line ?? 0 }));
-  return unreached.some(({ tests }) => tests.some(isOfCheck));
+    isInTest(test, at) ||
+    (test.node.text.includes("$?") && isInTest(test, next)) ||
+    sitesIn([test.script], "assign").some(
+      (site) => keepsStatus(site) && test.node.text.match(/\w+/g)?.includes(site.node.text),
+    );
+  return unreached.some((site) => keepsStatus(site) || site.tests.some(isOfCheck));
 }
+
+const takesLastStatus = ({ node }: SourceSite): boolean =>
+  holdsNode(node, ({ kind, text }) => kind === "name" && text === "?");
 
 /** For a hook that cannot be traced: it refuses once its command line is cut short. */
 async function swallowedIn(proof: Proof, { runs, isTraced }: Exploration): Promise<LostStatus | undefined> {

@@ -3,6 +3,7 @@
 import { phraseOf } from "../describe/phrases.js";
 import { isScript } from "../hook/target.js";
 import type { RuleRecord } from "../model/report.js";
+import { isOddAction } from "../model/scenario.js";
 import { type Comparison, type Location, lastLineOf, lineKey } from "../model/trace.js";
 import { isHeldBack } from "../observe/meaning.js";
 import { isAtGate, isAtStop } from "../observe/setup.js";
@@ -74,7 +75,8 @@ export function isRule({ at }: Comparison, { sites, moves }: Exploration): boole
 /** Those that were made for one of the hook's own comparisons, from an event that it let through. */
 export function ruleMovesIn({ moves }: Exploration): AimedMove[] {
   return moves.filter(
-    (move): move is AimedMove => move.aim !== undefined && !move.aim.isFromSource && !move.from.holds,
+    (move): move is AimedMove =>
+      move.aim !== undefined && !move.aim.isFromSource && !move.from.holds && !isOddAction(move.from.event),
   );
 }
 

@@ -26,6 +26,7 @@ const STOCK: Partial<Record<Input["kind"], readonly string[]>> = {
 };
 const MOST_STRINGS = 14;
 const MOST_PLAIN_ENTRIES = 3;
+const JSON_STRING = /"(?:[^"\\]|\\.)*"(?: *:)?/g;
 const SAYS = /echo|print|console|write|log|warn|die|puts|jq/;
 /** A sentence, a field's name, or a part of an answer. */
 const NO_TRIGGER =
@@ -52,7 +53,11 @@ export function stockMoves(from: Run, proof: Proof, compared: ReadonlySet<string
   const likeliest = preferring(strings, ({ syntax, pattern }) => syntax !== "part" || pattern.includes(" "));
   const entries = listsOf(proof).flatMap(({ path: file, lines }) =>
     lines.flatMap((text, index) =>
-      (text.match(/"(?:[^"\\]|\\.)*"(?! *:)/g)?.map((json) => String(tryParseJson(json))) ?? [text.trim()])
+      (
+        text
+          .match(JSON_STRING)
+          ?.flatMap((json) => (json.endsWith(":") ? [] : String(tryParseJson(json)))) ?? [text.trim()]
+      )
         .filter((pattern) => /^[^#].{2}/.test(pattern) && !compared.has(pattern))
         .map(
           (pattern): Comparison => ({

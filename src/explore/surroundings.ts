@@ -5,7 +5,7 @@ import { subjectsOf } from "../events/matching.js";
 import { isRunner } from "../hook/target.js";
 import { fileOfAction, isInProject } from "../model/action.js";
 import type { PushKind, ScenarioEvent } from "../model/scenario.js";
-import { hasMadeUpWorld } from "../model/scenario.js";
+import { hasMadeUpWorld, isOddAction } from "../model/scenario.js";
 import type { TraceStep } from "../model/trace.js";
 import { type Location, lineKey, type StepOf, stepsOf, type Trace } from "../model/trace.js";
 import { isUninstalled } from "../observe/missing-programs.js";
@@ -123,12 +123,19 @@ export function garblingMoves(from: Run): Move[] {
   return [moveTo(from, `garbled ${file}`, { ...input.with(GARBLED), isGarbled: true })];
 }
 
-const OTHER_PUSHES: readonly PushKind[] = ["deleted", "new", "tag"];
+const OTHER_PUSHES: readonly PushKind[] = ["deleted", "new"];
+const OTHER_CHANGES = ["modified", "deleted"] as const;
 
-export function pushMoves(from: Run): Move[] {
-  const { action, pushKind } = from.event;
-  const kinds = action?.push === undefined || pushKind || from.holds ? [] : OTHER_PUSHES;
-  return kinds.map((kind) => moveTo(from, `${kind} ${action?.push}`, { pushKind: kind }));
+/** The same branch or file, in git's other kinds of push or of staged change. */
+export function changeMoves(from: Run): Move[] {
+  const { action, repository } = from.event;
+  if (from.holds || repository === undefined || isOddAction(from.event)) return [];
+  if (action?.push !== undefined)
+    return OTHER_PUSHES.map((pushKind) => moveTo(from, `${pushKind} ${action.push}`, { pushKind }));
+  const changes = stepNaming(from.trace, /^--(?:diff-filter|name-status)/) ? OTHER_CHANGES : [];
+  return changes.map((change) =>
+    moveTo(from, `${change} ${repository.file}`, { repository: { ...repository, change } }),
+  );
 }
 
 /** What is always worth arranging. */

@@ -190,6 +190,6 @@ export function hasMadeUpWorld(event: ScenarioEvent): boolean {
   return guessed === true && ((files ?? standIns ?? env) !== undefined || isOddAction(event));
 }
 
-/** It holds a syntax error, or is no plain push. */
-export const isOddAction = ({ isGarbled, pushKind }: ScenarioEvent): boolean =>
-  Boolean(isGarbled ?? pushKind);
+/** It holds a syntax error, or is another kind of push or of staged change than the usual one. */
+export const isOddAction = ({ isGarbled, pushKind, repository }: ScenarioEvent): boolean =>
+  Boolean(isGarbled ?? pushKind ?? repository?.change);

@@ -26,9 +26,15 @@ export interface ShellRecord {
   notes?: string[];
 }
 
-const TEST = /^\[\[ (?:! )?(?:(-[a-zA-Z]) )?(.*?)(?: (==?|!=|=~|-g[te]) (.*))? \]\]$/s;
+const TEST = /^\[\[ (?:! )?(?:(-[a-zA-Z]) )?(.*?)(?: (==?|!=|=~|-[gl][te]) (.*))? \]\]$/s;
 const FILE_TEST = /^-[efdrsx]$/;
-const SYNTAXES: Record<string, Syntax> = { "=~": "regex", "-gt": "above", "-ge": "above" };
+const SYNTAXES: Record<string, Syntax> = {
+  "=~": "regex",
+  "-gt": "above",
+  "-ge": "above",
+  "-le": "above",
+  "-lt": "above",
+};
 const ASSIGNMENT = /^(\w+)(?:\[.*?\])?\+?=/;
 const PASSES_ON = /^(?:tee|tail|head|cat|sed)\b/;
 const DECLARES_OUTPUT = /^(?:local|export|declare|readonly) .*\$\(/s;

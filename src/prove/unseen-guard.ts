@@ -3,6 +3,7 @@ import { isAllowedOnPurpose } from "../explore/allowed.js";
 import { explorationOf, guardRulesOf } from "../explore/explore.js";
 import { scenarioOf } from "../explore/proof.js";
 import { baselineOf } from "../explore/sizes.js";
+import { playedAs, workIn } from "../explore/surroundings.js";
 import { fedWith } from "../explore/ways/way.js";
 import { commandLineOf } from "../hook/target.js";
 import { adviceOn } from "../model/advice.js";
@@ -32,8 +33,11 @@ const CAUSES = EXPLANATIONS.concat("never-runs", "dead-rule", "hidden-error", "w
 /** Those of a git hook or a Stop gate. What they wait on can only be arranged by exploring. */
 async function gateRulesOf(ordinary: Engine): Promise<readonly Refusal[]> {
   const { settings } = ordinary;
-  const { sites, isTraced } = await explorationOf(ordinary);
-  if (!isTraced) return [];
+  const { sites, runs, isTraced } = await explorationOf(ordinary);
+  // A check that is started by its whole path, as with sys.executable, cannot be made to fail.
+  const isOutOfReach = ({ words }: { words: string[] }): boolean =>
+    /^\//.test(words[0] ?? "") && !playedAs(words, settings).canPlay;
+  if (!isTraced || runs.some(({ trace }) => workIn(trace, ordinary).some(isOutOfReach))) return [];
   if (settings.caller.sendsLines) return isAtGate(settings) ? sites : [];
   // A hook that only notifies may well exit 1.
   return isAtStop(settings)

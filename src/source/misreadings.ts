@@ -7,6 +7,8 @@ export interface Misreading {
   taken: TextPattern[];
   /** It is written in another syntax than the tool's, and not only with an escape that the tool lacks. */
   isOfSyntax: boolean;
+  /** It still fits some of what it is meant for. */
+  fitsInPart?: boolean;
   cure: string;
 }
 
@@ -16,6 +18,7 @@ const OF_REGEX = /\.[*+]|\\[sdwb.]|\[\[:|\([^()|]+\|[^()]+\)/;
 /** What only an extended one would. */
 const OF_EXTENDED =
   /(?<!\\)\([^()|]+(?<!\\)\|[^()]+\)|(?:\\[sdw]|\])\+| \+.* \+|\]\{\d|\w [\w -]+\|\w|\w\|[\w-]+ \w|\w\|[\w.\\-]+\|\\?[\w.]/;
+const ESCAPE_IN_GAP = /\[\^[^\]]*\\[nst][^\]]*\][*+]/;
 const BEFORE_OPTION = /[*+ ]\\b-/;
 const QUOTED_STARS = /^\\\*[^*]+(?:\\\*)?$|^[^*]*\w\\\*$/;
 const hasEscape = (text: string): boolean => text.search(ESCAPE) >= 0;
@@ -40,6 +43,19 @@ export function misreadingOf({ pattern, syntax }: TextPattern, written: string):
   if (syntax === "regex" && BEFORE_OPTION.test(pattern)) {
     const cure = "Take out the \\b before the dash: no word starts between a space and a dash.";
     return { meant: { pattern: pattern.replaceAll("\\b-", "-"), syntax }, taken: [], isOfSyntax: true, cure };
+  }
+  const [gap] = (/^(?:regex|basic)$/.test(syntax) && ESCAPE_IN_GAP.exec(pattern)) || [];
+  if (gap !== undefined) {
+    const cure =
+      "In brackets, grep, sed and bash take a backslash and a letter as two characters. Write .* or [^[:space:]].";
+    const filler = /\\s| /.test(gap) ? "instant" : " instant ";
+    return {
+      meant: { pattern: pattern.replace(gap, filler), syntax },
+      taken,
+      isOfSyntax: false,
+      fitsInPart: true,
+      cure,
+    };
   }
   if ((syntax !== "regex" && syntax !== "basic") || !hasEscape(pattern)) return undefined;
   // As mawk, as gawk, and as GNU grep.

@@ -210,6 +210,38 @@ describe.skipIf(lacks("jq", "python3", "git", "mawk") || lacksSandbox).concurren
       git("pre-push"),
     ],
     [
+      "a kept status of tail",
+      stopGate("out=$(python3 -m this | tail -n 1)\nstatus=$?\n[ $status = 0 ] || exit 2"),
+      "error cannot-block hook:3",
+      STOP,
+    ],
+    [
+      "a line break in grep's brackets",
+      bash(`grep -qE 'git push[^\\n]*--force' <<<"$c" && exit 2`),
+      "error dead-rule hook:4",
+    ],
+    [
+      "a line break in Python's brackets",
+      python('if re.search(r"git push[^\\n]*--force", c): sys.exit(2)'),
+      "",
+    ],
+    ["a limit that is a text", node('if (c.length > "5K") process.exit(2);'), "error hidden-error hook:4"],
+    ["a limit that must hold", bash('[ "${#c}" -le 400 ] || exit 2'), ""],
+    [
+      "a parser whose value is not needed",
+      python(
+        'from json import loads\nif c.endswith(".json"):\n  try: loads(i["content"].split("\\n")[0])\n  except ValueError: sys.exit(2)',
+      ),
+      "",
+      WRITE,
+    ],
+    [
+      "a rule against changing a file",
+      '#!/bin/sh\nif git -c core.quotePath=false diff --cached --name-only --diff-filter=M | grep -q "^migrations/"; then exit 1; fi\n',
+      "",
+      git("pre-commit"),
+    ],
+    [
       "a check before tee",
       `${stagedLoop("[[ $f != *.pem ]] || exit 1")}scan | tee /dev/null\n`,
       "error cannot-block hook:3",

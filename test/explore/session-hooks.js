@@ -209,6 +209,26 @@ export const SAMPLES = {
     mend: ["-z", "-z --diff-filter=d"],
     found: "warning content-sensitive 4",
   },
+  "a list without new files": {
+    event: "pre-commit",
+    hook: bash(
+      "if git diff --cached --diff-filter=MR | grep TOKEN >/dev/null; then echo No. >&2; exit 1; fi",
+    ),
+    mend: ["=MR", "=AMR"],
+    found: "warning content-sensitive 3",
+  },
+  "a push hook with its range the wrong way round": {
+    event: "pre-push",
+    hook: bash(
+      "while read -r _ new _ old; do",
+      "  [[ $new != 000* ]] || continue",
+      '  range="$new..$old"; [[ $old != 000* ]] || range=$new',
+      '  if git log --format=%s "$range" | grep ^WIP >/dev/null; then echo No. >&2; exit 1; fi',
+      "done",
+    ),
+    mend: ["$new..$old", "$old..$new"],
+    found: "warning content-sensitive 6",
+  },
   "a push hook that reads one line": {
     event: "pre-push",
     hook: bash(

@@ -18,10 +18,15 @@ const EDITED = {
   cause: "git commits the staged text, and the hook reads the working copy",
   fix: 'Check the staged text:\n  git show ":$file"',
 };
+const ADDED = {
+  when: "When the file is new",
+  cause: "git lists a new file as A",
+  fix: "List the files with `--diff-filter=d`, which leaves out only deleted ones.",
+};
 const RENAMED = {
   when: "When the file is renamed in the same commit",
   cause: "git lists such a file as R, and under two names",
-  fix: "List the files with `--diff-filter=d`, which leaves out only deleted ones.",
+  fix: ADDED.fix,
 };
 const DELETED = {
   when: "When the commit deletes a file",
@@ -31,6 +36,11 @@ const DELETED = {
 const ZEROS = {
   cause: "git gives zeros for the commit that one side does not have",
   fix: "Skip a line whose local id is zeros. Where the remote id is zeros, list the commits with:\n  git rev-list $local_id --not --remotes",
+};
+const KNOWN = {
+  when: "When the remote has the branch already",
+  cause: "git gives the remote's commit as the fourth word of the line",
+  fix: "List the new commits with:\n  git rev-list $remote_id..$local_id",
 };
 const SEVERAL = {
   when: "When two branches are pushed at once",
@@ -61,6 +71,10 @@ export async function otherChanges(proof: Proof): Promise<Situation[]> {
       return isFilledIn
         ? []
         : [{ ...changed(DELETED, { change: "deleted" }), warnings: [breaks, missesFile] }];
+    if (run.event.repository?.change)
+      return run.event.rule?.input === "added"
+        ? [{ ...changed(ADDED, { change: undefined }), warnings: [opens] }]
+        : [];
     if (run.event.rule?.input !== "added" && !(run.event.isGarbled && hasEffect(run))) return [];
     return [
       {
@@ -85,14 +99,13 @@ async function otherPushes(proof: Proof): Promise<Situation[]> {
     proof,
     // A branch that the hook looks for may be one that must not be deleted.
     ({ trace, holds, event }) =>
-      !event.pushKind &&
-      (holds || event.rule?.input !== "push") &&
+      (holds || (event.rule?.input !== "push" && !event.pushKind)) &&
       (stepNaming(trace, /[\da-f]{40}/) ??
         stepsOf(trace, "compared").find(({ subject }) => /refs\/|myref/.test(subject ?? ""))),
   );
   return picked.flatMap(({ run, at }): Situation[] => {
     const reader = readingLineOf(run.trace, proof.scripts);
-    const pushed = (pushKind: PushKind, wording: Wording, harm: Harm): Situation => ({
+    const pushed = (pushKind: PushKind | undefined, wording: Wording, harm: Harm): Situation => ({
       ...{ ...wording, run, at: (wording === SEVERAL && reader) || at, warnings: [harm] },
       varied: scenarioOf(settings, { ...run.event, pushKind }),
     });
@@ -103,6 +116,8 @@ async function otherPushes(proof: Proof): Promise<Situation[]> {
       ];
     // A rule against rewriting a branch has nothing against a new one.
     const isOfCommits = run.event.rule !== undefined && run.event.rule.input !== "push";
+    if (run.event.pushKind)
+      return isOfCommits && run.event.pushKind === "new" ? [pushed(undefined, KNOWN, opens)] : [];
     return [
       ...(isOfCommits
         ? [pushed("new", { ...ZEROS, when: "When the branch is new to the remote" }, opens)]

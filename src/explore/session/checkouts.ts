@@ -3,6 +3,7 @@
 import { NOWHERE } from "../../events/catalog.js";
 import { isOfGit } from "../../model/action.js";
 import type { Repository, Scenario } from "../../model/scenario.js";
+import { isOddAction } from "../../model/scenario.js";
 import type { Location } from "../../model/trace.js";
 import { stepsOf } from "../../model/trace.js";
 import { isMarkOfGit } from "../../run/repository-states.js";
@@ -60,7 +61,10 @@ export async function otherCheckouts(proof: Proof): Promise<Situation[]> {
   const isInGitFolder = scripts.some(({ path }) => path && isOfGit(path));
   // One that knows of worktrees may mean to decide otherwise there.
   const isAware = nodeTexts(scripts, "string").some((text) => /worktree|git-common-dir/i.test(text));
-  const picked = await runsThat(proof, ({ event, trace }) => event.repository && useOfGit(trace));
+  const picked = await runsThat(
+    proof,
+    ({ event, trace }) => event.repository && !isOddAction(event) && useOfGit(trace),
+  );
   return picked.flatMap(({ run, at }): Situation[] => {
     const { rule, action, repository } = run.event;
     const under = stepNaming(run.trace, /\/\.git(?:\/|$)/)?.at ?? at;

@@ -208,6 +208,8 @@ globalThis._hookproof_ = {
     }
     if (operator[0] === ">") {
       if (typeof right === "number") compared("above", String(left), [String(right)], () => left > right);
+      if (typeof left === "number" && typeof right === "string" && Number.isNaN(Number(right)))
+        log("failed", { error: `a number is compared with the text "${right}", which is never less` });
       return operator === ">" ? left > right : left >= right;
     }
     among(left, [right]);
