@@ -31,6 +31,20 @@ need_programs() {
   [ "${#missing[@]}" = 0 ] || apt_install "${missing[@]}"
 }
 
+# Takes the folder, and then the packages. Without micromamba it does nothing, and the tests that need them are skipped.
+conda_install() {
+  command -v micromamba >/dev/null || return 0
+  echo "Installing ${*:2} from conda-forge into $1" >&2
+  micromamba create -q -y -p "$1" -c conda-forge "${@:2}"
+}
+
+# Puts the program $1 of the package $2 first on PATH.
+conda_program() {
+  local folder=$QUICK_FOLDER/$1
+  [ -x "$QUICK_FOLDER/first/$1" ] || conda_install "$folder" "$2"
+  [ ! -x "$folder/bin/$1" ] || ln -sf "$folder/bin/$1" "$QUICK_FOLDER/first/"
+}
+
 has_recent_node() {
   hash -r
   command -v npm >/dev/null &&
@@ -39,11 +53,8 @@ has_recent_node() {
 
 need_node() {
   has_recent_node && return
-  if command -v micromamba >/dev/null; then
-    echo "Installing Node 22 from conda-forge into $NODE_FOLDER" >&2
-    micromamba create -q -y -p "$NODE_FOLDER" -c conda-forge nodejs=22
-    return
-  fi
+  conda_install "$NODE_FOLDER" nodejs=22
+  has_recent_node && return
   need_programs node:nodejs npm update-ca-certificates:ca-certificates
   has_recent_node && return
   echo "This system's Node is older than 20.19. Installing Node 22 from npm into $NODE_FOLDER" >&2
@@ -51,11 +62,9 @@ need_node() {
   has_recent_node
 }
 
-# Debian has neither. Without micromamba, their tests are skipped.
+# Debian has neither.
 need_uv_and_bun() {
-  if { command -v uvx && command -v bunx; } >/dev/null || ! command -v micromamba >/dev/null; then return; fi
-  echo "Installing uv and bun from conda-forge into $RUNNERS_FOLDER" >&2
-  micromamba create -q -y -p "$RUNNERS_FOLDER" -c conda-forge uv=0.12 bun=1.3
+  { command -v uvx && command -v bunx; } >/dev/null || conda_install "$RUNNERS_FOLDER" uv=0.12 bun=1.3
 }
 
 # The tests start these thousands of times. jq 1.6 takes twenty times as long to start as 1.8,
@@ -63,26 +72,17 @@ need_uv_and_bun() {
 need_quick_programs() {
   mkdir -p "$QUICK_FOLDER/first"
   [ ! -x /usr/bin/python3 ] || ln -sf /usr/bin/python3 "$QUICK_FOLDER/first/"
-  if [ -x "$QUICK_FOLDER/first/jq" ] || ! command -v micromamba >/dev/null; then return; fi
-  echo "Installing jq from conda-forge into $QUICK_FOLDER" >&2
-  micromamba create -q -y -p "$QUICK_FOLDER/jq" -c conda-forge jq=1.8
-  ln -sf "$QUICK_FOLDER/jq/bin/jq" "$QUICK_FOLDER/first/"
+  conda_program jq jq=1.8
 }
 
 # The Python of a stock Mac, and `python` as many Linux machines have it.
 need_other_pythons() {
   command -v python >/dev/null || ln -sf "$(command -v python3)" "$QUICK_FOLDER/first/python"
-  if [ -x "$QUICK_FOLDER/first/python3.9" ] || ! command -v micromamba >/dev/null; then return; fi
-  echo "Installing Python 3.9 from conda-forge into $QUICK_FOLDER" >&2
-  micromamba create -q -y -p "$QUICK_FOLDER/python-3.9" -c conda-forge python=3.9
-  ln -sf "$QUICK_FOLDER/python-3.9/bin/python3.9" "$QUICK_FOLDER/first/"
+  conda_program python3.9 python=3.9
 }
 
 need_actionlint() {
-  if command -v actionlint >/dev/null || ! command -v micromamba >/dev/null; then return; fi
-  echo "Installing actionlint from conda-forge into $QUICK_FOLDER" >&2
-  micromamba create -q -y -p "$QUICK_FOLDER/actionlint" -c conda-forge actionlint=1.7
-  ln -sf "$QUICK_FOLDER/actionlint/bin/actionlint" "$QUICK_FOLDER/first/"
+  command -v actionlint >/dev/null || conda_program actionlint actionlint=1.7
 }
 
 # Installs the locked packages of the folder $1, unless they are there already.
