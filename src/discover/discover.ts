@@ -19,8 +19,9 @@ import { shellQuote } from "../support/shell.js";
 import { listed } from "../support/text.js";
 import { boundsOf, classify, isShared, type Named, repositoryAbove } from "./find/classify.js";
 import { ANYWHERE, Finder } from "./find/finder.js";
+import { filesFitting } from "./find/glob.js";
 import { findInNamed, type NamedOptions } from "./find/named.js";
-import { borrowedBeside, fitting } from "./layouts/project.js";
+import { borrowedBeside } from "./layouts/project.js";
 import { RULES_FILE_NAME, type RulesFile, readRulesFile } from "./rules-file.js";
 import { type ConfigNode, field, fieldsOf, textOf } from "./syntax/node.js";
 import { configKindOf } from "./syntax/read.js";
@@ -221,8 +222,6 @@ const holdsHooks = (config: ConfigNode): boolean => field(config, "hooks") !== u
 function configsAt(finder: Finder, root: string, { configs }: Agent): ConfigNode[] {
   const aside = finder.aside();
   return configs.project
-    .flatMap(({ folder, files }) =>
-      files.flatMap((pattern) => fitting(aside, join(root, folder), pattern.split("/"))),
-    )
+    .flatMap(({ folder, files }) => files.flatMap((file) => filesFitting(aside, join(root, folder), file)))
     .flatMap((file) => aside.read(file)?.root ?? []);
 }

@@ -1,8 +1,8 @@
-import { basename, dirname, isAbsolute, join } from "node:path";
+import { dirname, isAbsolute, join } from "node:path";
 import { LEFTHOOK_CONFIGS } from "../../callers/git/hooks.js";
-import { matches } from "../../source/patterns.js";
 import { exists, isFile, shown } from "../../support/files.js";
 import type { Finder } from "../find/finder.js";
+import { filesFitting } from "../find/glob.js";
 import type { ConfigNode } from "../syntax/node.js";
 import { childrenOf, field, fieldsOf, isObject, itemsOf, textOf, textsOf } from "../syntax/node.js";
 
@@ -31,7 +31,9 @@ export function readLefthookConfig(finder: Finder, root: string): ConfigNode | u
     };
     if (field(config, "remotes")) warn("remotes", "`remotes`");
     const extended = textsOf(field(config, "extends")).flatMap((pattern) => {
-      const files = filesFitting(finder, root, pattern);
+      // Here even two stars stay within one name.
+      const steps = pattern.replace(/\*+/g, "*");
+      const files = filesFitting(finder, isAbsolute(pattern) ? "/" : root, steps).filter(isFile);
       return files.length > 0 ? files.flatMap(read) : warn("extends", pattern);
     });
     markFile(config, file);
@@ -45,18 +47,6 @@ export function readLefthookConfig(finder: Finder, root: string): ConfigNode | u
     return read(first);
   });
   return configs.length === 0 ? undefined : configs.reduce((earlier, later) => merged(earlier, later));
-}
-
-/** In a pattern, a star stays within one name. */
-function filesFitting(finder: Finder, root: string, pattern: string): string[] {
-  const within = (folder: string, step: string): string[] =>
-    /[*?[]/.test(step)
-      ? finder.list(folder).filter((path) => matches({ pattern: step, syntax: "glob" }, basename(path)))
-      : [join(folder, step)];
-  return pattern
-    .split("/")
-    .reduce((paths, step) => paths.flatMap((path) => within(path, step)), [isAbsolute(pattern) ? "/" : root])
-    .filter(isFile);
 }
 
 function markFile(setting: Setting, file: string): void {

@@ -4,9 +4,10 @@ import { LEFTHOOK_CONFIGS, PRE_COMMIT_CONFIG } from "../../callers/git/hooks.js"
 import { AGENTS } from "../../callers/index.js";
 import { HUSKY } from "../../hook/husky.js";
 import type { FoundHook, Site } from "../../model/discovery.js";
-import { isFolder, realPath } from "../../support/files.js";
+import { realPath } from "../../support/files.js";
 import type { Finder } from "../find/finder.js";
 import { checkoutOf } from "../find/finder.js";
+import { filesFitting } from "../find/glob.js";
 import { findInFile, hooksOfFile } from "./file.js";
 import { findInCommittedFolder, findInRepository } from "./git.js";
 import { findInLefthook } from "./lefthook.js";
@@ -69,32 +70,8 @@ export function borrowedBeside(finder: Finder, hooks: readonly FoundHook[]): Fou
 export function findInFiles(finder: Finder, folder: string, place: ConfigFolder, reader: Reader): void {
   const { files, isReversed } = place;
   for (const pattern of files) {
-    const paths = fitting(finder, folder, pattern.split("/"));
+    const paths = filesFitting(finder, folder, pattern);
     for (const file of isReversed ? paths.sort().reverse() : paths) findInFile(finder, { ...reader, file });
   }
   findInMarkdown(finder, folder, reader);
-}
-
-/** Not a glob library: each folder must be listed through the finder, which keeps to its bounds. */
-export function fitting(
-  finder: Finder,
-  path: string,
-  steps: readonly string[],
-  entered = new Set<string>(),
-): string[] {
-  const [step, ...rest] = steps;
-  if (step === undefined) return [path];
-  if (!step.startsWith("*")) return fitting(finder, join(path, step), rest, entered);
-  const children = finder.list(path);
-  if (step !== "**")
-    return children
-      .filter((child) => child.endsWith(step.slice(1)) && isFolder(child) === rest.length > 0)
-      .flatMap((child) => fitting(finder, child, rest, entered));
-  // Links may lead in a circle.
-  if (entered.size === entered.add(realPath(path)).size) return [];
-  const folders = children.filter((child) => isFolder(child) && basename(child) !== "node_modules");
-  return [
-    ...fitting(finder, path, rest, entered),
-    ...folders.flatMap((child) => fitting(finder, child, steps, entered)),
-  ];
 }
