@@ -45,6 +45,7 @@ export function defineAgent({ spellings, ...facts }: AgentFacts): Caller {
   return {
     ...ASSUMED,
     title: catalog.title,
+    isMeasured: facts.offline !== undefined,
     events,
     defaultEvent: events[0] ?? "",
     sample: (request) => sampleFrom(catalog, request),
@@ -88,7 +89,7 @@ export function foreignField(
 ): string | undefined {
   const shape = entryOf(catalog.events, name);
   const sample = sampleFrom(catalog, { name, place: NOWHERE });
-  if (shape === undefined || sample.kind !== "json") return undefined;
+  if (shape === undefined) return undefined;
   const say = ([theirs, ours]: [string, string], within = ""): string =>
     `it has "${within}${theirs}", where ${catalog.title} sends "${within}${ours}"`;
   const outer = misnamed(FIELDS, given, sample.value);
@@ -131,23 +132,16 @@ function misnamed(
 
 /** An event's own fields have the types of the sample's. What a tool takes and gives is its own affair. */
 function eventSchema(catalog: Catalog, name: string): Schema {
-  const sample = sampleFrom(catalog, { name, place: NOWHERE });
-  const fields: JsonObject = sample.kind === "json" ? sample.value : {};
+  const fields = sampleFrom(catalog, { name, place: NOWHERE }).value;
   const { tool, nestedJson } = entryOf(catalog.events, name) ?? {};
   const free = [tool?.result?.[0], nestedJson?.[0], tool?.input.length === 1 ? tool.input[0] : undefined];
-  const schemaOf = (key: string): Schema => {
-    if (key === "hook_event_name") return { enum: [valueAt(fields, [key]) ?? name] };
-    return free.includes(key) ? ANY : typeLike(fields[key] ?? null);
+  const schemaOf = (sample: Json, key: string): Schema => {
+    if (key === "hook_event_name") return { enum: [sample] };
+    if (sample === null || free.includes(key)) return ANY;
+    // Agents send null for what they do not have, such as a transcript.
+    return { type: Array.isArray(sample) ? "array" : typeof sample, nullable: true };
   };
-  const keys = Object.keys(fields);
-  return object(Object.fromEntries(keys.map((key) => [key, schemaOf(key)])), keys);
-}
-
-/** Agents send null for what they do not have, such as a transcript. */
-function typeLike(sample: Json): Schema {
-  if (sample === null) return ANY;
-  if (Array.isArray(sample)) return { type: "array", nullable: true };
-  return { type: isJsonObject(sample) ? "object" : typeof sample, nullable: true };
+  return object(mapValues(fields, schemaOf), Object.keys(fields));
 }
 
 /** What most agents have. */

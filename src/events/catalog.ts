@@ -158,7 +158,7 @@ export interface Tool {
   input: JsonObject;
   /** From `input` down, as an event's `grows`. */
   inputGrows?: JsonPath | null;
-  /** Its first free text grows. */
+  /** Its first free text grows. The default is that of the catalog's `otherTool`. */
   result?: Json;
   /** Other names by which a matcher selects it. */
   aliases?: readonly string[];

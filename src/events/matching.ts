@@ -1,4 +1,4 @@
-import { entryOf, type JsonObject, type JsonPath, valueAt } from "../support/json.js";
+import { entryOf, type JsonObject, valueAt } from "../support/json.js";
 import { type Catalog, type EventShape, NOWHERE, type Place, type Tool } from "./catalog.js";
 import { EVERYTHING, type Matchable, type Pattern, selectedBy } from "./matcher.js";
 
@@ -12,16 +12,9 @@ export function patternOf(catalog: Catalog, shape: EventShape, matcher: string |
 /** The tools or the values that the agent is known to hold this event's matchers against. */
 export function subjectsOf(catalog: Catalog, shape: EventShape, place: Place = NOWHERE): KnownSubject[] {
   if (shape.tool === undefined) return (shape.matches?.values ?? []).map((name) => ({ name }));
-  const tools = Object.entries((shape.tools ?? catalog.tools)(place)).map(([name, tool]) => ({
-    name,
-    ...tool,
-  }));
-  return [...tools, ...(catalog.moreTools ?? []).map((name) => ({ name }))];
-}
-
-/** The field that a matcher is held against. With neither one nor a fixed word, the event runs every hook. */
-function matchedField({ tool, matches }: EventShape): JsonPath | undefined {
-  return tool?.name ?? (matches && [matches.key]);
+  const tools = Object.entries((shape.tools ?? catalog.tools)(place));
+  const named = (catalog.moreTools ?? []).map((name) => ({ name }));
+  return [...tools.map(([name, tool]) => ({ name, ...tool })), ...named];
 }
 
 export function fitsEvent(
@@ -31,7 +24,8 @@ export function fitsEvent(
   value: JsonObject,
 ): boolean {
   const shape = entryOf(catalog.events, event) ?? {};
-  const field = matchedField(shape);
+  // With neither a field to match nor a fixed word, the event runs every hook.
+  const field = shape.tool?.name ?? (shape.matches && [shape.matches.key]);
   const name = field ? String(valueAt(value, field) ?? "") : shape.matchedAs;
   if (name === undefined) return true;
   const subject = subjectsOf(catalog, shape).find((known) => known.name === name) ?? { name };

@@ -16,7 +16,7 @@ import { nameList, sampleFields, WORDS } from "./catalog.js";
 import { bestFitsOf, madeUpName, type Pattern } from "./matcher.js";
 import { type KnownSubject, patternOf, subjectsOf } from "./matching.js";
 
-export function sampleFrom(catalog: Catalog, request: EventRequest): SampleEvent {
+export function sampleFrom(catalog: Catalog, request: EventRequest): Extract<SampleEvent, { kind: "json" }> {
   const { name, matcher, action, place } = request;
   const known = entryOf(catalog.events, name);
   const shape = known ?? {};
@@ -118,7 +118,7 @@ const TEXT_KEYS = nameList("command content new_string prompt stdout output text
 const SEARCH_DEPTH = 4;
 
 /** `given`, with what it lacks taken from `defaults`. */
-export function completed(defaults: JsonObject, given: JsonObject): JsonObject {
+function completed(defaults: JsonObject, given: JsonObject): JsonObject {
   const entries = Object.entries(given).map(([key, value]): [string, Json] => {
     const fallback = valueAt(defaults, [key]);
     return [key, isJsonObject(fallback) && isJsonObject(value) ? completed(fallback, value) : value];

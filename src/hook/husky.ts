@@ -1,4 +1,5 @@
 import { basename, dirname, join } from "node:path";
+import { nameList } from "../events/catalog.js";
 import { isExecutableFile, isFile, readStart, shown } from "../support/files.js";
 import { shellQuote } from "../support/shell.js";
 
@@ -6,22 +7,9 @@ export const HUSKY = ".husky";
 /** Before version 9, git started husky's files itself, and each sourced this one. */
 export const HUSKY_HELPER = "_/husky.sh";
 /** The only ones for which husky 9 makes a stub. */
-const HUSKY_HOOKS = [
-  "pre-commit",
-  "pre-merge-commit",
-  "prepare-commit-msg",
-  "commit-msg",
-  "post-commit",
-  "applypatch-msg",
-  "pre-applypatch",
-  "post-applypatch",
-  "pre-rebase",
-  "post-rewrite",
-  "post-checkout",
-  "post-merge",
-  "pre-push",
-  "pre-auto-gc",
-];
+const HUSKY_HOOKS = nameList(`
+  pre-commit pre-merge-commit prepare-commit-msg commit-msg post-commit applypatch-msg pre-applypatch
+  post-applypatch pre-rebase post-rewrite post-checkout post-merge pre-push pre-auto-gc`);
 
 export const isHuskyFile = (file: string): boolean => basename(dirname(file)) === HUSKY && isFile(file);
 

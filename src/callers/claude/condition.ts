@@ -13,10 +13,6 @@ import { claudeCatalog } from "./catalog.js";
 
 const RULE = /^([\w-]+(?:__\*)?)(?:\((.*)\))?$/s;
 
-function fitsAny(source: string, flags: string, texts: readonly string[]): boolean {
-  return texts.some((name) => selects(regexPattern(source, flags), name));
-}
-
 export const meetsCondition: Caller["meets"] = (condition, event, value, project) => {
   if (condition === "") return true;
   const [, tool, pattern = ""] = RULE.exec(condition) ?? [];
@@ -44,7 +40,7 @@ function fitsCommand(pattern: string, line: string): boolean {
   const stem = pattern.replace(/[ :]\*$/, "");
   const source = `^${stem.split("*").map(regexQuote).join(".*")}${stem === pattern ? "" : "(?: .*)?"}$`;
   const texts = commands.flatMap((words) => unwrapped(words.map((word) => expandWord(word).text)));
-  return fitsAny(source, "s", texts);
+  return texts.some((text) => selects(regexPattern(source, "s"), text));
 }
 
 /** As in .gitignore, but whatever the case. `//` starts an absolute path. */
@@ -61,7 +57,7 @@ function fitsFile(pattern: string, file: string, project: string): boolean {
       /\*\*\/?|\[[^\]]+\]|./gs,
       (part) => wildcards[part] ?? (part.length > 1 ? part.replace(/^\[!/, "[^") : regexQuote(part)),
     );
-  return fitsAny(`${glob.includes("/") ? "^" : "(?:^|/)"}${body}(?:/|$)`, "is", [path]);
+  return selects(regexPattern(`${glob.includes("/") ? "^" : "(?:^|/)"}${body}(?:/|$)`, "is"), path);
 }
 
 export function deadCondition(condition: string, event: string, matcher?: string): DeadName | undefined {

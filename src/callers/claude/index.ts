@@ -89,7 +89,6 @@ export const claude = defineAgent({
   shows: (event, stream) =>
     (stream === "stdout" && PLAIN_CONTEXT_EVENTS.includes(event)) ||
     entryOf(claudeCatalog.events, event)?.role === undefined,
-  isMeasured: true,
   offline: claudeOffline,
   transcript: claudeTranscript,
   history: claudeHistory,
@@ -125,10 +124,8 @@ export const claude = defineAgent({
 });
 
 /** The variable repeats the event's own field, where it has one. */
-function effortOn(event: string | undefined): Record<string, string> {
-  const level = valueAt(sampleFields(entryOf(claudeCatalog.events, event ?? "") ?? {}, NOWHERE), [
-    "effort",
-    "level",
-  ]);
+function effortOn(event = ""): Record<string, string> {
+  const fields = sampleFields(entryOf(claudeCatalog.events, event) ?? {}, NOWHERE);
+  const level = valueAt(fields, ["effort", "level"]);
   return typeof level === "string" ? { CLAUDE_EFFORT: level } : {};
 }

@@ -56,7 +56,6 @@ export const codex = defineAgent({
   shows: (event, stream) =>
     (stream === "stdout" && PROSE_EVENTS.includes(event)) ||
     entryOf(codexCatalog.events, event)?.role === undefined,
-  isMeasured: true,
   offline: codexOffline,
   transcript: codexTranscript,
   history: codexHistory,

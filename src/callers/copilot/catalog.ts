@@ -20,17 +20,13 @@ const OTHER_TOOLS = nameList(`
   read_bash stop_bash list_bash powershell apply_patch skill sql session_store_sql read_agent list_agents
   write_agent fetch_copilot_cli_documentation rg str_replace_editor`);
 
-/** The further names by which a list selects a tool on a PascalCase event. Other models get other tools. */
-const ALSO_CALLED: Readonly<Record<string, readonly string[]>> = {
-  Edit: ["str_replace_editor", "apply_patch"],
-  Grep: ["rg"],
-  Agent: ["Task"],
-};
-
 const diffAdding = (content: string): string => content.replace(/^(?=.)/gms, "+");
 
-/** Each tool under its own name, and under the one that a PascalCase event gives it. The input keeps its keys. */
-function toolTable({ file }: Place): [own: string, pascal: string, Tool][] {
+/**
+ * Each tool under its own name, and under the one that a PascalCase event gives it. The input keeps its keys.
+ * A list selects it there by some further names, since other models get other tools.
+ */
+function toolTable({ file }: Place): [own: string, pascal: string, tool: Tool, ...further: string[]][] {
   const bash = toolFor(["command"], file, ({ command }) => ({ command, description: "Run the command" }));
   const create = toolFor(["write"], file, ({ asWritten, content }) => ({
     path: asWritten,
@@ -44,10 +40,10 @@ function toolTable({ file }: Place): [own: string, pascal: string, Tool][] {
   return [
     ["bash", "Bash", bash],
     ["create", "Write", create],
-    ["edit", "Edit", edit],
-    ["task", "Agent", { does: ["delegate"], input: { prompt: WORDS.prompt } }],
+    ["edit", "Edit", edit, "str_replace_editor", "apply_patch"],
+    ["task", "Agent", { does: ["delegate"], input: { prompt: WORDS.prompt } }, "Task"],
     ["view", "Read", toolFor(["read"], file, ({ asWritten }) => ({ path: asWritten }))],
-    ["grep", "Grep", { does: ["grep"], input: { pattern: "notes" } }],
+    ["grep", "Grep", { does: ["grep"], input: { pattern: "notes" } }, "rg"],
     ["glob", "Glob", { does: ["glob"], input: { pattern: "*.txt" } }],
     ["web_fetch", "WebFetch", { does: ["fetch"], input: { url: WORDS.url } }],
     ["web_search", "WebSearch", { does: ["search"], input: { query: "tidy notes" } }],
@@ -61,10 +57,7 @@ const camelTools = (place: Place): Tools =>
 
 const pascalTools = (place: Place): Tools =>
   Object.fromEntries(
-    toolTable(place).map(([own, name, tool]) => [
-      name,
-      { ...tool, aliases: [own, ...(ALSO_CALLED[name] ?? [])] },
-    ]),
+    toolTable(place).map(([own, name, tool, ...further]) => [name, { ...tool, aliases: [own, ...further] }]),
   );
 
 /** A permission request calls every change to a file an edit, and is not made for reading. */

@@ -58,7 +58,6 @@ export const copilot = defineAgent({
   contextLimitOf: (event) => (stepOf(event) === "result" ? { most: 10_240, unit: "characters" } : undefined),
   // Whether the user sees stderr has not been measured.
   shows: (event, stream) => stream === "stderr" || stepOf(event) === undefined,
-  isMeasured: true,
   offline: copilotOffline,
   transcript: copilotTranscript,
   history: copilotHistory,

@@ -2,8 +2,7 @@ import type { Catalog, EventShape, Place, Tool } from "../../events/catalog.js";
 import { NOTE_TOOL, oneOf, SHELL_TOOL, TOOL_CALL, toolFor, WORDS } from "../../events/catalog.js";
 import { asRegex } from "../../events/matcher.js";
 
-const OUTPUT = { result: { exitCode: 0, stdout: WORDS.content } };
-const MCP_TOOL: Tool = { ...NOTE_TOOL, ...OUTPUT };
+const MCP_TOOL: Tool = { ...NOTE_TOOL, result: { exitCode: 0, stdout: WORDS.content } };
 const ON_COMMAND: EventShape = {
   matches: { key: "command", values: [WORDS.command] },
   isOpen: true,
@@ -20,19 +19,14 @@ const MCP_CALL = {
 
 const fileRead = ({ file }: Place) => ({ file_path: file, content: WORDS.content });
 const FILE_READ: EventShape = { fields: fileRead, tells: { read: ({ file }) => ({ file_path: file }) } };
-const fileEdit = ({
-  file,
-  content = WORDS.edited,
-  old = WORDS.content,
-}: {
-  file: string;
-  content?: string;
-  old?: string;
-}) => ({
-  file_path: file,
-  edits: [{ old_string: old, new_string: content }],
+const fileEdit = (file_path: string, new_string: string, old_string: string = WORDS.content) => ({
+  file_path,
+  edits: [{ old_string, new_string }],
 });
-const FILE_EDIT: EventShape = { fields: fileEdit, tells: { edit: fileEdit } };
+const FILE_EDIT: EventShape = {
+  fields: ({ file }) => fileEdit(file, WORDS.edited),
+  tells: { edit: ({ file, content, old }) => fileEdit(file, content, old) },
+};
 const toolUse = ({ project, cwd = project }: Place) => ({ tool_use_id: "1", cwd });
 const session = ({ sessionId }: Place) => ({ session_id: sessionId, is_background_agent: false });
 
@@ -49,16 +43,13 @@ export const cursorCatalog: Catalog = {
     transcript_path: transcript,
   }),
   tools: ({ file }) => ({
-    Shell: { ...SHELL_TOOL, ...OUTPUT },
-    Write: {
-      ...toolFor(["write", "edit"], file, ({ file, content }) => ({ file_path: file, content })),
-      ...OUTPUT,
-    },
-    Task: { does: ["delegate"], input: { prompt: WORDS.prompt }, ...OUTPUT },
+    Shell: SHELL_TOOL,
+    Write: toolFor(["write", "edit"], file, ({ file, content }) => ({ file_path: file, content })),
+    Task: { does: ["delegate"], input: { prompt: WORDS.prompt } },
     "MCP:save_note": MCP_TOOL,
-    Read: { ...toolFor(["read"], file, ({ file }) => ({ file_path: file })), ...OUTPUT },
-    Grep: { does: ["grep"], input: { pattern: "notes" }, ...OUTPUT },
-    Delete: { input: { file_path: file }, ...OUTPUT },
+    Read: toolFor(["read"], file, ({ file }) => ({ file_path: file })),
+    Grep: { does: ["grep"], input: { pattern: "notes" } },
+    Delete: { input: { file_path: file } },
   }),
   otherTool: MCP_TOOL,
   mcpName: /^MCP:/,

@@ -1,4 +1,4 @@
-import type { Catalog, PlacedAction, Tool } from "../../events/catalog.js";
+import type { Catalog, Tool } from "../../events/catalog.js";
 import {
   NOTE_TOOL,
   nameList,
@@ -21,20 +21,14 @@ const RESPONSE = {
   candidates: [{ content: { role: "model", parts: [WORDS.reply] }, finishReason: "STOP" }],
 };
 
-const RESULT = { llmContent: WORDS.content, returnDisplay: WORDS.content };
-const tool = (own: Tool): Tool => ({ ...own, result: RESULT });
+const MCP_TOOL: Tool = { ...NOTE_TOOL, result: { llmContent: WORDS.content, returnDisplay: WORDS.content } };
 
-export const replacing = ({
-  asWritten,
-  content,
-  old = WORDS.content,
-}: Pick<PlacedAction, "asWritten" | "content" | "old">) => ({
-  file_path: asWritten,
+export const replacing = (file_path: string, new_string: string, old_string: string = WORDS.content) => ({
+  file_path,
   instruction: WORDS.prompt,
-  old_string: old,
-  new_string: content,
+  old_string,
+  new_string,
 });
-const MCP_TOOL = tool(NOTE_TOOL);
 
 const MORE_TOOLS = nameList(`
   write_todos enter_plan_mode exit_plan_mode activate_skill update_topic list_background_processes
@@ -49,20 +43,18 @@ export const geminiCatalog: Catalog = {
   title: "Gemini CLI",
   common: (name, place) => ({ ...sessionFields(name, place), cwd: place.project, timestamp: TIMESTAMP }),
   tools: ({ file, project }) => ({
-    run_shell_command: tool(SHELL_TOOL),
-    write_file: tool(
-      toolFor(["write"], file, ({ asWritten, content }) => ({ file_path: asWritten, content })),
-    ),
-    replace: tool(toolFor(["edit"], file, replacing)),
+    run_shell_command: SHELL_TOOL,
+    write_file: toolFor(["write"], file, ({ asWritten, content }) => ({ file_path: asWritten, content })),
+    replace: toolFor(["edit"], file, ({ asWritten, content, old }) => replacing(asWritten, content, old)),
     mcp_notes_save_note: MCP_TOOL,
-    read_file: tool(toolFor(["read"], file, ({ asWritten }) => ({ file_path: asWritten }))),
-    read_many_files: tool({ input: { include: ["*.txt"] } }),
-    list_directory: tool({ input: { dir_path: project } }),
-    glob: tool({ does: ["glob"], input: { pattern: "*.txt" } }),
-    grep_search: tool({ does: ["grep"], input: { pattern: "notes" }, mistakenAs: ["search_file_content"] }),
-    web_fetch: tool({ does: ["fetch"], input: { prompt: `Summarise ${WORDS.url}` } }),
-    google_web_search: tool({ does: ["search"], input: { query: "tidy notes" } }),
-    invoke_agent: tool({ does: ["delegate"], input: { prompt: WORDS.prompt } }),
+    read_file: toolFor(["read"], file, ({ asWritten }) => ({ file_path: asWritten })),
+    read_many_files: { input: { include: ["*.txt"] } },
+    list_directory: { input: { dir_path: project } },
+    glob: { does: ["glob"], input: { pattern: "*.txt" } },
+    grep_search: { does: ["grep"], input: { pattern: "notes" }, mistakenAs: ["search_file_content"] },
+    web_fetch: { does: ["fetch"], input: { prompt: `Summarise ${WORDS.url}` } },
+    google_web_search: { does: ["search"], input: { query: "tidy notes" } },
+    invoke_agent: { does: ["delegate"], input: { prompt: WORDS.prompt } },
   }),
   otherTool: MCP_TOOL,
   moreTools: MORE_TOOLS,

@@ -62,7 +62,6 @@ export const gemini = defineAgent({
   limitOf: (_, registered) => Math.max(0, registered ?? 60),
   // Plain stdout is shown as a message, and so is stderr in its absence.
   shows: () => true,
-  isMeasured: true,
   offline: geminiOffline,
   transcript: geminiTranscript,
   history: geminiHistory,

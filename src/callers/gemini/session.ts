@@ -38,7 +38,7 @@ export const geminiOffline: Offline = {
     command: (command) => ({ name: "run_shell_command", input: { command } }),
     read: (path) => ({ name: "read_file", input: { file_path: path } }),
     write: (path, content) => ({ name: "write_file", input: { file_path: path, content } }),
-    edit: (asWritten, old, content) => ({ name: "replace", input: replacing({ asWritten, old, content }) }),
+    edit: (path, old, text) => ({ name: "replace", input: replacing(path, text, old) }),
   },
   isTurn: (path) => path.endsWith(":streamGenerateContent"),
   reply(_, call) {
@@ -62,7 +62,7 @@ export function geminiTranscript({ project, file, sessionId }: Place): string {
   const path = resolve(project, file);
   const call = { id: "replace_01", name: "replace" };
   const result = [{ functionResponse: { ...call, response: { output: `Edited ${path}.` } } }];
-  const args = replacing({ asWritten: path, content: WORDS.edited });
+  const args = replacing(path, WORDS.edited);
   const toolCall = { ...call, args, status: "success", timestamp: sampleTime(1), result };
   const messages: JsonObject[] = [
     { type: "user", content: [{ text: WORDS.prompt }] },
