@@ -5,7 +5,7 @@ import { shortened } from "../support/text.js";
 import { ignored } from "./answers.js";
 import type { Answer } from "./caller.js";
 
-export type Intent = "deny" | "ask" | "context" | "input";
+type Intent = "deny" | "ask" | "context" | "input";
 /** An answer to print, or a few words. Absent for what the event does not take. */
 export type Spellings = Partial<Record<Intent, JsonObject | string>>;
 

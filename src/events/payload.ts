@@ -25,14 +25,14 @@ function once(text: string | Buffer): Stretch {
   return { bytes: block.length, from: (offset) => block.subarray(offset) };
 }
 
-export function repeated(text: string, count: number): Stretch {
+function repeated(text: string, count: number): Stretch {
   const unitBytes = Buffer.byteLength(text);
   const perBlock = Math.max(1, Math.min(count, Math.floor(CHUNK_BYTES / unitBytes)));
   const block = Buffer.alloc(perBlock * unitBytes, text);
   return { bytes: count * unitBytes, from: (offset) => block.subarray(offset % block.length) };
 }
 
-export function payloadOf(stretches: readonly Stretch[], spareBytes: number, fieldBytes: number): Payload {
+function payloadOf(stretches: readonly Stretch[], spareBytes: number, fieldBytes: number): Payload {
   return {
     bytes: stretches.reduce((sum, stretch) => sum + stretch.bytes, 0),
     spareBytes,

@@ -123,11 +123,11 @@ export function unwrapped(whole: string): { line: string; whole?: string } {
 
 /** What a sandbox takes away. A missing store path, by contrast, is a fault of the hook. */
 const SYSTEM_PROGRAM = /^(?:\/usr(?:\/local)?|\/opt\/homebrew|\/run\/current-system\/sw)?\/bin\/[^/]+$/;
+const isTakenAway = (program: string): boolean => SYSTEM_PROGRAM.test(program) && !isExecutableFile(program);
 
 /** The program of the same name on `searchPath`, for one that a sandbox took away. */
 export function standInFor(program: string, searchPath: string): string | undefined {
-  if (!SYSTEM_PROGRAM.test(program) || isExecutableFile(program)) return undefined;
-  return findProgram(basename(program), searchPath);
+  return isTakenAway(program) ? findProgram(basename(program), searchPath) : undefined;
 }
 
 /**
@@ -141,8 +141,7 @@ export function withFoundInterpreter(
   if (target.launch.kind !== "exec") return { target };
   const [script = ""] = target.launch.argv;
   const shebang = isExecutableFile(script) ? readShebang(script) : undefined;
-  if (shebang === undefined || isExecutableFile(shebang.program)) return { target };
-  if (!SYSTEM_PROGRAM.test(shebang.program)) return { target };
+  if (shebang === undefined || !isTakenAway(shebang.program)) return { target };
   const interpreter = findProgram(basename(shebang.interpreter), searchPath);
   if (interpreter === undefined && !shebang.viaEnv) return { target };
   const program = shebang.viaEnv || interpreter === undefined ? requireTool("env") : interpreter;

@@ -50,17 +50,10 @@ export class Secrets {
     if (this.files.has(path)) this.#privateTexts.set(path, text);
     const whole = /^\S+\s*$/.test(text) ? [text.trim()] : [];
     const pairs = isForSecrets(path) ? pairsIn(text) : [];
-    this.#maskValues([
-      ...randomRunsIn(text),
-      ...markedIn(text),
-      ...whole,
-      ...pairs.map(([, value]) => value),
-    ]);
-    const credentials = isForSecrets(path)
-      ? [...markedIn(text), ...pairs.flatMap(credentialsOf), ...randomRunsIn(text)]
-      : isProgram(file, text)
-        ? []
-        : markedIn(text);
+    const [marked, random] = [markedIn(text), randomRunsIn(text)];
+    this.#maskValues([...random, ...marked, ...whole, ...pairs.map(([, value]) => value)]);
+    if (!isForSecrets(path) && isProgram(file, text)) return;
+    const credentials = isForSecrets(path) ? [...marked, ...pairs.flatMap(credentialsOf), ...random] : marked;
     if (this.#replace(credentials)) this.#texts.set(file, text);
   }
 

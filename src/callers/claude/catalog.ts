@@ -20,14 +20,14 @@ const STOP = {
 };
 const TASK: EventShape = { fields: { task_id: "1", task_subject: "Tidy", task_description: WORDS.prompt } };
 
-const AGENT_TYPE = oneOf("agent_type", "general-purpose Explore Plan");
+const AGENT_TYPE = { matches: oneOf("agent_type", "general-purpose Explore Plan"), isOpen: true };
 const COMPACTION = oneOf("trigger", "manual auto");
 const MODEL_SWITCH = {
   fields: { from_model: "claude-sonnet" },
   matches: oneOf("to_model", "claude-opus"),
   isOpen: true,
 };
-const MCP_SERVER = oneOf("mcp_server_name", "notes");
+const MCP_SERVER = { matches: oneOf("mcp_server_name", "notes"), isOpen: true };
 const API_ERRORS = `
   rate_limit server_error authentication_failed billing_error invalid_request max_output_tokens unknown
   overloaded model_not_found oauth_org_not_allowed account_on_hold verification_required
@@ -101,12 +101,11 @@ export const claudeCatalog: Catalog = {
       fields: { last_assistant_message: WORDS.error },
       matches: oneOf("error", API_ERRORS),
     },
-    SubagentStart: { fields: { agent_id: "a1" }, matches: AGENT_TYPE, isOpen: true },
+    SubagentStart: { fields: { agent_id: "a1" }, ...AGENT_TYPE },
     SubagentStop: {
       role: "stop",
       fields: ({ transcript }) => ({ ...STOP, agent_id: "a1", agent_transcript_path: transcript }),
-      matches: AGENT_TYPE,
-      isOpen: true,
+      ...AGENT_TYPE,
     },
     SessionStart: { role: "start", matches: oneOf("source", "startup resume clear compact fork") },
     SessionEnd: {
@@ -144,12 +143,8 @@ export const claudeCatalog: Catalog = {
     WorktreeRemove: {
       fields: ({ project }) => ({ worktree_path: `${project}/.claude/worktrees/tidy-notes` }),
     },
-    Elicitation: { fields: { message: "Which notes?", mode: "form" }, matches: MCP_SERVER, isOpen: true },
-    ElicitationResult: {
-      fields: { action: "accept", mode: "form", content: {} },
-      matches: MCP_SERVER,
-      isOpen: true,
-    },
+    Elicitation: { fields: { message: "Which notes?", mode: "form" }, ...MCP_SERVER },
+    ElicitationResult: { fields: { action: "accept", mode: "form", content: {} }, ...MCP_SERVER },
     statusLine: {
       common: (_, place) => sessionOf(place),
       fields: ({ project, cwd }) => ({

@@ -16,7 +16,7 @@ const SESSION = { ...MODEL, permission_mode: "default" };
 const TURN = { ...SESSION, turn_id: "1" };
 const TOOL_USE = { ...TURN, tool_use_id: "call_01" };
 const STOP = { ...TURN, stop_hook_active: false, last_assistant_message: WORDS.reply };
-const AGENT_TYPE = oneOf("agent_type", "default explorer worker");
+const AGENT_TYPE = { matches: oneOf("agent_type", "default explorer worker"), isOpen: true };
 const COMPACTION: EventShape = {
   fields: { ...MODEL, turn_id: "1" },
   matches: oneOf("trigger", "manual auto"),
@@ -98,12 +98,11 @@ export const codexCatalog: Catalog = {
     PostToolUse: { role: "result", fields: TOOL_USE, tool: { ...TOOL_CALL, result: ["tool_response"] } },
     UserPromptSubmit: { role: "prompt", fields: { ...TURN, prompt: WORDS.prompt } },
     Stop: { role: "stop", fields: STOP },
-    SubagentStart: { fields: { ...TURN, agent_id: "a1" }, matches: AGENT_TYPE, isOpen: true },
+    SubagentStart: { fields: { ...TURN, agent_id: "a1" }, ...AGENT_TYPE },
     SubagentStop: {
       role: "stop",
       fields: ({ transcript }) => ({ ...STOP, agent_id: "a1", agent_transcript_path: transcript }),
-      matches: AGENT_TYPE,
-      isOpen: true,
+      ...AGENT_TYPE,
     },
     SessionStart: {
       role: "start",

@@ -83,7 +83,7 @@ const MCP_TOOL: Tool = { ...NOTE_TOOL, result: { resultType: "success", textResu
 const CAMEL_CALL = { name: ["toolName"], input: ["toolArgs"] };
 const CALL: EventShape = { tool: CAMEL_CALL, onceNested: ["toolArgs"] };
 const ERROR = { error: { message: WORDS.error, name: "Error" }, recoverable: true };
-const AGENT = oneOf("agentName", "explore task");
+const AGENT = { matches: oneOf("agentName", "explore task"), isOpen: true };
 const SUBAGENT = { agentId: "a1", agentType: "explore" };
 const ENDED = { stopReason: "end_turn", stop_hook_active: false };
 const COMPACTION = oneOf("trigger", "auto manual");
@@ -155,12 +155,11 @@ const CAMEL = {
   sessionStart: { role: "start", fields: { source: "new", initialPrompt: WORDS.prompt } },
   sessionEnd: { role: "end", fields: { reason: "complete" } },
   agentStop: { role: "stop", fields: withTranscript(ENDED) },
-  subagentStart: { fields: withTranscript(SUBAGENT), matches: AGENT, isOpen: true },
+  subagentStart: { fields: withTranscript(SUBAGENT), ...AGENT },
   subagentStop: {
     role: "stop",
     fields: withTranscript({ ...SUBAGENT, ...ENDED, response: WORDS.reply }),
-    matches: AGENT,
-    isOpen: true,
+    ...AGENT,
   },
   errorOccurred: { fields: { ...ERROR, errorContext: "tool_execution" } },
   preCompact: { fields: withTranscript({ customInstructions: "" }), matches: COMPACTION },

@@ -8,7 +8,7 @@ const ON_COMMAND: EventShape = {
   isOpen: true,
   tells: { command: ({ command }) => ({ command }) },
 };
-const SUBAGENT = oneOf("subagent_type", "generalPurpose explore shell");
+const SUBAGENT = { matches: oneOf("subagent_type", "generalPurpose explore shell"), isOpen: true };
 const MCP_SERVER = { mcp_server_name: "notes" };
 const MCP_CALL = {
   tools: () => ({ save_note: MCP_TOOL }),
@@ -123,8 +123,7 @@ export const cursorCatalog: Catalog = {
         subagent_model: "default",
         is_parallel_worker: false,
       },
-      matches: SUBAGENT,
-      isOpen: true,
+      ...SUBAGENT,
     },
     subagentStop: {
       fields: {
@@ -139,8 +138,7 @@ export const cursorCatalog: Catalog = {
         modified_files: [],
         agent_transcript_path: null,
       },
-      matches: SUBAGENT,
-      isOpen: true,
+      ...SUBAGENT,
     },
     stop: { role: "stop", matchedAs: "Stop", fields: { status: "completed", loop_count: 0 } },
     sessionStart: { role: "start", fields: (place) => ({ ...session(place), composer_mode: "agent" }) },

@@ -4,7 +4,7 @@ import type { PushKind } from "../../model/scenario.js";
 import { isFile } from "../../support/files.js";
 import type { Environment } from "../../support/host.js";
 
-export interface GitHook {
+interface GitHook {
   args?(place: Place): string[];
   /** Absent where git gives the hook no stdin. */
   line?(index: number, stretch: number, commit?: string): string;

@@ -180,17 +180,16 @@ function readHandler(node: ConfigNode, dialect: Dialect): Handler | string {
 }
 
 function launchOf(node: ConfigNode, { commandKeys, programKey }: Dialect): Handler | string {
-  const usualKey = commandKeys.at(-1);
   const keys = programKey === undefined ? commandKeys : [...commandKeys, programKey];
-  const key = keys.find((name) => field(node, name) !== undefined) ?? usualKey;
-  const source = field(node, key ?? "");
+  const key = keys.find((name) => field(node, name) !== undefined) ?? commandKeys.at(-1) ?? "";
+  const source = field(node, key);
   const command = textOf(source);
   if (source === undefined) return `this hook has no "${key}"`;
   if (command === undefined || command.includes("\0")) return `this hook's "${key}" is not text`;
   if (command.trim() === "") return { command, line: source.line, skipped: "its command is empty" };
 
   const args = field(node, "args");
-  const usesShell = key !== programKey || (args === undefined && commandKeys.includes(key ?? ""));
+  const usesShell = key !== programKey || (args === undefined && commandKeys.includes(key));
   if (usesShell) return { command, line: source.line };
   const argv = [command, ...itemsOf(args).map((item) => textOf(item))];
   const isList = args === undefined || Array.isArray(args.value);

@@ -13,6 +13,7 @@ import {
   shown,
 } from "../../support/files.js";
 import type { Host } from "../../support/host.js";
+import { remembered } from "../../support/maps.js";
 import { shellQuote } from "../../support/shell.js";
 import { type Finder, LEADS_OUTSIDE } from "../find/finder.js";
 import { BrokenFile } from "../syntax/node.js";
@@ -38,10 +39,9 @@ export function findInRepository(finder: Finder, root: string, site: Site, bare 
   findInGitSettings(finder, settings, config, site);
   const configured = hooksPathIn(settings, finder.host);
   // The user's own absolute hooksPath is for --user. Its hooks usually go on to run those in .git/hooks.
-  const inherited =
-    configured === undefined ? hooksPathIn(userSettings(finder.host), finder.host) || undefined : undefined;
-  const hooksPath = configured ?? (inherited === undefined || isAbsolute(inherited) ? undefined : inherited);
-  const folder = hooksPath === undefined ? join(repository.folder, "hooks") : resolve(root, hooksPath);
+  const chosen = configured ?? hooksPathIn(userSettings(finder.host), finder.host) ?? "";
+  const isUsual = configured === undefined && (chosen === "" || isAbsolute(chosen));
+  const folder = isUsual ? join(repository.folder, "hooks") : resolve(root, chosen);
   findInHooksFolder(repository.finder, folder, site, folder);
   return configured === undefined ? undefined : folder;
 }
@@ -137,8 +137,6 @@ function locate(finder: Finder, root: string): { folder: string; finder: Finder 
 
 export type GitSetting = readonly [key: string, value: string];
 
-const HOOK_KEY = /^hook\.(.+)\.(command|event|enabled)$/s;
-
 /** Adds the hooks that `hook.NAME.command` and `hook.NAME.event` register in git's config. */
 export function findInGitSettings(
   finder: Finder,
@@ -148,12 +146,12 @@ export function findInGitSettings(
 ): void {
   const hooks = new Map<string, { command?: string; enabled?: string; events: string[] }>();
   for (const [key, value] of settings) {
-    const [, name, part] = HOOK_KEY.exec(key) ?? [];
-    if (name === undefined || part === undefined) continue;
-    const hook = hooks.get(name) ?? { events: [] };
+    const [, name, part] = /^hook\.(.+)\.(command|event|enabled)$/s.exec(key) ?? [];
+    if (name === undefined) continue;
+    const hook = remembered(hooks, name, () => ({ events: [] }));
+    if (part === "command" || part === "enabled") hook[part] = value;
     // An empty event takes back the earlier ones.
-    const change = part === "event" ? { events: value ? [...hook.events, value] : [] } : { [part]: value };
-    hooks.set(name, { ...hook, ...change });
+    else hook.events = value ? [...hook.events, value] : [];
   }
   for (const [name, { command, enabled = "", events }] of hooks) {
     if (command === undefined || !finder.isNew("git", file, name)) continue;
@@ -217,7 +215,7 @@ function settingsIn(file: string, host: Host): GitSetting[] {
   return parsed(result.stdout);
 }
 
-function parsed(list: string): [key: string, value: string][] {
+function parsed(list: string): GitSetting[] {
   return list.split("\0").map((setting) => {
     const [key = "", ...value] = setting.split("\n");
     return [key, value.join("\n")];

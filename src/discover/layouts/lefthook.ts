@@ -126,7 +126,7 @@ function secondsIn(duration: string): number | undefined {
 }
 
 /** One git hook of a project's config. */
-export interface LefthookSite {
+interface LefthookSite {
   place: Site;
   finder: Finder;
   root: string;

@@ -76,13 +76,8 @@ function unapprovedIn(finder: Finder, { file, agent, site }: ConfigFile, loaded:
   const user = finder.aside(ANYWHERE).read(join(userFolder, approval.file))?.root;
   const isMoved = Boolean(home.movedBy && finder.host.env[home.movedBy.variable]);
   const checkout = site.project === undefined ? undefined : checkoutOf(finder, site.project);
-  const installed = {
-    file: finder.together.installedAs?.(file) ?? file,
-    site,
-    userFolder,
-    isMoved,
-    checkout,
-  };
+  const { installedAs = () => file } = finder.together;
+  const installed = { file: installedAs(file), site, userFolder, isMoved, checkout };
   return approval.skipsIn(loaded, installed, user === undefined ? {} : (plainOf(user) as JsonObject));
 }
 

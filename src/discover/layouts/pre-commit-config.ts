@@ -1,4 +1,5 @@
 import { pythonPattern } from "../../callers/git/picking.js";
+import { nameList } from "../../events/catalog.js";
 import { regexOf } from "../../source/patterns.js";
 import { attempt } from "../../support/errors.js";
 import { entryOf } from "../../support/json.js";
@@ -21,10 +22,9 @@ export const STAGES = `pre-commit pre-merge-commit prepare-commit-msg commit-msg
 const OLD_STAGES = ["commit", "merge-commit", "push"];
 /** These need no install. The last two are newer names for the first two. */
 export const OWN_LANGUAGES = ["system", "script", "fail", "pygrep", "unsupported", "unsupported_script"];
-const LANGUAGES = `conda coursier dart docker docker_image dotnet golang haskell julia lua node perl python
-  python_venv r ruby rust swift`
-  .split(/\s+/)
-  .concat(OWN_LANGUAGES);
+const INSTALLED_LANGUAGES = nameList(`
+  conda coursier dart docker docker_image dotnet golang haskell julia lua node perl python python_venv r ruby
+  rust swift`);
 
 export const stagesIn = (node: ConfigNode | undefined): string[] =>
   textsOf(node).map((stage) => (OLD_STAGES.includes(stage) ? `pre-${stage}` : stage));
@@ -62,6 +62,7 @@ const listOf =
     Array.isArray(node.value) ? node.value.map(rule).find(Boolean) : "must be a list";
 
 const stages = listOf(oneOf([...STAGES, ...OLD_STAGES]));
+const language = oneOf([...INSTALLED_LANGUAGES, ...OWN_LANGUAGES]);
 const [texts, mappings] = [listOf(text), listOf(mapping)];
 const RULES = {
   top: {
@@ -70,15 +71,7 @@ const RULES = {
   },
   repo: { repo: text, rev: text, hooks: mappings },
   hook: {
-    ...{
-      id: text,
-      name: text,
-      entry: text,
-      language: oneOf(LANGUAGES),
-      files: regex,
-      exclude: regex,
-      stages,
-    },
+    ...{ id: text, name: text, entry: text, language, files: regex, exclude: regex, stages },
     ...{ args: texts, types: texts, types_or: texts, exclude_types: texts },
     ...{ always_run: flag, pass_filenames: flag },
   },

@@ -5,7 +5,7 @@ import { grouped, isNearMiss } from "../../support/text.js";
 import { BrokenFile, type Document, HANDLER_KEYS } from "./node.js";
 import { LENGTH_LIMIT, parseJson, parseToml, parseYaml } from "./parsers.js";
 
-export const FILE_LIMIT = 2_000_000;
+const FILE_LIMIT = 2_000_000;
 const BOM = "\ufeff";
 
 export function configKindOf(path: string): "json" | "toml" | "markdown" {

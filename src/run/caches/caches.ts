@@ -37,8 +37,9 @@ export async function copyCaches(setup: Setup, known: readonly Script[]): Promis
         ...lines.filter((line) => /^\s*(?:(?:export|local|readonly) )?\w+=/.test(line)),
         ...scripts.flatMap((script) => SCRIPT_METADATA.exec(script) ?? []),
       ].join("\n");
-      const folder = join(caches.root, String(index));
-      caches.copies.set(runner, await runner.copy(text, folder, host, target.project));
+      const copy = await runner.copy(text, join(caches.root, String(index)), host, target.project);
+      caches.copies.set(runner, copy);
+      if (copy.isEmpty) caches.online.add(runner);
     }
     return caches;
   } catch (error) {
@@ -53,8 +54,8 @@ export class Caches {
   readonly root: string = this.#scratch.path;
   readonly remove: () => void = this.#scratch.remove;
   readonly copies = new Map<PackageRunner, CacheCopy>();
-  /** Outside a sandbox, a runner may fetch what its copy lacks. */
-  readonly #online = new Set<PackageRunner>();
+  /** Outside a sandbox, these may fetch what their copies lack. */
+  readonly online = new Set<PackageRunner>();
 
   /** The user's folders that the copy points to. */
   get linked(): string[] {
@@ -65,7 +66,7 @@ export class Caches {
   prepare(workspace: Workspace, isSandboxed: boolean): Environment {
     const variables = [...this.copies].map(([runner, copy]) => ({
       ...copy.prepare(workspace),
-      ...((isSandboxed || !this.#mayFetch(runner)) && runner.offline),
+      ...((isSandboxed || !this.online.has(runner)) && runner.offline),
     }));
     return Object.assign({}, ...variables);
   }
@@ -78,10 +79,6 @@ export class Caches {
 
   /** False if it could fetch already. */
   letFetch(runner: PackageRunner): boolean {
-    return !this.#mayFetch(runner) && Boolean(this.#online.add(runner));
-  }
-
-  #mayFetch(runner: PackageRunner): boolean {
-    return this.#online.has(runner) || this.copies.get(runner)?.isEmpty === true;
+    return this.online.size < this.online.add(runner).size;
   }
 }

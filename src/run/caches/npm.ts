@@ -105,7 +105,7 @@ function registriesOnly(host: Host): string {
 
 // npm's _cacache: an index of requests, and their answers by hash.
 
-export interface CachedRequest {
+interface CachedRequest {
   key: string;
   integrity: string | null;
   metadata?: { reqHeaders?: Headers; resHeaders?: Headers; options?: unknown; time?: number };

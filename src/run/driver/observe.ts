@@ -105,7 +105,7 @@ function lostDriver(driver: Driver): ProbeError {
 /** A small stretch goes in one write, so that a hook sees pieces only where a trial means it to. */
 const ONE_WRITE_BYTES = 65_536;
 
-export interface Feeding {
+interface Feeding {
   /** Bytes that had not yet been sent when the hook exited during a pause. */
   withheldBytes: number;
   /** Bytes that could not be sent because the reader was gone. */
@@ -113,7 +113,7 @@ export interface Feeding {
 }
 
 /** Sends the payload a chunk at a time, so that memory does not grow with it, and then EOF. */
-export async function feed(
+async function feed(
   stream: Writable,
   { payload, pauses }: Launch,
   hookExit: Promise<boolean>,

@@ -33,17 +33,17 @@ export async function mounting(plan: Plan, bare: readonly string[]): Promise<Enc
     if (mount?.writes === undefined || meetsLink) return undefined;
     if (hasOwnRepository(files)) {
       rmSync(join(mount.writes, ".git"), { force: true, recursive: true });
-      mount.flags = withoutMountsIn(join(project, ".git"), mount.flags);
+      mount.flags = mount.flags.filter((one) => !isInside(one.at(-1) ?? "", join(project, ".git")));
     }
     for (const [path, text] of Object.entries(files))
       workspace.seed(join(isOwn(path) ? workspace.laid : mount.writes, path), text);
     if (isOwn(".git")) {
       workspace.seed(join(mount.writes, ".git/"), "");
-      mount.flags.push("--bind", join(workspace.laid, ".git"), join(project, ".git"));
+      mount.flags.push(["--bind", join(workspace.laid, ".git"), join(project, ".git")]);
       // The hook that is tried may be one of these.
       const hooks = join(project, ".git/hooks");
       if (isFolder(hooks) && isInside(realPath(hooks), project))
-        mount.flags.push("--dir", hooks, ...readOnly(realPath(hooks), hooks));
+        mount.flags.push(["--dir", hooks], ...readOnly(realPath(hooks), hooks));
     }
     return mount.writes;
   };
@@ -72,7 +72,7 @@ export async function mounting(plan: Plan, bare: readonly string[]): Promise<Enc
     return launcherOf([
       ...bare,
       ...[...scratch].flatMap(([real, folder]) => ["--bind", folder, real]),
-      ...mountsOf(workspace).flatMap(({ flags }) => flags),
+      ...mountsOf(workspace).flatMap(({ flags }) => flags.flat()),
       ...hiddenCaches.flatMap((cache) => ["--tmpfs", cache]),
       ...(caches === undefined ? [] : ["--bind", caches.root, caches.root]),
       ...visible.files.flatMap((file) => shownAlone(file, standIns.get(file), workspace)),
@@ -96,10 +96,10 @@ function withStandIns(
   workspace: Workspace,
 ): Mount {
   const flags = [...mount.flags];
-  const innerMounts = flags.filter((path) => path !== folder && isInside(path, folder));
+  const innerMounts = flags.flat().filter((path) => path !== folder && isInside(path, folder));
   for (const [file, text] of [...standIns].filter(([path]) => isInside(path, folder))) {
     if (mount.writes === undefined || innerMounts.some((inner) => isInside(file, inner)))
-      flags.push(...shownAlone(file, text, workspace));
+      flags.push(shownAlone(file, text, workspace));
     else workspace.seed(join(mount.writes, relative(folder, file)), text, statSync(file).mode);
   }
   return { ...mount, flags };
@@ -107,12 +107,4 @@ function withStandIns(
 
 function crossesLink(folder: string, path: string): boolean {
   return [path, ...foldersAbove(path)].some((step) => entryAt(join(folder, step))?.isSymbolicLink());
-}
-
-function withoutMountsIn(folder: string, flags: readonly string[]): string[] {
-  const mounts = flags
-    .join("\0")
-    .split(/\0(?=--)/)
-    .map((mount) => mount.split("\0"));
-  return mounts.filter((mount) => !isInside(mount.at(-1) ?? "", folder)).flat();
 }

@@ -56,7 +56,8 @@ function works(
 }
 
 export interface Mount {
-  flags: string[];
+  /** The arguments of each mount, of which the last is its place. */
+  flags: string[][];
   /** The folder out here that takes what is written there. */
   writes?: string;
 }
@@ -70,10 +71,10 @@ export async function mounterOf(
   if (written.includes(folder) && (await canWatch(folder, bare))) {
     return (workspace) => {
       const layer = workspace.newLayer();
-      return { flags: overlayOf(folder, layer), writes: layer.upper };
+      return { flags: [overlayOf(folder, layer)], writes: layer.upper };
     };
   }
-  if (await works(bare, overlayOf(folder))) return () => ({ flags: overlayOf(folder) });
+  if (await works(bare, overlayOf(folder))) return () => ({ flags: [overlayOf(folder)] });
   const needsCopy = written.some((path) => isInside(path, folder));
   return (workspace) => (needsCopy && copied(folder, workspace)) || { flags: readOnly(folder) };
 }
@@ -86,20 +87,20 @@ function copied(folder: string, workspace: Workspace): Mount | undefined {
   const filter = (path: string): boolean => !channels.includes(path) && !bulk.includes(dirname(path));
   // What is too large to copy is read-only, but for the folder in which tools keep their caches.
   const caches = bulk.map((path) => join(path, ".cache")).filter((path) => entryAt(path)?.isDirectory());
-  const inner = [...bulk.flatMap((path) => readOnly(path)), ...caches.flatMap((path) => ["--tmpfs", path])];
+  const inner = [...bulk.flatMap((path) => readOnly(path)), ...caches.map((path) => ["--tmpfs", path])];
   return attempt(() => {
     cpSync(folder, copy, { recursive: true, verbatimSymlinks: true, filter });
-    return { flags: ["--bind", copy, folder, ...inner], writes: copy };
+    return { flags: [["--bind", copy, folder], ...inner], writes: copy };
   });
 }
 
-export function readOnly(folder: string, shownAt = folder): string[] {
+export function readOnly(folder: string, shownAt = folder): string[][] {
   const { channels, unlisted } = survey(folder);
   const there = (path: string): string => join(shownAt, relative(folder, path));
   return [
-    ...["--ro-bind", folder, shownAt],
-    ...channels.filter(existsSync).flatMap((path) => ["--ro-bind", "/dev/null", there(path)]),
-    ...unlisted.filter(existsSync).flatMap((path) => ["--tmpfs", there(path)]),
+    ["--ro-bind", folder, shownAt],
+    ...channels.filter(existsSync).map((path) => ["--ro-bind", "/dev/null", there(path)]),
+    ...unlisted.filter(existsSync).map((path) => ["--tmpfs", there(path)]),
   ];
 }
 
