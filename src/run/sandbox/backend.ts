@@ -34,7 +34,7 @@ export interface Plan {
   visible: VisiblePaths;
   /** The project and the plugin. */
   written: readonly string[];
-  /** The texts that take the place of private files. */
+  /** The texts that take the place of private files, and of version managers' logins. */
   standIns: ReadonlyMap<string, string>;
   caches: Caches | undefined;
   hiddenCaches: readonly string[];

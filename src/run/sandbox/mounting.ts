@@ -9,6 +9,7 @@ import { realVariables } from "../trial.js";
 import { hasOwnRepository, type Workspace } from "../workspace.js";
 import type { Enclosure, Plan } from "./backend.js";
 import { launcherOf, type Mount, mounterOf, readOnly, shownAlone } from "./mounts.js";
+import { isVisible } from "./visible-paths.js";
 
 export async function mounting(plan: Plan, bare: readonly string[]): Promise<Enclosure> {
   const { setup, home, visible, written, standIns, caches, hiddenCaches } = plan;
@@ -20,6 +21,10 @@ export async function mounting(plan: Plan, bare: readonly string[]): Promise<Enc
     ({ path }) => !isInside(path, home),
   );
   const links = new Map([...visible.links, ...toHome].map(({ path, target }) => [path, target]));
+  // The system's folders may hold private files too.
+  const isCovered = (file: string): boolean => [home, ...visible.folders].some((one) => isInside(file, one));
+  const replaced = [...standIns.keys()].filter((file) => isVisible(visible, file) && !isCovered(file));
+  const alone = new Set([...visible.files, ...replaced]);
   const mountsOf = oncePer((workspace: Workspace) =>
     mounters.map(({ folder, mountIn }) => withStandIns(mountIn(workspace), folder, standIns, workspace)),
   );
@@ -75,8 +80,7 @@ export async function mounting(plan: Plan, bare: readonly string[]): Promise<Enc
       ...mountsOf(workspace).flatMap(({ flags }) => flags.flat()),
       ...hiddenCaches.flatMap((cache) => ["--tmpfs", cache]),
       ...(caches === undefined ? [] : ["--bind", caches.root, caches.root]),
-      ...visible.files.flatMap((file) => shownAlone(file, standIns.get(file), workspace)),
-      ...[...visible.covers].flatMap(([file, text]) => shownAlone(file, text, workspace)),
+      ...[...alone].flatMap((file) => shownAlone(file, standIns.get(file), workspace)),
       ...linkFlags,
       ...["--bind", workspace.root, workspace.root],
       // A guarded project, or a config's folder, is there but empty.

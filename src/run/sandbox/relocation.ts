@@ -10,7 +10,7 @@ import { denialReader } from "./missing-resource.js";
 import { isVisible } from "./visible-paths.js";
 
 export function relocating(plan: Plan, launcher: Backend["launcher"]): Enclosure {
-  const { setup, sources, home, visible, caches } = plan;
+  const { setup, sources, home, visible, standIns, caches } = plan;
   const { target, host } = setup;
   const project = target.project && isVisible(visible, target.project) ? realPath(target.project) : undefined;
   const spellings = project && target.project ? [project, target.project] : [];
@@ -18,8 +18,7 @@ export function relocating(plan: Plan, launcher: Backend["launcher"]): Enclosure
   const shown = [...visible.folders, ...visible.files];
   // What is not copied is reached through links, and read-only.
   const reads = [...shown.filter((path) => !isSmall || path !== project), ...bulk];
-  const replaced = new Map([...plan.standIns, ...visible.covers]);
-  const barred = [...replaced.keys(), ...plan.hiddenCaches];
+  const barred = [...standIns.keys(), ...plan.hiddenCaches];
   // A script that spells the home out compares with the real one.
   const homes = [home, host.home].filter((name) => !sources.some(({ text }) => text.includes(`${name}/`)));
   const spelling = sources.flatMap(({ path, text }) =>
@@ -34,7 +33,7 @@ export function relocating(plan: Plan, launcher: Backend["launcher"]): Enclosure
         ? join(workspace.home, relative(home, path))
         : join(workspace.standIns, path);
     };
-    const alone = visible.files.filter((file) => replaced.has(file));
+    const alone = visible.files.filter((file) => standIns.has(file));
     const moving = (paths: readonly string[]) =>
       renamer([
         [workspace.root, workspace.root],
@@ -44,13 +43,13 @@ export function relocating(plan: Plan, launcher: Backend["launcher"]): Enclosure
     const seedInPlaceOf = (file: string): void =>
       workspace.seed(
         standInFor(file),
-        inward(replaced.get(file) ?? readFileSync(file, "utf8")),
+        inward(standIns.get(file) ?? readFileSync(file, "utf8")),
         statSync(file).mode | 0o200,
       );
     alone.forEach(seedInPlaceOf);
     if (project) {
       const leftOut = [...bulk, ...(hasOwnRepository(files) ? [join(project, ".git")] : [])];
-      const changed = [...replaced.keys(), ...spelling].filter(
+      const changed = [...standIns.keys(), ...spelling].filter(
         (file) => isInside(file, project) && !leftOut.some((folder) => isInside(file, folder)),
       );
       changed.forEach(seedInPlaceOf);

@@ -40,7 +40,7 @@ export async function sandboxFor(
       !written.some((folder) => isInside(cache, folder) || isInside(folder, cache)),
   );
   const secrets = secretsOf(host);
-  const standIns = new Map(secrets.standInFiles());
+  const standIns = new Map([...secrets.standInFiles(), ...visible.covers]);
   return {
     ...(await backend.enclose({ setup, sources, home, visible, written, standIns, caches, hiddenCaches })),
     secrets,
