@@ -1,9 +1,14 @@
-// A project as a git revision has it, in a scratch folder.
+// A project's hooks as they are today, and as a git revision has them.
 
 import { copyFileSync, mkdirSync, statSync, symlinkSync, writeFileSync } from "node:fs";
-import { basename, dirname, join, resolve } from "node:path";
+import { basename, dirname, join, relative, resolve } from "node:path";
 import { execa } from "execa";
+import { search } from "../discover/discover.js";
+import { withLaunchTexts } from "../hook/target.js";
 import { isInProject, isOfGit } from "../model/action.js";
+import type { ReplayOptions } from "../model/replay.js";
+import type { Registration } from "../prove/settings.js";
+import { registrationsIn } from "../prove/settings.js";
 import { secretsOf } from "../secrets/secrets.js";
 import { ProbeError } from "../support/errors.js";
 import { BULK_FOLDERS, entryAt, exists, isFile } from "../support/files.js";
@@ -13,13 +18,41 @@ import type { Host } from "../support/host.js";
 const LARGEST_BYTES = 2_000_000;
 const BATCH = 200;
 
-/** It reads git's objects as they are stored, so no filter of the repository's runs, and no attribute hides a file. Gives the folders of packages that it links to. */
-export async function checkOut(
+export function hooksIn(folder: string, options: ReplayOptions, host: Host, adapt?: Registration["adapt"]) {
+  const { trust, config, env, timeout } = options;
+  const found = search([folder], { trust, config }, host);
+  const { own, borrowed } = registrationsIn(found, { env, timeout }, host, adapt);
+  return { all: [...own, ...borrowed], problems: found.problems };
+}
+
+export type Revision = Awaited<ReturnType<typeof hooksAt>>;
+
+export async function hooksAt(
+  name: string,
   project: string,
-  revision: string,
-  folder: string,
+  scratch: string,
+  options: ReplayOptions,
   host: Host,
-): Promise<string[]> {
+) {
+  const folder = join(scratch, basename(project));
+  mkdirSync(folder);
+  const alsoShown = await checkOut(project, name, folder, host);
+  // A config or a command may spell out the project's path.
+  const moved = (text: string): string => text.replaceAll(`${project}/`, () => `${folder}/`);
+  const { all, problems } = hooksIn(folder, options, host, (settings) => ({
+    ...settings,
+    alsoShown,
+    target: withLaunchTexts(settings.target, moved),
+  }));
+  // A revision may well have no hook.
+  const ofFiles = problems.flatMap(({ file, ...rest }) =>
+    file === undefined ? [] : { ...rest, file: `${name}:${relative(folder, resolve(file))}` },
+  );
+  return { all, moved, problems: ofFiles };
+}
+
+/** It reads git's objects as they are stored, so no filter of the repository's runs, and no attribute hides a file. Gives the folders of packages that it links to. */
+async function checkOut(project: string, revision: string, folder: string, host: Host): Promise<string[]> {
   const git = async (args: string[], input?: string): Promise<Buffer> => {
     const { stdout, stderr, failed, message } = await execa("git", ["-c", "core.fsmonitor=", ...args], {
       cwd: project,
@@ -31,15 +64,9 @@ export async function checkOut(
       stripFinalNewline: false,
       maxBuffer: 2 * BATCH * LARGEST_BYTES,
     });
-    if (failed)
-      throw new ProbeError(
-        `cannot read the revision ${revision}: ${
-          Buffer.from(stderr ?? "")
-            .toString()
-            .trim() || message
-        }`,
-      );
-    return Buffer.from(stdout);
+    if (!failed) return Buffer.from(stdout);
+    const complaint = String(Buffer.from(stderr ?? "")).trim();
+    throw new ProbeError(`cannot read the revision ${revision}: ${complaint || message}`);
   };
   const listing = String(await git(["ls-tree", "-rlz", "--end-of-options", revision]));
   if (/ blob \w+ +BAD\t/.test(listing))
@@ -70,13 +97,12 @@ export async function checkOut(
     }
   }
   // No revision has what git ignores, such as packages and the user's own settings, so both sides get today's.
-  const ignored = String(
-    await git(["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"]),
-  );
-  for (const path of ignored.split("\0").filter((name) => name && !exists(join(folder, name)))) {
-    const [real, copy] = [join(project, path), placeOf(path.replace(/\/$/, "")).replace(/\/$/, "")];
-    if (entryAt(resolve(real))?.isDirectory() && BULK_FOLDERS.includes(basename(real)))
-      shared.push(resolve(real));
+  const ignored = await git(["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"]);
+  for (const path of String(ignored)
+    .split(/\/?\0/)
+    .filter((name) => name && !exists(join(folder, name)))) {
+    const [real, copy] = [join(project, path), placeOf(path)];
+    if (entryAt(real)?.isDirectory() && BULK_FOLDERS.includes(basename(real))) shared.push(real);
     if (!isFile(real) || statSync(real).size > LARGEST_BYTES) links.push([real, copy]);
     else {
       copyFileSync(real, copy);

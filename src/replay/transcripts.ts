@@ -11,11 +11,11 @@ import { NOWHERE, nameList } from "../events/catalog.js";
 import type { Action } from "../model/action.js";
 import type { CallerName } from "../model/names.generated.js";
 import { explained, ProbeError } from "../support/errors.js";
-import { exists, isFile, isFolder, isInside, realPath } from "../support/files.js";
+import { exists, isFile, isFolder, isInside, realPath, shown } from "../support/files.js";
 import { entriesUnder } from "../support/folders.js";
 import type { Host } from "../support/host.js";
 import { asObject, entryOf, tryParseJson } from "../support/json.js";
-import { sha256 } from "../support/text.js";
+import { listed, sha256 } from "../support/text.js";
 export interface Past {
   action: Action;
   caller: CallerName;
@@ -39,11 +39,15 @@ export class Transcripts {
     const ofAgents = userFolders(host).flatMap(
       ([{ history }, folder]) => history?.folders.map((name) => join(folder, name)) ?? [],
     );
-    const files =
-      from !== undefined && !isFolder(from)
-        ? [from]
-        : (from === undefined ? ofAgents : [from]).flatMap(transcriptsUnder);
+    const files = from && !isFolder(from) ? [from] : (from ? [from] : ofAgents).flatMap(transcriptsUnder);
     for (const file of files) yield* this.#actionsIn(file);
+    if (this.count > 0) return;
+    if (from === undefined)
+      throw new ProbeError(
+        `no agent has a transcript of ${shown(this.project)} in your home; --from takes any`,
+      );
+    const titles = AGENTS.flatMap(({ history, title }) => (history ? title : []));
+    throw new ProbeError(`${from} holds no transcript of ${listed(titles, "or")}`);
   }
 
   async *#actionsIn(file: string): AsyncGenerator<Past> {
