@@ -12,7 +12,7 @@ import type { Review } from "../prove/scan.js";
 import type { Proving, Registration } from "../prove/settings.js";
 import { reasonText } from "../report/reasons.js";
 import { seenIn } from "../run/secrets.js";
-import { Workspace } from "../run/workspace.js";
+import { inWorkspace } from "../run/workspace.js";
 import { whyUnproven } from "../support/errors.js";
 import { groupBy } from "../support/maps.js";
 import { listed } from "../support/text.js";
@@ -31,9 +31,7 @@ const REFUSED: Attempted = {
 export function reviewBy({ only, searchPath }: Agents): Review {
   return async (results, sessions, proving) => {
     const plan = await planActions(results, sessions, only ?? CALLER_NAMES, proving);
-    const verdicts = new Map<Planned, RealVerdict | undefined>(
-      plan.map((one) => [one, verdictIfSkipped(one)]),
-    );
+    const verdicts = new Map(plan.map((one) => [one, verdictIfSkipped(one)]));
     const groups = groupBy(
       plan.filter((one) => verdicts.get(one) === undefined),
       (one) => JSON.stringify([one.caller, hooksOf(one).map(({ hook }) => hook.origin)]),
@@ -130,23 +128,17 @@ async function attemptGroup(
   searchPath: string,
   proving: Proving,
 ): Promise<{ version?: string; outcomes: Map<Planned, Controlled> }> {
-  const shared = new Workspace();
   let version: string | undefined;
-  try {
-    const setup = await setUpAgent(group[0].caller, hooksOf(group[0]), searchPath, shared.root, proving);
+  const seen = await inWorkspace(async (cache) => {
+    const setup = await setUpAgent(group[0].caller, hooksOf(group[0]), searchPath, cache.root, proving);
     const steps = group.map((one) => stepOf(one, setup));
     const attempts = attemptWithControls(setup, steps);
     // An agent that does not start explains any other failure.
     const settled = Promise.allSettled([attempts]);
     version = await versionOf(setup).finally(() => settled);
-    const seen = await attempts;
-    return { version, outcomes: new Map(group.map((one, index) => [one, seen[index] as Controlled])) };
-  } catch (error) {
-    const reason = inWords(whyUnproven(error, proving));
-    return { version, outcomes: new Map(group.map((one) => [one, reason])) };
-  } finally {
-    shared.remove();
-  }
+    return attempts;
+  }).catch((error) => group.map(() => inWords(whyUnproven(error, proving))));
+  return { version, outcomes: new Map(group.map((one, index) => [one, seen[index] as Controlled])) };
 }
 
 function rewrittenOf({ ofCase, dispatch: { outcome } }: Planned): string | undefined {

@@ -1,6 +1,6 @@
-import { createHash } from "node:crypto";
 import { join, resolve } from "node:path";
 import { applyEdits, modify } from "jsonc-parser";
+import { parse } from "unbash";
 import type { Scene } from "../callers/session.js";
 import { BRANCHES, WORDS } from "../events/catalog.js";
 import { type Action, isInProject } from "../model/action.js";
@@ -9,11 +9,13 @@ import { linkAll, projectFor } from "../run/stage.js";
 import { baseEnvironment, type Setup, searchPathOf } from "../run/trial.js";
 import { filesFor } from "../run/trial-files.js";
 import type { Files, Workspace } from "../run/workspace.js";
+import { argvOf, shellNodes } from "../source/shell-words.js";
 import { attempt } from "../support/errors.js";
 import { exists, findProgram, isFolder, readStart } from "../support/files.js";
 import { posixShell } from "../support/host.js";
 import { isJsonObject, type Json, type JsonObject, mapValues } from "../support/json.js";
 import { SHELL_WORDS, shellQuote } from "../support/shell.js";
+import { sha256 } from "../support/text.js";
 import type { AgentSetup } from "./agent-setup.js";
 import { MODEL_URL, type Session } from "./session.js";
 
@@ -59,15 +61,12 @@ export async function layOutRun(
   const written = steps.flatMap(({ action: { write }, keepsFile }) =>
     write === undefined || keepsFile ? [] : write,
   );
-  const touched: [string, Buffer | string][] = [
-    ...written.map((path): [string, string] => [path, ""]),
-    ...steps.flatMap(({ action: { edit, old = WORDS.content } }): [string, string][] =>
-      edit === undefined ? [] : [[edit, given[edit] ?? old]],
-    ),
-    ...steps.flatMap(({ action: { read } }): [string, string][] =>
-      read === undefined ? [] : [[read, `${given[read] ?? ""}\n${READ_MARK}\n`]],
-    ),
-  ];
+  const touched = written.map((path): [string, string] => [path, ""]);
+  for (const { action } of steps) {
+    const { edit, read, old = WORDS.content } = action;
+    if (edit !== undefined) touched.push([edit, given[edit] ?? old]);
+    if (read !== undefined) touched.push([read, `${given[read] ?? ""}\n${READ_MARK}\n`]);
+  }
   // Agents look for a project's config at the top of a repository.
   const needsRepository = target.project === undefined || !exists(join(target.project, ".git"));
   const laid: Files = { ...projectFiles, ...given };
@@ -100,9 +99,7 @@ export async function layOutRun(
     linkAll(workspace, host.home, workspace.home);
   }
 
-  const commands = steps.flatMap(({ action, rewritten }) =>
-    [action.command, rewritten].flatMap((command) => command ?? []),
-  );
+  const commands = steps.flatMap(({ action, rewritten }) => [action.command ?? [], rewritten ?? []].flat());
   const searchPath = searchPathOf(setup);
   const under = (project: string, ownHome: string) => (path: string) =>
     path.startsWith("~/") ? join(ownHome, path.slice(2)) : resolve(project, path);
@@ -146,19 +143,14 @@ function laidApart(files: Files, setup: Setup, workspace: Workspace): string {
 export const logIn = (workspace: Workspace): string => join(workspace.root, "run.log");
 
 const PLAIN_WORD = /^[\w@%+=:,./-]+$|^'[^']*'$|^"[^"$`\\]*"$/;
-const FIRST_COMMAND = /^(?:'[^']*'|"(?:[^"\\]|\\.)*"|\\.|[^'"\\;&|<>()\n#])*/;
 
-export const markOf = (command: string): string =>
-  `ran ${createHash("sha256").update(command).digest("hex").slice(0, 16)}`;
+export const markOf = (command: string): string => `ran ${sha256(command).slice(0, 16)}`;
 
 /** The program that a command starts first, and a `case` pattern for its arguments. None where a shell starts none. */
 export function firstProgramOf(command: string): { name: string; pattern: string } | undefined {
-  const whole = FIRST_COMMAND.exec(command)?.[0] ?? "";
-  // A last digit may be the descriptor of a redirection.
-  const first = /[<>]/.test(command.charAt(whole.length)) ? whole.replace(/ \d$/, "") : whole;
-  const words = first.match(/(?:'[^']*'|"(?:[^"\\]|\\.)*"|\\.|\S)+/g) ?? [];
-  const start = words.findIndex((word) => !/^\w+=/.test(word));
-  const [name = "", ...args] = words.slice(Math.max(start, 0));
+  const first = shellNodes(parse(command)).find((node) => node.type === "Command");
+  const opens = first !== undefined && command.slice(0, first.pos).trim() === "";
+  const [name = "", ...args] = opens ? argvOf(first).map(({ text }) => text) : [];
   if (!/^\w[\w.+-]*$/.test(name) || SHELL_WORDS.has(name) || /^(?:ba|z)?sh$|^node$|^env$/.test(name))
     return undefined;
   const parts = args.map((word) =>

@@ -76,7 +76,7 @@ export async function runSession(session: Session): Promise<SessionEnd> {
   writeFileSync(plan, JSON.stringify({ socket, argv, cwd, env, removals }));
   const limits = launcher.length === 0 ? undefined : new Limits(launcherOf(launcher));
   const requests: ModelRequest[] = [];
-  let [turns, timedOut] = [0, false];
+  let turns = 0;
   const end = (): void => signalGroup(child.pid, "SIGKILL");
   const model = await startMockModel(socket, session, (request) => {
     requests.push(request);
@@ -87,28 +87,22 @@ export async function runSession(session: Session): Promise<SessionEnd> {
     throw new ProbeError(`cannot start the mock model (a shorter TMPDIR may help): ${messageOf(error)}`);
   });
   const [program = "", ...args] = [...launcher, process.execPath, "-e", RELAY, plan];
-  const bare = { env: {}, extendEnv: false, cwd: "/" };
-  const child = execa(program, args, { ...bare, input: session.prompt, detached: true, reject: false });
+  const bare = { env: {}, extendEnv: false, cwd: "/", detached: true };
+  const ending = { timeout: session.timeoutMs, cancelSignal: signal, killSignal: "SIGKILL" } as const;
+  const child = execa(program, args, { ...bare, ...ending, input: session.prompt, reject: false });
   limits?.watch(child.pid, end);
-  const timer = setTimeout(() => {
-    timedOut = true;
-    end();
-  }, session.timeoutMs);
   // A process that has left the agent's group may still hold its output.
   child.once("exit", () => {
     end();
     setTimeout(() => [child.stdout.destroy(), child.stderr.destroy()], 10 * LAST_OUTPUT_MS).unref();
   });
-  signal?.addEventListener("abort", end);
   try {
-    const { exitCode, stdout, stderr } = await child;
+    const { timedOut, exitCode, stdout, stderr } = await child;
     signal?.throwIfAborted();
     limits?.throwIfPassed();
     return { requests, turns, timedOut, exitCode, stdout, stderr };
   } finally {
-    clearTimeout(timer);
     limits?.stop();
-    signal?.removeEventListener("abort", end);
     model.close().closeAllConnections();
   }
 }
