@@ -2,10 +2,10 @@
   hookEntries,
   provenConfig,
   readOptions,
-  reportOf,
   sets,
   strings,
   types,
+  verdicts,
 }:
 let
   inherit (types) nullOr type;
@@ -55,5 +55,6 @@ let
     // more
   );
   inherit (provenWith { }) result;
+  inherit (provenWith { defersRefusal = true; }) listing;
 in
-result // { report = reportOf { of = "config"; prefix = ""; } result (provenWith { defersRefusal = true; }).listing; }
+result // { report = (verdicts { of = "config"; prefix = ""; } [ listing ]).reportOf result; }

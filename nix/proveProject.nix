@@ -5,10 +5,11 @@
   ifRunnable,
   projectSource,
   readOptions,
-  reportOf,
   runTask,
+  sets,
   strings,
   types,
+  verdicts,
 }:
 let
   spec = hookEntries.judging // {
@@ -27,15 +28,14 @@ let
     script = ./builders/registered.sh;
     tools = [ build.git ];
     job = ifRunnable "the project" "leave the check out on this system" {
-      inherit (options) cases failOn platforms standIns;
+      inherit (options) cases standIns;
       agents = strings.binFolders (hookEntries.agentsOf options);
       inherit (projectSource options) src leftOut;
-      env = builtins.mapAttrs (_: strings.from) options.env;
+      options = sets.withoutNulls { inherit (options) failOn platforms; env = builtins.mapAttrs (_: strings.from) options.env; };
       searchPath = checkOptions.searchPath (options.path ++ [ build.git ]);
     };
   };
   proof = proofWith false;
+  listing = { inherit (options) name; receipts = [ (proofWith true) ]; waived = { }; };
 in
-proof // {
-  report = reportOf { of = "project"; prefix = ""; } proof { inherit (options) name; receipts = [ (proofWith true) ]; waived = { }; };
-}
+proof // { report = (verdicts { of = "project"; prefix = ""; } [ listing ]).reportOf proof; }

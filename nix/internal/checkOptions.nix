@@ -1,11 +1,12 @@
 {
   build,
+  optionSchema,
   strings,
   types,
 }:
 let
   inherit (types) listOf nullOr;
-  inherit (import ./optionSchema.nix) probeOptions;
+  inherit (optionSchema) probeOptions;
 in
 {
   subject = {

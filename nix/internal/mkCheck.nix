@@ -4,6 +4,7 @@
   checkOptions,
   hookPath,
   ifRunnable,
+  optionSchema,
   runTask,
   sets,
   strings,
@@ -16,7 +17,6 @@
   args,
   path,
   env,
-  envCases,
   caller ? null,
   event ? null,
   payload ? null,
@@ -31,15 +31,8 @@
 let
   hookName = if name == null then strings.nameOf hook else strings.storeName name;
   isFile = payload != null && types.isStringLike payload;
-  variableOf =
-    assignment:
-    let
-      variable = builtins.head (strings.splitOn "=" assignment);
-    in
-    { ${variable} = builtins.substring (builtins.stringLength variable + 1) (-1) assignment; };
-  options = (import ./optionSchema.nix).onlyProbeOptions given // {
+  options = optionSchema.onlyProbeOptions given // {
     env = builtins.mapAttrs (_: strings.from) env;
-    envCases = map variableOf envCases;
     payload = if isFile then null else payload;
     payloadFile = if isFile then strings.from payload else null;
   };
@@ -57,7 +50,7 @@ runTask {
   job = ifRunnable hookName howToWaive {
     inherit opensGates prefix standIns;
     args = map strings.from args;
-    options = sets.filterAttrs (_: value: value != null) options;
+    options = sets.withoutNulls options;
     searchPath = checkOptions.searchPath path;
   };
   marker = {

@@ -49,7 +49,7 @@ let
     waive = (if read.checkPhase == null then { } else { shellChecked = "checkPhase takes its place"; }) // read.waive;
   };
   clashes = builtins.attrNames (sets.only [ "args" "builder" "name" "outputs" "PATH" "system" ] extra);
-  phases = sets.filterAttrs (_: value: value != null) { inherit (read) checkPhase; } // extra.env or { } // removeAttrs extra [ "env" "meta" "passthru" ];
+  phases = sets.withoutNulls { inherit (read) checkPhase; } // extra.env or { } // removeAttrs extra [ "env" "meta" "passthru" ];
   phaseTools = extra.nativeBuildInputs or [ ] ++ extra.buildInputs or [ ] ++ [ build.findutils build.gawk build.gnugrep build.gnused ];
   name = strings.storeName options.name;
   head = scriptHead where options;

@@ -1,9 +1,7 @@
 # The options of src/model, as types for readOptions.
+{ sets, types }:
 let
-  inherit (builtins) isAttrs isList isString;
-
-  sets = import ./sets.nix;
-  types = import ./types.nix;
+  inherit (builtins) isAttrs isString;
   inherit (types) listOf nullOr type;
 
   schemas = builtins.fromJSON (builtins.readFile ./options.generated.json);
@@ -35,11 +33,9 @@ let
     else if schema ? propertyNames then
       types.variablesOf types.word
     else if schema ? title then
-      type schema.title (value: builtins.any (name: (tests schema).${name} value) (asList schema.type))
+      type schema.title (value: builtins.any (name: (tests schema).${name} value) (sets.toList schema.type))
     else
       { boolean = types.bool; object = types.attrs; string = types.string; }.${schema.type};
-
-  asList = value: if isList value then value else [ value ];
 
   # Where Nix spells a value in its own way.
   ownTypes = rec {

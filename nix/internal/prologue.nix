@@ -10,8 +10,7 @@ let
   fill = text: values: builtins.replaceStrings (builtins.attrNames values) (builtins.attrValues values) text;
 
   # Drops blank lines, comments and indentation, which bash would read in every run, as src/hook/wrapper.ts does.
-  compact = text: strings.lines (builtins.filter isNeeded (map unindent (linesOf text)));
-  linesOf = text: builtins.filter builtins.isString (builtins.split "\n" text);
+  compact = text: strings.lines (builtins.filter isNeeded (map unindent (strings.splitOn "\n" text)));
   unindent = line: builtins.head (builtins.match " *(.*)" line);
   isNeeded = line: builtins.match "[^#].*|# (shellcheck |hookproof's prologue:).*" line != null;
 

@@ -38,6 +38,9 @@ rec {
 
   hasPrefix = prefix: text: substring 0 (builtins.stringLength prefix) text == prefix;
   isWithin = inner: outer: hasPrefix "${outer}/" "${inner}/";
+
+  # Whether one of these paths holds `path`, or lies in it.
+  overlaps = paths: path: builtins.any (other: isWithin path other || isWithin other path) paths;
   hasInfix = infix: text: replaceStrings [ infix ] [ "" ] text != text;
 
   # The text between the matches of a pattern, without empty pieces.

@@ -28,13 +28,13 @@ import { isInNixSandbox } from "../run/trial.js";
 import { ProbeError } from "../support/errors.js";
 import { thisHost } from "../support/host.js";
 import { withTexts } from "../support/json.js";
-import { printableJson } from "../support/text.js";
+import { environmentOf, printableJson } from "../support/text.js";
 import { rebuiltInSandbox } from "./enclose.js";
 import { complain } from "./process.js";
 
 interface CheckJob {
   args: string[];
-  options: ProbeOptions;
+  options: Omit<ProbeOptions, "envCases"> & { envCases?: string[] };
   searchPath: string;
   standIns: string[];
   /** Also under the drain checks. */
@@ -52,7 +52,8 @@ const TASKS: Readonly<Record<string, (job: never) => boolean | Promise<boolean>>
     const host = { ...thisHost(), env: { ...thisHost().env, PATH: searchPath } };
     const mirror = new Mirror(newFolder("stage"), standIns, searchPath, false);
     const adapt = (settings: Settings): Settings => ({ ...mirror.settle(settings), opensGates });
-    const report = await probeHook([given, ...args], { ...options, findInterpreter: true }, host, adapt);
+    const own = { ...options, envCases: options.envCases?.map(environmentOf), findInterpreter: true };
+    const report = await probeHook([given, ...args], own, host, adapt);
     return conclude(
       withTexts(report, (text) => mirror.unstaged(text)),
       { of: "hook", prefix },

@@ -98,7 +98,7 @@ function notesOn({ calls, record }: SeenRun): string[] {
 type Evidence = Pick<CallerReport, "calls" | "unread" | "printsFirst">;
 
 /** EOF is the caller's duty. The other two need a hook that breaks its own side first, so they warn. */
-export function findingsOf({ calls, unread, printsFirst }: Evidence): CallerFinding[] {
+function findingsOf({ calls, unread, printsFirst }: Evidence): CallerFinding[] {
   const findings: CallerFinding[] = [];
   const open = calls.find((call) => call.eof === false);
   if (open !== undefined) {

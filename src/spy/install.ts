@@ -1,4 +1,4 @@
-import { createHash, randomUUID } from "node:crypto";
+import { randomUUID } from "node:crypto";
 import {
   chmodSync,
   lchownSync,
@@ -22,6 +22,7 @@ import { attempt, explained, messageOf, ProbeError } from "../support/errors.js"
 import { entryAt, exists, textAt } from "../support/files.js";
 import { makeFolders, pathsIn } from "../support/folders.js";
 import { makeScratch, replaceFile } from "../support/scratch.js";
+import { sha256 } from "../support/text.js";
 import { isSpyScript, type Spy } from "./spy.js";
 
 /**
@@ -159,7 +160,7 @@ export class Installation {
 // The copies of a hook whose place the spy takes. A backup is a folder with the `original` and its `owner`'s pid.
 
 /** A file or a symbolic link, held in memory, where no command can reach it. */
-export interface Snapshot {
+interface Snapshot {
   stats: Stats;
   content: Buffer;
 }
@@ -222,7 +223,7 @@ function requireAbandoned(backup: string): void {
 }
 
 function sparePrefix(hook: string): string {
-  return `hookproof-backup-${createHash("sha256").update(hook).digest("hex").slice(0, 16)}`;
+  return `hookproof-backup-${sha256(hook).slice(0, 16)}`;
 }
 
 function isRunning(pid: number): boolean {

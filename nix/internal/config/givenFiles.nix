@@ -15,6 +15,5 @@ let
   # These hold the files of every program.
   withFolder = target: if builtins.elem (dirOf target) [ "." ".config" "/" "/etc" ] then target else dirOf target;
   given = builtins.filter (place: !builtins.elem place [ "" "/" ]) (places ++ map withFolder named);
-  isGiven = target: builtins.any (place: strings.isWithin target place || strings.isWithin place target) given;
 in
-if text == null then files else sets.filterAttrs (target: _: isGiven target) files
+if text == null then files else sets.filterAttrs (target: _: strings.overlaps given target) files

@@ -62,7 +62,7 @@ in
       let
         file = targetIn caller agents.${caller}.approvalsIn;
         places = map (targetIn caller) (agents.${caller}.home.files ++ agents.${caller}.home.folders);
-        homeFiles = sets.filterAttrs (target: _: builtins.any (place: strings.isWithin target place || strings.isWithin place target) places) installed;
+        homeFiles = sets.filterAttrs (target: _: strings.overlaps places target) installed;
       in
       sets.optional (builtins.any (strings.isWithin file) (builtins.attrNames homeFiles)) (runTask {
         name = "${caller}-approvals";

@@ -5,6 +5,7 @@
   homeFolders,
   homeGit,
   homeOptions,
+  homeVariables,
   sets,
   strings,
 }:
@@ -15,7 +16,7 @@ let
   inherit (strings) isWithin;
   inherit (config.home) homeDirectory;
 
-  session = import ./homeVariables.nix { inherit callers sets strings; } config.home;
+  session = homeVariables config.home;
 
   # Without ".", ".." and spare slashes. The home itself is "".
   tidy =
@@ -104,7 +105,7 @@ let
   otherFiles = removeAttrs files (attrNames configFiles);
   gitFolders = map session.expand git.folders;
   places = attrNames callerOfFile ++ map (place: place.name) (placesOf "folders") ++ map fromHome gitFolders;
-  searched = filter (target: any (place: isWithin target place || isWithin place target) places) (attrNames otherFiles);
+  searched = filter (strings.overlaps places) (attrNames otherFiles);
   mustRead = filter (target: !isWaived target) searched;
   isElsewhere = gitFolders ++ git.settings != [ ] || any (strings.hasPrefix "${builtins.storeDir}/") (builtins.attrValues moved);
   ofRest = optional (mustRead != [ ] || isElsewhere) {

@@ -22,7 +22,7 @@ let
   textOf = value: if builtins.isBool value then builtins.toJSON value else strings.from value;
   settingsOf =
     { name, value }:
-    concatMapAttrs (key: items: map (item: [ "hook.${name}.${key}" (textOf item) ]) (if isList items then items else [ items ])) value;
+    concatMapAttrs (key: items: map (item: [ "hook.${name}.${key}" (textOf item) ]) (sets.toList items)) value;
 in
 {
   # home-manager points core.hooksPath at `programs.git.hooks`, which have proofs of their own.

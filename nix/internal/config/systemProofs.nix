@@ -1,6 +1,7 @@
 # The proofs of a NixOS or nix-darwin configuration: the agents' managed settings in `environment.etc`.
 {
   callers,
+  homeVariables,
   host,
   moduleProofs,
   sets,
@@ -44,7 +45,7 @@ let
     searched = places;
     files = removeAttrs files (map (one: one.label) configs);
     packages = config.environment.systemPackages;
-    env = (import ./homeVariables.nix { inherit callers sets strings; } {
+    env = (homeVariables {
       homeDirectory = "~";
       sessionVariables = config.environment.variables or { };
     }).plain;

@@ -32,7 +32,7 @@ function attributesOf({ env }: Term, path: string): ReadonlyMap<string, unknown>
   return new Map(Object.entries(structured));
 }
 
-/** A field of the job that nix/internal/config/job.nix writes, for what the marker does not say. */
+/** A field of the job that nix/internal/config/configJob.nix writes, for what the marker does not say. */
 export function jobField({ env }: Derivation, name: string): Json | undefined {
   return valueAt(tryParseJson(env.get("job") ?? ""), [name]);
 }

@@ -4,6 +4,7 @@ import type { AuditOptions } from "../../model/options.js";
 import { ProbeError } from "../../support/errors.js";
 import { tryParseJson } from "../../support/json.js";
 import { counted, shortened } from "../../support/text.js";
+import { nixString } from "../syntax.js";
 
 const LOG_LINES = 30;
 const UNKNOWN_WORD = /unrecognised flag|is not a recognised command/;
@@ -147,10 +148,6 @@ function argumentSet({ flags }: Nix): string {
     if (flag === "--argstr") values.set(name, nixString(value));
   }
   return `{ ${[...values].map(([name, value]) => `${nixString(name)} = ${value};`).join(" ")} }`;
-}
-
-function nixString(text: string): string {
-  return `"${text.replace(/["\\$]/g, "\\$&").replaceAll("\r", "\\r")}"`;
 }
 
 /** A Nix function for `nix eval --apply`, from a value to its Descriptions. `args` is a Nix set. */

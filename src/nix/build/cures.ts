@@ -5,6 +5,7 @@ import type { FindingCode } from "../../model/names.generated.js";
 import type { Finding, HookReport } from "../../model/report.js";
 import { exists, isInside } from "../../support/files.js";
 import { FILE_NOT_FOUND } from "../../support/shell.js";
+import { nixString } from "../syntax.js";
 
 /** Where the user's settings for this proof are written. */
 export interface Arguments {
@@ -22,8 +23,6 @@ const CURED_BY_PROLOGUE: readonly FindingCode[] = [
 const UNSET = /\b([A-Z][A-Z\d_]+): (?:unbound variable|parameter)|KeyError: '([A-Z][A-Z\d_]+)'/;
 const PATH_IN_TEXT = /[\w.~+-]*(?:\/[\w.+-]*[\w+-])+/g;
 const FIRST_WORDS = /^.{1,50}(?= |$)|^\S+/;
-
-export const nixString = (text: string): string => JSON.stringify(text).replaceAll("${", "\\${");
 
 /** `finding` is absent for a hook that is not proven. */
 export function curesFor(

@@ -1,4 +1,4 @@
-import { AGENTS, type Agent } from "../../callers/index.js";
+import { AGENTS } from "../../callers/index.js";
 import { ANYWHERE, Finder } from "../../discover/find/finder.js";
 import { readPins } from "../../discover/rules-file.js";
 import { type Case, type CaseEntry, caseOf, flawInCase } from "../../model/cases.js";
@@ -40,11 +40,9 @@ export function reviewOfJob(folders: readonly string[]): Review | undefined {
   if (folders.length === 0) return undefined;
   if (!isInNixChroot())
     throw new ProbeError("a real agent is run only in Nix's sandbox on Linux, and this build has none");
-  const isIn =
-    (folder: string) =>
-    ({ offline }: Agent): boolean =>
-      offline !== undefined && findProgram(offline.program, folder) !== undefined;
-  const stray = folders.find((folder) => !AGENTS.some(isIn(folder)));
+  const agentsIn = (path: string) =>
+    AGENTS.filter(({ offline }) => offline && findProgram(offline.program, path));
+  const stray = folders.find((folder) => agentsIn(folder).length === 0);
   if (stray !== undefined) {
     const programs = AGENTS.flatMap(({ offline }) => offline?.program ?? []);
     throw new ProbeError(
@@ -52,5 +50,5 @@ export function reviewOfJob(folders: readonly string[]): Review | undefined {
     );
   }
   const searchPath = folders.join(":");
-  return reviewBy({ only: AGENTS.filter(isIn(searchPath)).map(({ name }) => name), searchPath });
+  return reviewBy({ only: agentsIn(searchPath).map(({ name }) => name), searchPath });
 }

@@ -3,16 +3,15 @@ import { basename, dirname, join, resolve } from "node:path";
 import { ANYWHERE, Finder } from "../../discover/find/finder.js";
 import { RULES_FILE_NAME, readRulesFile } from "../../discover/rules-file.js";
 import { standInFor, withLaunchTexts } from "../../hook/target.js";
-import type { Platform } from "../../model/platform.js";
+import type { ScanOptions } from "../../model/options.js";
 import { hasError, type Problem, type Report } from "../../model/report.js";
-import type { FailOn } from "../../model/values.js";
 import { sourcesOf } from "../../observe/setup.js";
 import { type Review, scanPaths } from "../../prove/scan.js";
 import type { Settings } from "../../run/trial.js";
 import { survey } from "../../run/workspace.js";
 import { exists, isInside, realPath } from "../../support/files.js";
 import { entriesUnder } from "../../support/folders.js";
-import type { Environment, Host } from "../../support/host.js";
+import type { Host } from "../../support/host.js";
 import { withTexts } from "../../support/json.js";
 import { sha256 } from "../../support/text.js";
 import { casesOfJob, reviewOfJob } from "./job-inputs.js";
@@ -24,9 +23,7 @@ export interface ProjectJob {
   leftOut: LeftOut;
   searchPath: string;
   standIns: string[];
-  env: Environment;
-  failOn: FailOn | null;
-  platforms: Platform[] | null;
+  options: Pick<ScanOptions, "env" | "failOn" | "platforms">;
   cases: unknown[];
   agents: string[];
 }
@@ -52,7 +49,7 @@ export async function scanProject(
   home: string,
   mirror: Mirror,
 ): Promise<Report> {
-  const { searchPath, env, failOn, platforms, cases } = job;
+  const { searchPath, cases } = job;
   const startable = (text: string): string =>
     text.replace(ABSOLUTE_PROGRAM, (program) => standInFor(program, searchPath) ?? program);
   const words = new Set<string>();
@@ -65,13 +62,7 @@ export async function scanProject(
       copiesProject: survey(folder).isSmall && survey(folder).bulk.length === 0,
     });
   };
-  const options = {
-    trust: true,
-    env,
-    failOn: failOn ?? undefined,
-    platforms: platforms ?? undefined,
-    jobs: 1,
-  };
+  const options = { ...job.options, trust: true, jobs: 1 };
   const host = { home, env: { PATH: searchPath } };
   const scan = (review?: Review): Promise<Report> =>
     scanPaths(["."], options, host, { adapt, cases: casesOfJob(cases), review });
@@ -86,7 +77,7 @@ export async function scanProject(
 }
 
 /** The private files that a project's proof lacks, from nix/internal/projectSource.nix. */
-export interface LeftOut {
+interface LeftOut {
   /** They register hooks, and git may track them in spite of its rules. */
   configs: string[];
   /** The user's own configs. */

@@ -85,10 +85,10 @@ export interface Word {
 }
 
 /** Where the shell looks for a name. `command` passes over functions, and `exec` over builtins too. */
-export type Lookup = "anywhere" | "no-function" | "program";
+type Lookup = "anywhere" | "no-function" | "program";
 
 /** What a command goes on to run. */
-export type RunTarget =
+type RunTarget =
   { kind: "command"; words: Word[]; lookup: Lookup } | { kind: "code" | "sourced" | "script"; word: Word };
 
 interface Runner {

@@ -11,7 +11,7 @@ const WAIT_MS = 10_000;
 const MISTAKE =
   /^\S+ client-\d+ message: ((?:(?:unknown|ambiguous|invalid|bad) (?:command|option|value|style|colour|key)|value is invalid): (?:\w+=)?(\w[\w-]*)|(?:command|usage:) .*)/gm;
 
-export interface TmuxServer {
+interface TmuxServer {
   /** The value of TMUX in its pane. */
   address: string;
   stop(): Promise<{ wasUsed: boolean; rejections: DesktopUse["rejections"] }>;

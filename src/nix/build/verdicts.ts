@@ -61,7 +61,6 @@ function allRefusals(job: ListJob): Told[] {
 
 /** The paths from the home that the hooks looked for in vain, a line each. */
 export function missedFilesIn(job: ListJob): string {
-  return [...new Set(reportsOf(job).flatMap(({ missedFiles = [] }) => missedFiles))]
-    .map((path) => `${path}\n`)
-    .join("");
+  const paths = new Set(reportsOf(job).flatMap(({ missedFiles = [] }) => missedFiles));
+  return [...paths].map((path) => `${path}\n`).join("");
 }

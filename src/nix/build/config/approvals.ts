@@ -50,11 +50,8 @@ export function keepApproved({ caller, folder, files }: ApprovalJob, output: str
   const linkTo = (path: string, name: string): string => {
     const plain = name.replace(VERSION, "");
     const isTaken = [...links.values()].includes(plain);
-    return join(
-      folder,
-      LINKS,
-      remembered(links, path, () => (isTaken ? `${links.size}-${plain}` : plain)),
-    );
+    const link = remembered(links, path, () => (isTaken ? `${links.size}-${plain}` : plain));
+    return join(folder, LINKS, link);
   };
   const grants = [...texts].flatMap(([name, text]) => {
     const config = asObject(attempt(() => (name.endsWith(".toml") ? parse(text) : JSON.parse(text))));

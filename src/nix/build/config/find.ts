@@ -16,7 +16,8 @@ import { hasError, type Problem } from "../../../model/report.js";
 import { isFolder } from "../../../support/files.js";
 import { shellLine } from "../../../support/shell.js";
 import { counted, isNearMiss } from "../../../support/text.js";
-import { nixString } from "../cures.js";
+import { nixString } from "../../syntax.js";
+import type { JobMatch } from "./job.js";
 import { type ConfigJob, type ConfigSource, fitsJobMatch, mayNeverRun } from "./job.js";
 import type { Layout } from "./layout.js";
 
@@ -129,24 +130,19 @@ export function surveyConfigs(job: ConfigJob, layout: Layout): Problem[] {
       const counts = `${counted(hooks.length, "hook")}, but only ${job.proofCount}`;
       fail(`it has ${counts} in the places where ${config.caller} looks for them`, config.name);
     }
-    const drops = new Set<string>();
     // A hook's own proof sees only its part of the file, and not what makes its caller drop the whole.
-    for (const hook of job.proofCount === null ? [] : hooks.filter(({ dropped }) => dropped !== undefined)) {
-      if (!mayNeverRun(job, hook, config.name)) drops.add(String(hook.dropped));
-    }
-    for (const why of drops) fail(`a hook never runs: ${why}. To allow that, waive never-runs`, config.name);
+    const unwaived =
+      job.proofCount === null ? [] : hooks.filter((hook) => !mayNeverRun(job, hook, config.name));
+    for (const why of new Set(unwaived.flatMap(({ dropped }) => dropped ?? [])))
+      fail(`a hook never runs: ${why}. To allow that, waive never-runs`, config.name);
     return hooks.map((hook) => ({ hook, config: config.name }));
   });
   if (job.sharesEntries || hasError(problems)) return problems;
 
-  for (const list of ["hooks", "waivers"] as const) {
-    for (const { match } of job[list]) {
-      if (
-        Object.keys(match).length > 0 &&
-        !found.some(({ hook, config }) => fitsJobMatch(match, hook, config))
-      )
-        fail(`the entry of \`${list}\` with the match ${JSON.stringify(match)} fits no hook`);
-    }
-  }
+  const isIdle = (match: JobMatch): boolean =>
+    Object.keys(match).length > 0 && !found.some(({ hook, config }) => fitsJobMatch(match, hook, config));
+  for (const list of ["hooks", "waivers"] as const)
+    for (const { match } of job[list].filter(({ match }) => isIdle(match)))
+      fail(`the entry of \`${list}\` with the match ${JSON.stringify(match)} fits no hook`);
   return problems;
 }

@@ -1,4 +1,4 @@
-// What nix/internal/config/job.nix hands to a builder. Both sides ship together, so it has no version.
+// What nix/internal/config/configJob.nix hands to a builder. Both sides ship together, so it has no version.
 import type { GitSetting } from "../../../discover/layouts/git.js";
 import type { FoundHook } from "../../../model/discovery.js";
 import type { CallerName, FindingCode } from "../../../model/names.generated.js";
@@ -39,7 +39,7 @@ export interface ConfigSource {
 
 export type JobMatch = Partial<Record<"command" | "caller" | "event" | "matcher" | "config", string>>;
 
-export interface JobRule extends Omit<Rule, "fits" | "envCases"> {
+interface JobRule extends Omit<Rule, "fits" | "envCases"> {
   match: JobMatch;
   envCases: string[];
   /** Folders for PATH. */
@@ -78,24 +78,19 @@ export interface ConfigJob {
 
 /** Reads Nix's spelling of the rules for one of a job's configs. */
 export function rulesOfJob({ hooks, waivers }: ConfigJob, config: string) {
-  const fitting = (match: JobMatch) => (hook: FoundHook) => fitsJobMatch(match, hook, config);
+  const fitting = (entry: { match: JobMatch }) => (hook: FoundHook) =>
+    fitsJobMatch(entry.match, hook, config);
   return {
     rules: hooks.map((rule) => ({
       ...rule,
       envCases: rule.envCases.map(environmentOf),
-      fits: fitting(rule.match),
+      fits: fitting(rule),
     })),
-    waivers: waivers.map(
-      ({ match, code, reason }): RuleWaiver => ({
-        code: code ?? "not-run",
-        reason,
-        fits: fitting(match),
-      }),
-    ),
+    waivers: waivers.map((one): RuleWaiver => ({ ...one, code: one.code ?? "not-run", fits: fitting(one) })),
   };
 }
 
-/** nix/internal/config/entries.nix matches in the same way, where the config is known before the build. */
+/** nix/internal/config/hookEntries.nix matches in the same way, where the config is known before the build. */
 export function fitsJobMatch(match: JobMatch, hook: FoundHook, config: string): boolean {
   const { caller, event, matcher = "", command } = hook;
   const { command: words = "", ...exact } = match;

@@ -6,6 +6,7 @@ import { callerVariables, type Settings } from "../../../run/trial.js";
 import { ProbeError } from "../../../support/errors.js";
 import { isExecutableFile, isFolder } from "../../../support/files.js";
 import { shellLine } from "../../../support/shell.js";
+import { regexQuote } from "../../../support/text.js";
 import { packageCure, standInCure } from "../cures.js";
 import { STORE, storeRootOf } from "../mirror.js";
 import { isBuiltin, type Name, namesIn, pathOf } from "../shell-names.js";
@@ -33,15 +34,14 @@ export function runnableHere(
   for (const name of namesOf(target, settings, layout.home).filter((name) => !isBuiltin(name))) {
     const { text, source } = name;
     if ([source, layout.unstaged(text ?? source)].some((word) => allowedCommands.includes(word))) continue;
-    if (text === undefined)
-      throw unresolved(`only a run can tell what \`${layout.unstaged(source)}\` stands for.`);
+    if (text === undefined) throw unresolved(`only a run can tell what \`${source}\` stands for.`);
 
     const standIn = standInFor(text.replace(PROFILE, "/usr"), searchPath);
     const path = standIn ?? pathOf(text, name, searchPath);
     const file = path === undefined ? undefined : resolve(target.cwd ?? target.base, path);
     // A system folder is in reach only where there is no sandbox, and then it is the real one.
     if (file === undefined || !existsSync(file) || !(layout.holds(file) || /^(?:\/usr)?\/s?bin\//.test(file)))
-      throw unresolved(layout.unstaged(whyMissing(text, file, target, layout, prefix)));
+      throw unresolved(whyMissing(text, file, target, layout, prefix));
     if (standIn !== undefined) target = withLaunchTexts(target, (line) => withWord(line, name, standIn));
 
     const root = storeRootOf(file) ?? file;
@@ -56,15 +56,11 @@ export function runnableHere(
     // A run would not show this behind `|| true`, or once something else has read the event.
     const started = (mirrors.get(root) ?? root) + file.slice(root.length);
     const failure = name.use === "file" ? undefined : explainStartFailure(started, searchPath);
-    if (failure !== undefined && isFolder(join(file, "bin")))
-      throw unresolved(
-        `${text} is a package's folder. Register \`lib.getExe PACKAGE\` in place of "\${PACKAGE}".`,
-      );
+    if (failure === undefined) continue;
+    const advice = `Register \`lib.getExe PACKAGE\` in place of "\${PACKAGE}".`;
+    if (isFolder(join(file, "bin"))) throw unresolved(`${text} is a package's folder. ${advice}`);
     // A script that may be run, and does not start, lacks its interpreter.
-    if (failure !== undefined)
-      throw unresolved(
-        `${layout.unstaged(failure.cause)}.${isExecutableFile(started) ? ` ${packageCure(prefix)}` : ""}`,
-      );
+    throw unresolved(`${failure.cause}.${isExecutableFile(started) ? ` ${packageCure(prefix)}` : ""}`);
   }
   return { ...settings, target, env: { ...settings.env, PATH: searchPath } };
 }
@@ -79,7 +75,7 @@ function namesOf(target: Target, settings: Settings, home: string): Name[] {
 }
 
 function withWord(line: string, { source }: Name, replacement: string): string {
-  const word = new RegExp(`(?<![\\w./-])${source.replace(/[^\w\s]/g, "\\$&")}(?![\\w./-])`, "g");
+  const word = new RegExp(`(?<![\\w./-])${regexQuote(source)}(?![\\w./-])`, "g");
   return line.replace(word, () => replacement);
 }
 

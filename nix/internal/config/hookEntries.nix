@@ -1,20 +1,21 @@
 # The entries of `hooks` and `waivers`: settings and excuses for the hooks that their `match` fits.
 {
+  callers,
   checkOptions,
+  optionSchema,
   readOptions,
   sets,
   strings,
   types,
 }:
 let
+  inherit (sets) toList withoutNulls;
   inherit (types) listOf nullOr type;
-  inherit (import ../optionSchema.nix) findingCode ruleOptions;
+  inherit (optionSchema) findingCode ruleOptions;
 
   optional = inner: nullOr inner // { default = null; };
-  withoutNulls = sets.filterAttrs (_: value: value != null);
 
-  callers = builtins.concatStringsSep "|" (builtins.fromJSON (builtins.readFile ../callers.generated.json)).names;
-  caller = type "one of ${builtins.replaceStrings [ "|" ] [ ", " ] callers}" (types.matches callers);
+  caller = types.oneOf callers.names;
   command = type "a package, or words of the command" (
     value: types.isStringLike value && strings.wordsOf (strings.from value) != [ ]
   );
@@ -47,7 +48,6 @@ let
     in
     entry // { match = builtins.mapAttrs (_: value: builtins.unsafeDiscardStringContext (strings.from value)) match; };
 
-  listed = value: if builtins.isList value then value else [ value ];
   spelt = text: " ${toString (strings.wordsOf text)} ";
 in
 {
@@ -57,10 +57,10 @@ in
   judging = ruleOptions [ "failOn" "platforms" ] // {
     inherit (checkOptions.drain) standIns;
     cases = listOf types.attrs // { default = [ ]; };
-    agent = optional (type "the package of an agent, or a list of them" (value: types.packages.accepts (listed value)));
+    agent = optional (type "the package of an agent, or a list of them" (value: types.packages.accepts (toList value)));
   };
   withPins = { cases, pins, ... }: cases ++ sets.optional (pins != null) { pinsIn = strings.stored pins; };
-  agentsOf = { agent, ... }: builtins.filter (one: one != null) (listed agent);
+  agentsOf = { agent, ... }: builtins.filter (one: one != null) (toList agent);
 
   read =
     where: given:
