@@ -91,6 +91,13 @@ export function mistakeIn(
     const part = { text, isAlive: false, ...meaningOf(bareName(text), known, foreign) };
     if (part.meant.length > 0 || shape.tool === undefined) return part;
     const example = madeUpName(own) ?? "";
+    const doubled = (name: string): string => name.replace(/^(\W*mcp)_([a-z\d-]+)_*/i, "$1__$2__");
+    if (
+      !catalog.mcpName.test(example) &&
+      doubled(text) !== text &&
+      catalog.mcpName.test(`${doubled(example)}x`)
+    )
+      return { ...part, meant: [{ name: doubled(text).replace(/__$/, "__.*") }] };
     const isMcp =
       catalog.mcpName.test(example) || (own.kind === "regex" && /^\W*mcp|^\^?\.[*+]|__/i.test(text));
     if (isMcp) return { text, isAlive: selects(pattern, example), meant: [{ name: text }] };

@@ -68,6 +68,7 @@ const PUSHES: Readonly<Record<PushKind, string>> = {
   last: "a push to",
   new: "a first push to",
   deleted: "the deletion of",
+  forced: "a forced push to",
   tag: "the push of a tag in place of",
 };
 

@@ -123,7 +123,7 @@ export function garblingMoves(from: Run): Move[] {
   return [moveTo(from, `garbled ${file}`, { ...input.with(GARBLED), isGarbled: true })];
 }
 
-const OTHER_PUSHES: readonly PushKind[] = ["deleted", "new"];
+const OTHER_PUSHES: readonly PushKind[] = ["deleted", "forced", "new"];
 const OTHER_CHANGES = ["modified", "deleted"] as const;
 
 /** The same branch or file, in git's other kinds of push or of staged change. */

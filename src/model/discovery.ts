@@ -22,6 +22,10 @@ export interface Handling {
   failsClosed?: boolean;
   /** The variables that the config sets. */
   env?: Record<string, string>;
+  /** Its manager puts aside what is not staged. */
+  seesOnlyStaged?: boolean;
+  /** Its manager lists the files for it, and leaves deleted ones out. */
+  getsFileList?: boolean;
   /** It is run for some of a commit's files, which it gets after git's arguments. */
   picking?: Picking;
 }

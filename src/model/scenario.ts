@@ -77,7 +77,7 @@ export interface Repository {
 }
 
 /** How a push differs from one that moves a single branch. */
-export type PushKind = "new" | "deleted" | "tag" | "first" | "last";
+export type PushKind = "new" | "deleted" | "forced" | "tag" | "first" | "last";
 
 /** Plays a program: it notes that it was run, prints `output`, and does nothing. */
 export interface StandIn {

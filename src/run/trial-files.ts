@@ -84,8 +84,7 @@ async function ofRepository(event: ScenarioEvent, setup: Setup): Promise<Files> 
   if (repository === undefined) return {};
   // Its code loads only when it is needed.
   const { repositoryFiles } = await import("../run/repository.js");
-  // The pre-commit framework puts aside what is not staged.
-  const seen = setup.handling.picking ? { ...repository, isEditedSince: undefined } : repository;
+  const seen = setup.handling.seesOnlyStaged ? { ...repository, isEditedSince: undefined } : repository;
   const files = await repositoryFiles(seen, setup.caller.sendsLines === true, setup.host);
   if (!hasOwnRepository(files)) return files;
   // The project's own files are no changes in this repository.

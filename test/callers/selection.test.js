@@ -44,6 +44,7 @@ test.each([
   ["claude", "PreToolUse", "Edit Write", "Edit|Write"],
   ["claude", "PreToolUse", "run_shell_command", "Bash"],
   ["claude", "PreToolUse", "mcp__memory", "mcp__memory__.*"],
+  ["claude", "PreToolUse", "mcp_memory_.*", "mcp__memory__.*"],
   ["claude", "PreToolUse", "**", "*"],
   ["claude", "SessionStart", "Startup", "startup"],
   ["codex", "PreToolUse", "Bash,Edit", "Bash|apply_patch"],

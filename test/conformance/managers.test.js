@@ -168,3 +168,21 @@ describe.skipIf(lacksSandbox || lacks("git") || lacksInstall(HUSKY))("husky", ()
     expect(real.exitCode).toBe(1);
   });
 });
+
+test.skipIf(lacksSandbox || lacksInstall(LEFTHOOK))(
+  "lefthook hides what is not staged, so its job may read the working copy",
+  async () => {
+    const files = {
+      "lefthook.yml": "pre-commit:\n  commands:\n    check:\n      run: ./check\n",
+      check: `#!/bin/bash\ngit diff --cached --name-only -z --diff-filter=d | while IFS= read -rd '' f; do\n  if grep -q NOCOMMIT "$f"; then exit 1; fi\ndone\n`,
+    };
+    const { cwd, sh } = await repository(files, `${LEFTHOOK} install`);
+    const { hooks } = JSON.parse((await runProbe(["scan", "--format", "json"], { cwd })).stdout);
+    const commit = await sh("echo NOCOMMIT >note; git add note; echo fine >note; git commit -m note");
+
+    expect([commit.exitCode, hooks.map(({ status, findings }) => [status, findings])]).toEqual([
+      1,
+      [["passed", []]],
+    ]);
+  },
+);

@@ -242,6 +242,12 @@ describe.skipIf(lacks("jq", "python3", "git", "mawk") || lacksSandbox).concurren
       git("pre-commit"),
     ],
     [
+      "a rule against rewriting a branch",
+      '#!/bin/sh\nwhile read -r _ new ref old; do\n  case $ref:$new:$old in *:0000000*) continue ;; esac\n  git merge-base --is-ancestor "$old" "$new" || bad=1\ndone\nif [ -n "$bad" ]; then exit 1; fi\n',
+      "",
+      git("pre-push"),
+    ],
+    [
       "a check before tee",
       `${stagedLoop("[[ $f != *.pem ]] || exit 1")}scan | tee /dev/null\n`,
       "error cannot-block hook:3",

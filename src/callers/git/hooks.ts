@@ -64,6 +64,7 @@ export function pushOfKind(kind: PushKind, line: string): string {
   return {
     new: `${local} ${commit} ${remote} ${NO_OBJECT}\n`,
     deleted: `(delete) ${NO_OBJECT} ${remote} ${old}\n`,
+    forced: `${local} ${old} ${remote} ${commit}\n`,
     tag: `refs/tags/v1.0.0 ${commit} refs/tags/v1.0.0 ${NO_OBJECT}\n`,
     first: line + other,
     last: other + line,

@@ -76,6 +76,8 @@ function addJob(entry: Entry, site: LefthookSite): void {
       ...(folder !== place.project && finder.holds(folder) && isThere && { cwd: folder }),
       origin: { file: shown(file), line: at },
       ...(Object.keys(env).length > 0 && { env }),
+      seesOnlyStaged: event === "pre-commit",
+      getsFileList: command.search(FILE_LIST) >= 0,
       timeout: secondsIn(textOf(node, "timeout") ?? ""),
       condition: levels.map(statesOf).find(Boolean),
       dropped: isThere ? undefined : `its root ${shown(folder)} does not exist`,

@@ -130,7 +130,7 @@ function localHook(
     : getsMessage
       ? { file: MESSAGE_FILE }
       : { never: none };
-  const hook: Partial<FoundHook> = { env: { PRE_COMMIT: "1" } };
+  const hook: Partial<FoundHook> = { env: { PRE_COMMIT: "1" }, seesOnlyStaged: true };
   const sample = { file: file ?? HARMLESS_FILE, added: leastTextOf(file ?? "") };
   if (hasFiles) hook.picking = { ...filter, runsAlways, sample };
   if (!runsAlways && never !== undefined) {

@@ -65,10 +65,8 @@ export async function otherChanges(proof: Proof): Promise<Situation[]> {
   );
   const staged = ofStaged.flatMap(({ run, at }): Situation[] => {
     const changed = repositoryChanger(proof, run, at);
-    // A manager that fills in the files leaves deleted ones out, and skips a job that then has none.
-    const isFilledIn = /\{\w+_files\}/.test(proof.settings.target.command);
     if (!run.holds)
-      return isFilledIn
+      return proof.settings.handling.getsFileList
         ? []
         : [{ ...changed(DELETED, { change: "deleted" }), warnings: [breaks, missesFile] }];
     if (run.event.repository?.change)
