@@ -29,6 +29,8 @@ interface Hidden {
 const OF_THE_HOOK =
   /^(?:(?:Key|Type|Attribute|Name|Index|JSONDecode|UnboundLocal|Reference|Syntax|Import|ModuleNotFound)Error|re\.error|Error.*Cannot find|jq |grep )/;
 const OF_A_VALUE = /^(?:Key|Type|Attribute)Error/;
+/** No absent field explains it. */
+const OF_TYPES = /^(?:Type|Attribute)Error(?!.*(?:NoneType|undefined|null))/;
 const WORK: readonly unknown[] = ["gave the model context for", "changed the file after", "wrote a file for"];
 
 export const hiddenError: Check<Hidden> = {
@@ -94,13 +96,16 @@ function costsWork(step: StepOf<"failed">, run: Run, { unreached }: Exploration)
   return unreached.some(isSkipped) || givesUpAt(step, run) || !/^(?:Type|Name)/.test(step.error);
 }
 
-/** A marker is no JSON and no file's name, so an error counts only if all runs share it, or it comes just where a rule is met. */
+/** A marker is no JSON and no file's name, so an error counts only if all runs share it, if a test always ends in it, or if it comes just where a rule is met. */
 function stopsHook(step: StepOf<"failed">, run: Run, exploration: Exploration, isIdle: boolean): boolean {
   const { runs, sites, unreached, triggers } = exploration;
   if (hasMadeUpWorld(run.event)) return false;
   const failsThere = ({ trace, event }: Run): boolean =>
     hasMadeUpWorld(event) || stepsOf(trace, "failed").some(({ at }) => isSameLine(at, step.at));
   if (isIdle && runs.every(failsThere) && (sites.length > 0 || givesUpAt(step, run))) return true;
+  const ranThere = runs.filter(({ trace }) => trace.some(({ at }) => isSameLine(at, step.at)));
+  const isOfTest = stepsOf(run.trace, "compared").some(({ at }) => isSameLine(at, step.at));
+  if (isOfTest && sites.length > 0 && OF_TYPES.test(step.error) && ranThere.every(failsThere)) return true;
   const isAtRule = run.move?.aim !== undefined && isMet(run) && !triggers.has(run);
   const losesRefusal = unreached.length > 0 || sites.some((site) => ranIn(run.trace, site));
   return isAtRule && losesRefusal && OF_A_VALUE.test(step.error) && givesUpAt(step, run);

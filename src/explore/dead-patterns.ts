@@ -95,14 +95,15 @@ async function causeOf(rule: TriedRule, proof: Proof, exploration: Exploration):
   if (runs.some(hasEffect))
     return wasTrue || runs.some((run) => hasEffect(run) && comparedBy(rule, run).length > 0)
       ? undefined
-      : signsChanged(rule);
+      : (signsChanged(rule) ?? signBefore(rule, exploration));
   if (runs.some(isMet)) return shadowed(rule);
   return (
     (isWanted ? changed(rule) : undefined) ??
     shadowed(rule) ??
     (await onlyRelative(rule, proof)) ??
     cutUp(rule, exploration) ??
-    signsChanged(rule)
+    signsChanged(rule) ??
+    signBefore(rule, exploration)
   );
 }
 
@@ -200,6 +201,27 @@ function signsChanged(rule: TriedRule): Cause | undefined {
     return undefined;
   const why = `for such an event the test is given ${quotedCode(subject)}`;
   return { event: run.event, why, cure: "Write the pattern as the text is by then." };
+}
+
+/** It must fit at the start, where every text that it is given has a sign, such as the plus of a diff. */
+function signBefore(rule: TriedRule, { runs }: Exploration): Cause | undefined {
+  const { comparison, run, isRule } = rule;
+  const subject = comparedBy(rule, run).find(
+    (text) => /^[^\w\s/]/.test(text) && matches(comparison, text.slice(1)),
+  );
+  const all = runs.flatMap((one) => comparedBy(rule, one));
+  if (
+    !isRule ||
+    subject === undefined ||
+    all.some((text) => text[0] !== subject[0] || matches(comparison, text))
+  )
+    return undefined;
+  const why = `for such an event the test is given ${quotedCode(subject)}`;
+  return {
+    event: run.event,
+    why,
+    cure: `Take the ${quotedCode(subject.slice(0, 1))} off first, or let the pattern allow for it.`,
+  };
 }
 
 /** It needs a sign at which the hook has cut the text before the test. */

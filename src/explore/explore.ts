@@ -19,6 +19,7 @@ import { isMatched, seedsOf } from "./seeds.js";
 import { baselineOf, isSlow, isStalled } from "./sizes.js";
 import { stockMoves } from "./stock.js";
 import {
+  breakingMoves,
   changeMoves,
   fileMoves,
   garblingMoves,
@@ -86,7 +87,9 @@ async function explore(proof: Proof): Promise<Exploration> {
   const further = (run: Run): Move[] => [
     ...fileMoves(run, proof),
     ...variableMoves(run, proof),
-    ...(unreachedNow().length > 0 ? [...garblingMoves(run), ...changeMoves(run)] : []),
+    ...(unreachedNow().length > 0
+      ? [...garblingMoves(run), ...breakingMoves(run, proof), ...changeMoves(run)]
+      : []),
     ...combinedMoves(run, search, settings),
     ...usual(run),
   ];

@@ -6,7 +6,7 @@ import type { Location, StepOf, Trace, TraceStep } from "../model/trace.js";
 import { lastLineOf, stepsOf } from "../model/trace.js";
 import { isHeldBack } from "../observe/meaning.js";
 import type { Trial } from "../run/trial.js";
-import { type Refusal, waitsOn } from "../source/refusals.js";
+import { isExit, type Refusal, waitsOn } from "../source/refusals.js";
 import type { SourceSite } from "../source/script.js";
 import { isInTest, isSameLine, isWithin, locationOf, nodeTexts, ranIn, sitesIn } from "../source/script.js";
 import { holdsNode, wordsIn } from "../source/tree.js";
@@ -173,11 +173,9 @@ const ofPipe: Reader = (run, proof, { unreached }) => {
   return isLogged ? { at, how: "check", isSure: false } : undefined;
 };
 
-const ofDeclaration: Reader = ({ trace }, _, { unreached }) => {
-  const step = stepsOf(trace, "dropped").find(({ by }) => by === "declaration");
-  const decides = ({ at }: TraceStep): boolean =>
-    unreached.some((site) => [1, 2].some((lines) => waitsOn(site, { ...at, line: at.line + lines })));
-  return step && decides(step) ? { at: step.at, how: "check", isSure: true } : undefined;
+const ofDeclaration: Reader = (run, _, { unreached }) => {
+  const step = stepsOf(run.trace, "dropped").find(({ by }) => by === "declaration");
+  return step && isAwaited(step.at, run, unreached) ? { at: step.at, how: "check", isSure: true } : undefined;
 };
 
 /** A check fails before `|| true` or a pipe, and a refusal waits for that failure. */
@@ -215,7 +213,14 @@ function isAwaited(at: Location, { trace }: Run, unreached: readonly Refusal[]):
     sitesIn([test.script], "assign").some(
       (site) => keepsStatus(site) && test.node.text.match(/\w+/g)?.includes(site.node.text),
     );
-  return unreached.some((site) => keepsStatus(site) || site.tests.some(isOfCheck));
+  // It may stand in no branch, after one that leaves where the check has passed.
+  const isPastGuard = ({ script, node, conditions }: Refusal): boolean =>
+    conditions.length === 0 &&
+    node.line > at.line &&
+    sitesIn([script], "branch").some(
+      (test) => isOfCheck(test) && holdsNode(test.node, (one) => isExit(one) || one.kind === "return"),
+    );
+  return unreached.some((site) => keepsStatus(site) || site.tests.some(isOfCheck) || isPastGuard(site));
 }
 
 const takesLastStatus = ({ node }: SourceSite): boolean =>

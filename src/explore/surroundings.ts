@@ -9,14 +9,14 @@ import { hasMadeUpWorld, isOddAction } from "../model/scenario.js";
 import type { TraceStep } from "../model/trace.js";
 import { type Location, lineKey, type StepOf, stepsOf, type Trace } from "../model/trace.js";
 import { isUninstalled } from "../observe/missing-programs.js";
-import { isAtGate } from "../observe/setup.js";
+import { isAtGate, isAtStop } from "../observe/setup.js";
 import { withoutLaunchers } from "../observe/tools.js";
 import { projectOf } from "../run/firing.js";
 import { isContained, isInTmux, realVariables, type Settings, searchPathOf } from "../run/trial.js";
 import { isLaidInProject } from "../run/trial-files.js";
 import { isSameLine, locationOf, type Script } from "../source/script.js";
 import { environmentsOf, variablesIn } from "../source/variables.js";
-import { findProgram, isInside } from "../support/files.js";
+import { findProgram, isFile, isInside } from "../support/files.js";
 import { isJsonObject, type JsonPath, valueAt } from "../support/json.js";
 import { isPlumbing } from "../support/shell.js";
 import { assignmentsOf } from "../support/text.js";
@@ -121,6 +121,23 @@ export function garblingMoves(from: Run): Move[] {
   if (input === undefined || from.holds || hasMadeUpWorld(from.event)) return [];
   const file = fileOfAction(from.event.action) ?? from.event.repository?.file;
   return [moveTo(from, `garbled ${file}`, { ...input.with(GARBLED), isGarbled: true })];
+}
+
+/** The same for a file of the project's that a Stop gate, or the check that it starts, has read or run. */
+export function breakingMoves(from: Run, { settings, scripts }: Proof): Move[] {
+  const project = projectOf(settings);
+  const used = from.trace.flatMap((step) =>
+    step.kind === "touched" && !step.isAbsent ? step.path : step.at.file,
+  );
+  const isOfProject = (path: string): boolean =>
+    isInside(path, project) && isFile(path) && path !== scripts[1]?.path;
+  const paths =
+    isAtStop(settings) && !hasMadeUpWorld(from.event) ? [...new Set(used)].filter(isOfProject) : [];
+  return paths
+    .slice(-2)
+    .map((path) =>
+      moveTo(from, `broken ${path}`, { files: { [relative(project, path)]: GARBLED }, isGarbled: true }),
+    );
 }
 
 const OTHER_PUSHES: readonly PushKind[] = ["deleted", "forced", "new"];

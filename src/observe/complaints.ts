@@ -145,7 +145,7 @@ export function placeIn(said: string, complaint: string, scripts: readonly Scrip
 export function isMistakeInCode(error: string, scripts: readonly Script[]): boolean {
   const missed = /(\w+): (?:command )?not found/.exec(error)?.[1];
   if (missed !== undefined) return nearestName(missed, nodeTexts(scripts, "function")) !== undefined;
-  return /is not defined|is not a function|bad substitution|Undefined subroutine|^re\.error|Invalid regular exp|^Unbound|^grep exits|^jq exits 3|^a promise is tested|^a number is compared with the text "(?!my)/i.test(
+  return /is not defined|is not a function|bad substitution|Undefined subroutine|^re\.error|Invalid regular exp|^Unbound|^grep exits|^jq exits 3|^a promise is|, which is always true|^a number is compared with the text "(?!my)/i.test(
     error,
   );
 }

@@ -80,13 +80,7 @@ export function stepsOfTool(
       : arg,
   );
   if (name === "jq") return [...codes.flatMap((filter) => ofJq(at, filter)), ...outcome];
-  if (name === "git")
-    return args.flatMap((arg, index): TraceStep | [] => {
-      const pattern = args[index - 1] === "--grep" ? arg : /^--grep=(.+)/s.exec(arg)?.[1];
-      if (pattern !== undefined)
-        return { kind: "compared", at, pattern, syntax: args.includes("-E") ? "regex" : "basic" };
-      return arg.includes("*") ? { kind: "compared", at, pattern: arg, syntax: "glob" } : [];
-    });
+  if (name === "git") return patternsOfGit(at, args);
   if (!/^(?:[gm]?awk|sed|perl|ruby)$/.test(name)) return outcome;
   const inCode = codes
     .flatMap((code) => code.split("\n"))
@@ -99,6 +93,15 @@ export function stepsOfTool(
     syntax: name === "sed" && !args.some((arg) => /^-\w*[Er]/.test(arg)) ? "basic" : "regex",
     ...one,
   }));
+}
+
+export function patternsOfGit(at: Location, args: readonly string[]): TraceStep[] {
+  return args.flatMap((arg, index): TraceStep | [] => {
+    const pattern = args[index - 1] === "--grep" ? arg : /^--grep=(.+)/s.exec(arg)?.[1];
+    if (pattern !== undefined)
+      return { kind: "compared", at, pattern, syntax: args.includes("-E") ? "regex" : "basic" };
+    return arg.includes("*") ? { kind: "compared", at, pattern: arg, syntax: "glob" } : [];
+  });
 }
 
 const slashedIn = (code: string): string[] => [...code.matchAll(SLASHED)].map(([, pattern = ""]) => pattern);

@@ -29,6 +29,7 @@ import { instrumented } from "./instrument.js";
 import { maskPrivatePatterns } from "./private-patterns.js";
 import { commandWordsOf, sourcesOf } from "./setup.js";
 import { recordIn, ShellLog, type ShellRecord, wordsOfRecord } from "./shell-log.js";
+import { patternsOfGit } from "./tools.js";
 import shellTracer from "./tracers/bash.tracer.sh";
 import nodeTracer from "./tracers/node.tracer.cjs";
 import oldBashTracer from "./tracers/old-bash.tracer.sh";
@@ -174,6 +175,13 @@ export class Tracer {
       const at = this.#placed("kind" in entry ? entry.at : shell.lineOf(entry), trace);
       if (at === undefined) continue;
       const own = "kind" in entry && entry.kind === "ran" && { ownLine: entry.at.line };
+      if ("kind" in entry && entry.kind === "started" && entry.words[0] === "git")
+        trace.push(
+          ...patternsOfGit(
+            at,
+            entry.words.map((word) => word.replace(/^["']|["']$/g, "")),
+          ),
+        );
       trace.push(...("kind" in entry ? [{ ...entry, ...own, at }] : shell.stepsOf({ ...entry, at })));
     }
     for (const { words } of stepsOf(trace, "started")) this.#noteShScript(words[0] ?? "", cwd, workspace);

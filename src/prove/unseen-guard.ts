@@ -41,7 +41,7 @@ async function gateRulesOf(ordinary: Engine): Promise<readonly Refusal[]> {
   if (settings.caller.sendsLines) return isAtGate(settings) ? sites : [];
   // A hook that only notifies may well exit 1.
   return isAtStop(settings)
-    ? sites.filter(({ node }) => wordsIn(node).some((word) => /^(?:2|block)$/.test(word)))
+    ? sites.filter(({ node }) => wordsIn(node).some((word) => /^(?:2|block|deny)$/.test(word)))
     : [];
 }
 

@@ -14,6 +14,7 @@ export interface Refusal extends SourceSite {
 const EXIT = /^(?:(?:sys|process|Deno)\.exit|os\._exit|exit|SystemExit)$/;
 const DECISION = /^(?:deny|block|ask)$/;
 const ANSWER = /(?:permissionDecision|decision|permission|behavior)\W{1,6}(?:deny|block|ask)\b/;
+const IS_NOT_EMPTY = /^\(?(?:len\()?(\w+)(?:\.length|\))?(?: > 0)?\)?$/;
 const DEEPEST_CALL = 4;
 const LONGEST_CHAIN = 60;
 
@@ -84,7 +85,25 @@ export function refusalsIn(scripts: readonly Script[]): Refusal[] {
     const isLookUp = parent?.kind === "name" || (parent?.kind === "call" && parent.text.includes("."));
     return ANSWER.test(node.text) || (DECISION.test(node.text) && !isLookUp) ? [site] : [];
   });
-  const rules = refusing.flatMap((site) => rulesAt(site, 0));
+  /** Where a refusal only asks whether a list of faults is empty, each entry that is added to it is a rule. */
+  function entriesBehind(site: SourceSite): SourceSite[] {
+    const [test] = [...[...walk(site.node)].map(([node]) => node), ...site.placed].filter(
+      ({ kind }) => kind === "branch",
+    );
+    const list = IS_NOT_EMPTY.exec(test?.text ?? "")?.[1];
+    const entries = sites.filter(
+      (one) =>
+        one.node.kind === "call" &&
+        list !== undefined &&
+        nameSetBy(one) === list &&
+        one.script === site.script,
+    );
+    return entries.length > 1 && entries.every((one) => isWithin(one, "branch") && !isWithin(one, "handler"))
+      ? entries
+      : [site];
+  }
+
+  const rules = refusing.flatMap(entriesBehind).flatMap((site) => rulesAt(site, 0));
   return [...new Set(rules)]
     .filter((site) => !isWithin(site, "handler"))
     .map((site) => ({

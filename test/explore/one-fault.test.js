@@ -248,6 +248,47 @@ describe.skipIf(lacks("jq", "python3", "git", "mawk") || lacksSandbox).concurren
       git("pre-push"),
     ],
     [
+      "an early exit after tail",
+      stopGate("if python3 -m this | tail -n 1 >/dev/null; then exit 0; fi\nexit 2"),
+      "error cannot-block hook:3",
+      STOP,
+    ],
+    [
+      "a test that always throws",
+      python('try:\n  if {"wipefs"} & tuple(c.split()): sys.exit(2)\nexcept Exception: pass'),
+      "error hidden-error hook:5",
+    ],
+    [
+      "a field of a promise",
+      node(
+        'const judge = async () => ({ isBad: c.includes("wipefs") });\nif (judge().isBad) process.exit(2);',
+      ),
+      "error hidden-error hook:5",
+    ],
+    [
+      "a process for a status",
+      python('import subprocess\nran = subprocess.run(["test", c, "!=", "wipefs"])\nif not ran: sys.exit(2)'),
+      "error hidden-error hook:6",
+    ],
+    [
+      "a diff's plus before its anchor",
+      `#!/usr/bin/env node
+const diff = String(require("child_process").execSync('git diff --cached -- "*.js"')).split("\\n");
+for (const line of diff.filter((one) => one.startsWith("+")))
+  if (/^\\s*debugger/.test(line) || /console\\.log/.test(line)) process.exit(1);\n`,
+      "error dead-rule hook:4",
+      git("pre-commit"),
+    ],
+    [
+      "tests under its own interpreter",
+      {
+        hook: '#!/usr/bin/env python3\nimport json, subprocess, sys\nif json.load(sys.stdin)["stop_hook_active"]: sys.exit()\nif subprocess.run([sys.executable, "-m", "sums"], capture_output=True).returncode: sys.exit(2)\n',
+        "sums.py": "assert 1 + 1 == 2\n",
+      },
+      "",
+      STOP,
+    ],
+    [
       "a check before tee",
       `${stagedLoop("[[ $f != *.pem ]] || exit 1")}scan | tee /dev/null\n`,
       "error cannot-block hook:3",

@@ -59,6 +59,13 @@ describe.skipIf(lacks("jq", "python3", "git") || lacksSandbox).concurrent("a tra
       ["hook:5", "hook:6"],
     ],
     [
+      "Python, with a list of faults",
+      {
+        hook: `${PYTHON}faults = []\nif len(c) > 900: faults.append("long")\nif c.count("mkfs"): faults.append("mkfs")\nif faults: sys.exit(2)\n`,
+      },
+      ["hook:5", "hook:6"],
+    ],
+    [
       "bash that hands over to Python",
       {
         hook: '#!/bin/bash\nexec python3 "$(dirname "$0")/judge.py"\n',

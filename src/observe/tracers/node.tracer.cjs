@@ -165,6 +165,15 @@ function watchBuiltIns() {
     watchCalls(Bun, ["spawn", "spawnSync"], (_, [words]) => log("started", { words: words.cmd ?? words }));
     watchCalls(console, ["log", "error", "warn"], () => log("said"));
   }
+  const readOfPromise = (holder, key, receiver) => {
+    const isAsked = typeof key === "string" && !(key in holder) && at !== undefined && !isWatching;
+    // A library may look whether it is a promise of its own kind.
+    const asker = () => new Error().stack.split("\n").find((frame) => /^ +at (?!.*tracer\.cjs)/.test(frame));
+    if (isAsked && unwatched(() => !/node_modules|node:/.test(asker())))
+      log("failed", { error: `a promise is asked for "${key}" with no await` });
+    return Reflect.get(holder, key, receiver);
+  };
+  Object.setPrototypeOf(Promise.prototype, new Proxy({}, { get: readOfPromise }));
   const { exit } = process;
   process.exit = (...args) => {
     noteExitCode();
@@ -245,7 +254,10 @@ globalThis._hookproof_ = {
     return value;
   },
   each(file, line, visit) {
-    return (...args) => this.unused(file, line, visit(...args));
+    return (...args) => {
+      const result = visit(...args);
+      this.unused(file, line, result?.constructor === Object ? "an object" : result);
+    };
   },
   caught(_, __, error) {
     failed(error);

@@ -13,6 +13,8 @@ MOST_STEPS, MOST_ITEMS = 20000, 300
 PAUSE = os.environ.get("HOOKPROOF_PAUSE")
 logged = set()
 running = None
+# What subprocess.run gave last, and the frame that called it.
+last_run = [None, None]
 # The path of each object that came out of JSON, by its id. The object is kept, so that the id stays its own.
 parsed = {}
 
@@ -131,6 +133,12 @@ class Probes:
         if result and isinstance(result, (int, str, dict)):
             log("dropped", at, result=result if type(result) is int else str(result)[:100])
 
+    def tested(at, value):
+        # One that another function has handed over may also be None.
+        if value is not None and value is last_run[0] and last_run[1] is sys._getframe(1):
+            log("failed", at, error="the result of subprocess.run is tested, which is always true")
+        return value
+
     def caught(at):
         _, error, frame = sys.exc_info()
         while frame:
@@ -158,6 +166,8 @@ class Probes:
             result = None
             try:
                 result = function(*args, **named)
+                if type(result).__name__ == "CompletedProcess":
+                    last_run[:] = result, sys._getframe(1)
                 return result
             finally:
                 quietly(watch_call, at, name, getattr(function, "__self__", None), args, named, result)
@@ -186,7 +196,7 @@ class Rewriter(ast.NodeTransformer):
 
     def operation(self, node, operator, left, right, rebuilt):
         """`(lambda a, b: a OP b)(*operands(…))` works out each side once, and leaves the operator to Python."""
-        function = ast.parse("lambda left, right: 0", mode="eval").body
+        function = ast.copy_location(ast.parse("lambda left, right: 0", mode="eval").body, node)
         function.body = rebuilt(ast.Name("left", ast.Load()), ast.Name("right", ast.Load()))
         operands = self.probe("operands", node, type(operator).__name__, left, right)
         return ast.copy_location(ast.Call(function, [ast.Starred(operands, ast.Load())], []), node)
@@ -202,6 +212,12 @@ class Rewriter(ast.NodeTransformer):
         if not isinstance(node.op, ast.BitAnd):
             return node
         return self.operation(node, node.op, node.left, node.right, lambda a, b: ast.BinOp(a, node.op, b))
+
+    def visit_If(self, node):
+        self.generic_visit(node)
+        holder, field = (node.test, "operand") if isinstance(node.test, ast.UnaryOp) else (node, "test")
+        setattr(holder, field, self.probe("tested", node, getattr(holder, field)))
+        return node
 
     def visit_Call(self, node):
         self.generic_visit(node)
