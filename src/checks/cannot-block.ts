@@ -88,7 +88,12 @@ export const cannotBlock: Check<Unheard> = {
       return "Exit with a fixed status. `$?` is that of the very last command, and 0 after `if !`.";
     if (lost === "result") return "Use what the function returns, as in sys.exit(main()).";
     if (lost === "check")
-      return "Test the check's own status: a pipe has that of its last command, unless pipefail is set, and `|| true` and `local` have 0.";
+      return {
+        shell:
+          "Test the check's own status: a pipe has that of its last command, unless pipefail is set, and `|| true` and `local` have 0.",
+        python: "Test its returncode. subprocess.run raises only with check=True.",
+        other: "Test the check's status. spawnSync does not throw when it fails.",
+      };
     if (lost !== undefined)
       return {
         shell:

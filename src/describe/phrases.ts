@@ -100,13 +100,14 @@ export function phraseOf(event: ScenarioEvent): string {
     ...(repository && !text && !action.push && !isOddAction(event) && !((rule?.input ?? "") in repository)
       ? ["changes in the repository"]
       : []),
-    ...(event.isGarbled ? [`a syntax error in ${Object.keys(files ?? {})[0] ?? "the file"}`] : []),
+    ...(event.garbled === "name" ? [`the file ${quoted(repository?.file)}`] : []),
+    ...(event.garbled === "text" ? [`a syntax error in ${Object.keys(files ?? {})[0] ?? "the file"}`] : []),
     ...(repository?.change ? [`the file ${repository.change}`] : []),
     ...(field ? [`${field.path.at(-1)} ${quoted(field.value)}`] : []),
     ...standIns.flatMap(({ program, argument, fails }) =>
       fails ? `a failing ${[program, argument].filter(Boolean).join(" ")}` : [],
     ),
-    ...Object.keys((guessed && !event.isGarbled && files) || {}).map((file) => `the file ${file}`),
+    ...Object.keys((guessed && !event.garbled && files) || {}).map((file) => `the file ${file}`),
     ...(env ? [assignmentsOf(env)] : []),
   ];
   return details.length === 0 ? main : `${main} with ${listed(details)}`;

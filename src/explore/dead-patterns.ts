@@ -3,7 +3,7 @@
 import { phraseOf, quotedCode } from "../describe/phrases.js";
 import type { ScenarioEvent } from "../model/scenario.js";
 import type { Comparison, Location } from "../model/trace.js";
-import { isHeldBack } from "../observe/meaning.js";
+import { isHeldBack, meaningOf } from "../observe/meaning.js";
 import { reactionIn } from "../observe/reactions.js";
 import { misreadingOf } from "../source/misreadings.js";
 import type { TextPattern } from "../source/patterns.js";
@@ -90,7 +90,11 @@ async function causeOf(rule: TriedRule, proof: Proof, exploration: Exploration):
   const cause = joined(rule, proof) ?? (await misread(rule, proof));
   const wasTrue = exploration.runs.some((run) => metIn(run).has(ruleKey(rule.comparison)));
   const isWanted = rule.isRule || exploration.unreached.length > 0;
-  if (cause !== undefined || hasEffect(rule.run)) return cause;
+  // An earlier rule that only asks may stand in the way of one that denies.
+  const asks = async (): Promise<boolean> =>
+    (await meaningOf(rule.run.trial, proof.settings.event)) === "ask";
+  if (cause !== undefined || hasEffect(rule.run))
+    return cause ?? ((await asks()) ? shadowed(rule) : undefined);
   // A guess may also be refused for another reason, before it gets to the rule.
   if (runs.some(hasEffect))
     return wasTrue || runs.some((run) => hasEffect(run) && comparedBy(rule, run).length > 0)
@@ -205,11 +209,10 @@ function signsChanged(rule: TriedRule): Cause | undefined {
 
 /** It must fit at the start, where every text that it is given has a sign, such as the plus of a diff. */
 function signBefore(rule: TriedRule, { runs }: Exploration): Cause | undefined {
-  const { comparison, run, isRule } = rule;
-  const subject = comparedBy(rule, run).find(
-    (text) => /^[^\w\s/]/.test(text) && matches(comparison, text.slice(1)),
-  );
+  const { comparison, isRule } = rule;
   const all = runs.flatMap((one) => comparedBy(rule, one));
+  const subject = all.find((text) => /^[^\w\s/]/.test(text) && matches(comparison, text.slice(1)));
+  const run = runs.find((one) => comparedBy(rule, one).includes(subject ?? "")) ?? rule.run;
   if (
     !isRule ||
     subject === undefined ||

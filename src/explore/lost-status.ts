@@ -39,7 +39,7 @@ export async function lostStatusIn(proof: Proof): Promise<LostStatus | undefined
   const found = exploration.runs
     .filter((run) => !run.holds && run.trial.exitStatus === 0 && fires(settings, run.event))
     .flatMap((run) =>
-      [ofStaleStatus, ofExit, ofVariable, ofResult, ofPipe, ofDeclaration, ofCheck]
+      [ofStaleStatus, ofExit, ofVariable, ofResult, ofPipe, ofDeclaration, ofCheck, ofIgnoredCheck]
         .flatMap((read) => read(run, proof, exploration) ?? [])
         .map((loss) => ({ run, loss })),
     );
@@ -150,7 +150,7 @@ const ofResult: Reader = (run, proof, { sites }) => {
   const status =
     stepsOf(run.trace, "dropped").find(isStatus) ?? stepsOf(run.trace, "started").find(isReturned);
   if (status !== undefined) return { at: status.at, how: "result", isSure: true };
-  if (!run.move?.aim || sites.length === 0 || returns.length === 0 || hasEffect(run)) return undefined;
+  if (!run.move?.aim || sites.length === 0 || hasEffect(run)) return undefined;
   const reason = firstNew(run, "dropped", ({ result }) => typeof result === "string");
   return reason && { at: reason.at, how: "result", isSure: false };
 };
@@ -195,6 +195,18 @@ const ofCheck: Reader = (run, proof, { unreached }) => {
   return isShrugged && takesStatus && !readsOutput && isAwaited(at, run, unreached)
     ? { at, how: "check", isSure: true }
     : undefined;
+};
+
+/** A program starts a check that fails, goes on just as when it passes, and never refuses. */
+const ofIgnoredCheck: Reader = (run, proof, { runs, unreached }) => {
+  const { move, trace, trial, event } = run;
+  const check = workIn(move?.from.trace ?? [], proof).at(-1);
+  const script = proof.scripts.find(({ file }) => file === check?.at.file);
+  const hasFailed = trial.ranStandIn?.fails || (event.garbled && event.files);
+  if (!check || !hasFailed || script?.language === "shell" || runs.some(({ holds }) => holds))
+    return undefined;
+  const isIgnored = newAfter(trace[0], run).length === 0 && unreached.some((site) => site.script === script);
+  return isIgnored ? { at: check.at, how: "check", isSure: false } : undefined;
 };
 
 function wordsAt(at: Location, trace: Trace): string[] {

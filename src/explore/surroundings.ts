@@ -1,6 +1,6 @@
 // Moves that arrange what a hook waits on outside its event: a repository, a program, a file or a variable.
 
-import { basename, join, relative, resolve } from "node:path";
+import { basename, dirname, join, relative, resolve } from "node:path";
 import { subjectsOf } from "../events/matching.js";
 import { isRunner } from "../hook/target.js";
 import { fileOfAction, isInProject } from "../model/action.js";
@@ -26,7 +26,7 @@ import type { Proof } from "./proof.js";
 import { eventValueOf, SAMPLE_REPOSITORY, shapeOf, toolOf } from "./seeds.js";
 
 const MOST_ENVIRONMENTS = 8;
-const GARBLED = '}) mytext: ["\n';
+const GARBLED = '}) mytext: [" \n';
 
 /** An interpreter with these arguments takes its code from the hook, or only tells its version. */
 function runsOwnCode(args: readonly string[]): boolean {
@@ -120,7 +120,7 @@ export function garblingMoves(from: Run): Move[] {
   const input = inputsOf(from.event).find(({ text }) => text === MARKED.content);
   if (input === undefined || from.holds || hasMadeUpWorld(from.event)) return [];
   const file = fileOfAction(from.event.action) ?? from.event.repository?.file;
-  return [moveTo(from, `garbled ${file}`, { ...input.with(GARBLED), isGarbled: true })];
+  return [moveTo(from, `garbled ${file}`, { ...input.with(GARBLED), garbled: "text" })];
 }
 
 /** The same for a file of the project's that a Stop gate, or the check that it starts, has read or run. */
@@ -136,23 +136,26 @@ export function breakingMoves(from: Run, { settings, scripts }: Proof): Move[] {
   return paths
     .slice(-2)
     .map((path) =>
-      moveTo(from, `broken ${path}`, { files: { [relative(project, path)]: GARBLED }, isGarbled: true }),
+      moveTo(from, `broken ${path}`, { files: { [relative(project, path)]: GARBLED }, garbled: "text" }),
     );
 }
 
 const OTHER_PUSHES: readonly PushKind[] = ["deleted", "forced", "new"];
 const OTHER_CHANGES = ["modified", "deleted"] as const;
 
-/** The same branch or file, in git's other kinds of push or of staged change. */
+/** The same branch or file, in git's other kinds of push or of staged change, and under a name that some hooks forbid. */
 export function changeMoves(from: Run): Move[] {
   const { action, repository } = from.event;
   if (from.holds || repository === undefined || isOddAction(from.event)) return [];
   if (action?.push !== undefined)
     return OTHER_PUSHES.map((pushKind) => moveTo(from, `${pushKind} ${action.push}`, { pushKind }));
   const changes = stepNaming(from.trace, /^--(?:diff-filter|name-status)/) ? OTHER_CHANGES : [];
-  return changes.map((change) =>
-    moveTo(from, `${change} ${repository.file}`, { repository: { ...repository, change } }),
-  );
+  const { file = "" } = repository;
+  const named = { ...repository, file: join(dirname(file), `my naïve ${basename(file)}`) };
+  return [
+    ...changes.map((change) => moveTo(from, `${change} ${file}`, { repository: { ...repository, change } })),
+    ...(from.move === undefined ? [moveTo(from, "name", { repository: named, garbled: "name" })] : []),
+  ];
 }
 
 /** What is always worth arranging. */

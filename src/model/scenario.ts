@@ -28,8 +28,8 @@ export interface ScenarioEvent {
   repository?: Repository;
   pushKind?: PushKind;
   standIns?: readonly StandIn[];
-  /** The text that is written or staged is valid in no language. */
-  isGarbled?: true;
+  /** The file's text is valid in no language, or its name has a space and is not ASCII. */
+  garbled?: "text" | "name";
   /** Guessed variables that switch the hook on. */
   env?: Environment;
   /** The model's last words in the transcript, and a layout that its agent does not use. */
@@ -191,5 +191,5 @@ export function hasMadeUpWorld(event: ScenarioEvent): boolean {
 }
 
 /** It holds a syntax error, or is another kind of push or of staged change than the usual one. */
-export const isOddAction = ({ isGarbled, pushKind, repository }: ScenarioEvent): boolean =>
-  Boolean(isGarbled ?? pushKind ?? repository?.change);
+export const isOddAction = ({ garbled, pushKind, repository }: ScenarioEvent): boolean =>
+  Boolean(garbled ?? pushKind ?? repository?.change);

@@ -8,6 +8,7 @@ import { fedWith } from "../explore/ways/way.js";
 import { commandLineOf } from "../hook/target.js";
 import { adviceOn } from "../model/advice.js";
 import type { FindingCode } from "../model/names.generated.js";
+import { hasMadeUpWorld } from "../model/scenario.js";
 import { holdsBack } from "../model/values.js";
 import { obstacleIn } from "../observe/meaning.js";
 import { isAtGate, isAtStop } from "../observe/setup.js";
@@ -34,10 +35,12 @@ const CAUSES = EXPLANATIONS.concat("never-runs", "dead-rule", "hidden-error", "w
 async function gateRulesOf(ordinary: Engine): Promise<readonly Refusal[]> {
   const { settings } = ordinary;
   const { sites, runs, isTraced } = await explorationOf(ordinary);
-  // A check that is started by its whole path, as with sys.executable, cannot be made to fail.
+  // A check that is started by its whole path, as with sys.executable, fails only on a broken file.
   const isOutOfReach = ({ words }: { words: string[] }): boolean =>
     /^\//.test(words[0] ?? "") && !playedAs(words, settings).canPlay;
-  if (!isTraced || runs.some(({ trace }) => workIn(trace, ordinary).some(isOutOfReach))) return [];
+  const isUnbroken = runs.every(({ event }) => !event.garbled);
+  if (!isTraced || (isUnbroken && runs.some(({ trace }) => workIn(trace, ordinary).some(isOutOfReach))))
+    return [];
   if (settings.caller.sendsLines) return isAtGate(settings) ? sites : [];
   // A hook that only notifies may well exit 1.
   return isAtStop(settings)
@@ -52,13 +55,23 @@ export async function doubtOfGuard(
   faults: readonly CodedFault[],
 ): Promise<string | undefined> {
   const { settings, base } = ordinary;
+  // Its refusal was seen, and may be put up with on purpose.
+  const isAdvisory = faults.some(
+    ({ code, trial }) => code === "cannot-block" && !hasMadeUpWorld(trial.scenario.event),
+  );
   const rules =
-    settings.only === undefined ? [...guardRulesOf(settings), ...(await gateRulesOf(ordinary))] : [];
+    settings.only === undefined
+      ? [...guardRulesOf(settings), ...(isAdvisory ? [] : await gateRulesOf(ordinary))]
+      : [];
   const [first] = rules;
   const isExplained = faults.some(({ code, severity }) => severity !== "warning" && CAUSES.includes(code));
   // One event with its expected decision is all that is asked of a single hook.
   if (first === undefined || isExplained || base.event.expect !== undefined) return undefined;
-  for (const engine of [ordinary, ...others]) {
+  const { sites, unreached, runs } = await explorationOf(ordinary);
+  // A stand-in may have played the very script that holds the rules.
+  const counts = ({ base }: Engine): boolean =>
+    !base.event.standIns || sites.length === 0 || unreached.length < sites.length;
+  for (const engine of [ordinary, ...others].filter(counts)) {
     const trial = engine.trials[0] ?? (await baselineOf(engine));
     if (holdsBack((await answerIn(trial, settings)).decision) && !obstacleIn(trial, settings))
       return undefined;
@@ -73,7 +86,7 @@ export async function doubtOfGuard(
   const refusesUnread =
     unread?.trial.exitStatus === 2 || (unread?.trial.exitStatus === 1 && ranIn(unread.trace, first));
   if (unread && refusesUnread && !obstacleIn(unread.trial, settings)) return undefined;
-  const tried = (await explorationOf(ordinary)).runs.length;
+  const tried = runs.length;
   const { file, line: number } = locationOf(first);
   const place = file === "" ? "its command" : `${basename(file)}:${number}`;
   const seen = tried > 1 ? `let all of ${counted(tried, "event")} through` : "was never seen to";

@@ -289,6 +289,24 @@ for (const line of diff.filter((one) => one.startsWith("+")))
       STOP,
     ],
     [
+      "a question before a denial",
+      python(
+        'for r, d in [("git push", "ask"), ("git push --force", "deny")]:\n  if r in c:\n    print(json.dumps({"hookSpecificOutput": {"hookEventName": "PreToolUse", "permissionDecision": d}})); break',
+      ),
+      "warning dead-rule hook:4",
+    ],
+    [
+      "a predicate that is async",
+      node('if (!c.split(" ").every(async (word) => word !== "wipefs")) process.exit(2);'),
+      "error hidden-error hook:4",
+    ],
+    [
+      "a check that cannot throw",
+      '#!/usr/bin/env python3\nimport json, subprocess, sys\nif json.load(sys.stdin)["stop_hook_active"]: sys.exit()\nbad = False\ntry: subprocess.run(["python3", "-m", "this"], capture_output=True)\nexcept subprocess.CalledProcessError: bad = True\nif bad: sys.exit(2)\n',
+      "warning cannot-block hook:5",
+      STOP,
+    ],
+    [
       "a check before tee",
       `${stagedLoop("[[ $f != *.pem ]] || exit 1")}scan | tee /dev/null\n`,
       "error cannot-block hook:3",

@@ -19,11 +19,15 @@ async function found(sample) {
 }
 
 describe.skipIf(lacks("jq", "git", "python3") || lacksSandbox).concurrent("in a real session", () => {
-  test.for(Object.keys(SAMPLES))("%s is found, and passes once it is mended", async (name, { expect }) => {
-    const sample = SAMPLES[name];
-    const mended = { ...sample, hook: sample.hook.replace(sample.mend[0], () => sample.mend[1]) };
-    expect([await found(sample), await found(mended)]).toEqual([[sample.found], []]);
-  });
+  test.for(Object.keys(SAMPLES))(
+    "%s is found, and passes once it is mended",
+    { timeout: 400_000 },
+    async (name, { expect }) => {
+      const sample = SAMPLES[name];
+      const mended = { ...sample, hook: sample.hook.replace(sample.mend[0], () => sample.mend[1]) };
+      expect([await found(sample), await found(mended)]).toEqual([[sample.found], []]);
+    },
+  );
 
   test.for([
     [

@@ -34,7 +34,7 @@ describe.skipIf(lacksSandbox).concurrent("a hook of a commit", () => {
     [".githooks/commit-msg", sh('grep -q "^JIRA-" "$1" || { echo "Name a ticket." >&2; exit 1; }'), []],
     [".githooks/pre-commit", sh("if git diff --cahced | grep -q KEY; then exit 1; fi"), ["error crashes"]],
     [".githooks/pre-commit", sh("if git log -1 --onelin | grep -q WIP; then exit 1; fi"), ["error crashes"]],
-    [".githooks/pre-commit", sh("cd / && git diff --cached | grep -q KEY && exit 1; exit 0"), []],
+    [".githooks/pre-commit", sh("cd / && git diff --cached | grep -q KEY && echo KEY; exit 0"), []],
     [".husky/pre-commit", `files=$(${STAGED} | grep '\\.py$')\n`, ["error crashes"]],
     [".husky/pre-commit", `files=$(${STAGED} | grep '\\.py$' || true)\n`, []],
     [

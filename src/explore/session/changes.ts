@@ -73,7 +73,7 @@ export async function otherChanges(proof: Proof): Promise<Situation[]> {
       return run.event.rule?.input === "added"
         ? [{ ...changed(ADDED, { change: undefined }), warnings: [opens] }]
         : [];
-    if (run.event.rule?.input !== "added" && !(run.event.isGarbled && hasEffect(run))) return [];
+    if (run.event.rule?.input !== "added" && !(run.event.garbled === "text" && hasEffect(run))) return [];
     return [
       {
         ...changed(EDITED, { isEditedSince: true }),
@@ -115,7 +115,7 @@ async function otherPushes(proof: Proof): Promise<Situation[]> {
     // A rule against rewriting a branch has nothing against a new one.
     const isOfCommits = run.event.rule !== undefined && run.event.rule.input !== "push";
     if (run.event.pushKind)
-      return isOfCommits && run.event.pushKind === "new" ? [pushed(undefined, KNOWN, opens)] : [];
+      return isOfCommits && run.event.pushKind !== "deleted" ? [pushed(undefined, KNOWN, opens)] : [];
     return [
       ...(isOfCommits
         ? [pushed("new", { ...ZEROS, when: "When the branch is new to the remote" }, opens)]

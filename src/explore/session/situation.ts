@@ -101,7 +101,7 @@ export async function runsThat(
     hasEffect,
   );
   return [
-    ...firstOfEach(refusals, ({ event }) => event.isGarbled ?? event.rule?.input).slice(0, MOST_REFUSALS),
+    ...firstOfEach(refusals, ({ event }) => event.garbled ?? event.rule?.input).slice(0, MOST_REFUSALS),
     ...likeliest.filter(({ holds }) => !holds).slice(0, 1),
   ].map((run) => ({ run, at: (touches(run) as TraceStep).at }));
 }

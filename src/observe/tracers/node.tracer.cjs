@@ -167,10 +167,10 @@ function watchBuiltIns() {
   }
   const readOfPromise = (holder, key, receiver) => {
     const isAsked = typeof key === "string" && !(key in holder) && at !== undefined && !isWatching;
+    const stack = isAsked ? unwatched(() => new Error().stack.replace(/.*tracer\.cjs.*\n/g, "")) : "";
     // A library may look whether it is a promise of its own kind.
-    const asker = () => new Error().stack.split("\n").find((frame) => /^ +at (?!.*tracer\.cjs)/.test(frame));
-    if (isAsked && unwatched(() => !/node_modules|node:/.test(asker())))
-      log("failed", { error: `a promise is asked for "${key}" with no await` });
+    if (isAsked && unwatched(() => !/^.*\n.*(?:node_modules|node:)/.test(stack)))
+      failed({ stack, toString: () => `a promise is asked for "${key}" with no await` });
     return Reflect.get(holder, key, receiver);
   };
   Object.setPrototypeOf(Promise.prototype, new Proxy({}, { get: readOfPromise }));
@@ -249,7 +249,8 @@ globalThis._hookproof_ = {
     if (result instanceof Promise) result.then(note);
   },
   tested(file, line, value) {
-    if (value instanceof Promise)
+    at = { file, line };
+    if (value instanceof Promise || value?.[Symbol.toStringTag] === "AsyncFunction")
       log("failed", { error: "a promise is tested with no await, and is always true" }, { file, line });
     return value;
   },

@@ -129,8 +129,8 @@ class Probes:
         quietly(compared, at, "equal", subject, values, str.__eq__)
         return subject
 
-    def unused(at, result):
-        if result and isinstance(result, (int, str, dict)):
+    def unused(at, function, result):
+        if isinstance(result, (int, str, dict)) and result and is_own_function(function):
             log("dropped", at, result=result if type(result) is int else str(result)[:100])
 
     def tested(at, value):
@@ -159,7 +159,7 @@ class Probes:
                 return function(*args)
 
             return leave
-        if not isinstance(name, str) or name not in WATCHED or is_own(getattr(function, "__globals__", {}).get("__file__", FOLDER)):
+        if not isinstance(name, str) or name not in WATCHED or is_own_function(function):
             return function
 
         def call(*args, **named):
@@ -225,10 +225,10 @@ class Rewriter(ast.NodeTransformer):
         return node
 
     def visit_Expr(self, node):
-        is_own_call = isinstance(node.value, ast.Call) and isinstance(node.value.func, ast.Name)
+        function = getattr(node.value, "func", None)
         self.generic_visit(node)
-        if is_own_call:
-            node.value = self.probe("unused", node, node.value)
+        if isinstance(function, ast.Name):
+            node.value = self.probe("unused", node, function, node.value)
         return node
 
     def visit_Subscript(self, node):
@@ -255,6 +255,10 @@ class Rewriter(ast.NodeTransformer):
 
 def is_own(file):
     return not file.startswith((FOLDER, os.path.dirname(os.__file__), "<frozen")) and "-packages/" not in file
+
+
+def is_own_function(function):
+    return hasattr(function, "__code__") and is_own(function.__code__.co_filename)
 
 
 def rewritten(source, file):
