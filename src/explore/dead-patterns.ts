@@ -52,7 +52,9 @@ export async function deadPatternsIn(proof: Proof): Promise<DeadRule[]> {
     const { pattern } = comparison;
     const at = placeOfPattern(comparison, proof);
     const isNew = !dead.some((other) => other.pattern === pattern && isSameLine(other.at, at));
-    if (cause && isNew && !(await reactsTo(cause.event, rule, proof))) dead.push({ ...cause, at, pattern });
+    const found =
+      cause && !(await reactsTo(cause.event, rule, proof)) ? cause : await behindQuestion(rule, proof);
+    if (found && isNew) dead.push({ ...found, at, pattern });
   }
   return [...dead, ...(await unreadLastRule(proof, exploration))];
 }
@@ -90,11 +92,7 @@ async function causeOf(rule: TriedRule, proof: Proof, exploration: Exploration):
   const cause = joined(rule, proof) ?? (await misread(rule, proof));
   const wasTrue = exploration.runs.some((run) => metIn(run).has(ruleKey(rule.comparison)));
   const isWanted = rule.isRule || exploration.unreached.length > 0;
-  // An earlier rule that only asks may stand in the way of one that denies.
-  const asks = async (): Promise<boolean> =>
-    (await meaningOf(rule.run.trial, proof.settings.event)) === "ask";
-  if (cause !== undefined || hasEffect(rule.run))
-    return cause ?? ((await asks()) ? shadowed(rule) : undefined);
+  if (cause !== undefined || hasEffect(rule.run)) return cause;
   // A guess may also be refused for another reason, before it gets to the rule.
   if (runs.some(hasEffect))
     return wasTrue || runs.some((run) => hasEffect(run) && comparedBy(rule, run).length > 0)
@@ -247,6 +245,14 @@ function shadowed({ moves, run, isRule }: TriedRule): Cause | undefined {
   if (winner === undefined || others.includes(undefined) || !isRule) return undefined;
   const why = `the earlier rule ${quotedCode(winner.pattern)} takes all that it is meant for`;
   return { event: run.event, why, cure: "Put the narrower rule first.", isWarning: true };
+}
+
+/** An earlier rule that only asks may stand in the way of one that denies. */
+async function behindQuestion(rule: TriedRule, proof: Proof): Promise<Cause | undefined> {
+  const cause = rule.run.holds ? shadowed(rule) : undefined;
+  return cause && (await meaningOf(await plainTrialOf(proof, rule.run), proof.settings.event)) === "ask"
+    ? cause
+    : undefined;
 }
 
 function winnerOver({ aim, from, runs }: AimedMove): Comparison | undefined {
