@@ -50,8 +50,7 @@ const MOST_LACKS = 6;
 const SYSTEMS = { linux: ["Linux", "linux-gnu"], macos: ["Darwin", "darwin24"] } as const;
 /** It starts the program after it, which is thus the one that is called. A look-up, such as `command -v`, starts none. */
 const PASSES_ON = /^(?:command|exec|env|nohup|\w+=.*)$/s;
-const ASKS_FOR_PLATFORM =
-  /\b(?:sys|process|os)\.platform\b|\bplatform\.(?:system|uname)\b|\bos\W*\.(?:type|uname|platform)\b|^platform$/;
+const NAMES_A_SYSTEM = /^\W*(?:darwin|linux)\W*$/i;
 /** They give up, or put a made-up value in the place of the answer. */
 const NO_FALLBACK = /^(?:true|:|exit|return|continue|break|echo|printf|pass|print|sys|process|console|)$/;
 
@@ -82,17 +81,17 @@ export function isPinned(program: string, settings: Settings): boolean {
   return realPath(found).startsWith("/nix/store/") && (isNamed || isLocked);
 }
 
-/** A shell's test of the platform is imitated, and that of another language cannot be. */
-const asksForPlatform = oncePer(
+/** A shell's test of the platform is imitated, and that of another language cannot be. One for Windows parts neither. */
+const tellsPlatformsApart = oncePer(
   (script: Script): boolean =>
     script.language !== "shell" &&
-    nodeTexts([script], "name", "call").some((text) => ASKS_FOR_PLATFORM.test(text)),
+    nodeTexts([script], "assign", "string").some((text) => NAMES_A_SYSTEM.test(text)),
 );
 
 function callsIn(trace: Trace, platform: Platform, { settings, scripts }: Proof): Call[] {
   return stepsOf(trace, "started").flatMap((step) => {
     const script = scripts.find(({ file }) => file === step.at.file);
-    if (script === undefined || asksForPlatform(script)) return [];
+    if (script === undefined || tellsPlatformsApart(script)) return [];
     // A program may have handed a shell a whole line.
     const inLine =
       script.language === "shell"

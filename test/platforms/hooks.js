@@ -102,6 +102,18 @@ export const HOOKS = {
 
 const guarded = (line) => bash(COMMAND, line, `[[ $command != *dropdb* ]] || ${NO}`);
 
+const pythonAsking = (system) => `#!/usr/bin/env python3
+import subprocess, sys
+sys.stdin.read()
+if sys.platform != "${system}":
+    subprocess.run(["date", "-d", "yesterday"], check=True)
+`;
+const nodeWithTable = `#!/usr/bin/env node
+require("fs").readFileSync(0);
+const words = { darwin: ["-v-1d"] }[process.platform] ?? ["-d", "yesterday"];
+require("child_process").execFileSync("date", words);
+`;
+
 /** What the scan of each must find, for both platforms unless `rules` has others. */
 export const MORE = {
   "a pattern that a Mac's sed misreads": [
@@ -120,6 +132,12 @@ export const MORE = {
     { hook: guarded("date -d yesterday >/dev/null"), rules: {} },
     [],
   ],
+  "Python that leaves a Mac out": [{ hook: pythonAsking("darwin"), event: "SessionStart" }, []],
+  "Python that leaves only Windows out": [
+    { hook: pythonAsking("win32"), event: "SessionStart" },
+    ["error 5"],
+  ],
+  "Node with a table of platforms": [{ hook: nodeWithTable, event: "SessionStart" }, []],
   "bash 4 from PATH": [
     { hook: guarded("command=${command,,}").replace("/bin/", "/usr/bin/env ") },
     ["warning 3"],
