@@ -117,14 +117,12 @@ describe.skipIf(lacksSandbox)("after probe init", () => {
   });
 
   test("a rule that is only rewritten keeps its pins, and GitHub's summary counts them", async () => {
-    const folder = edited("hooks/commands.sh", "terraform destroy", "terraform destro");
+    const folder = edited("hooks/commands.sh", '== *"terraform destroy"*', "=~ (terraform\\ destroy)");
     await runProbe(["init", "--update", "--size", "1K"], { cwd: folder });
     const rulesOf = (text) =>
       JSON.parse(text).pins.flatMap(({ command, rule }) => (command === "terraform destroy" && rule) || []);
-    expect(rulesOf(textOf(folder, PINS))).toEqual(
-      rulesOf(textOf(pinned, PINS)).map((rule) => rule.replace("destroy", "destro")),
-    );
-    expect(rulesOf(textOf(folder, PINS))).toHaveLength(1);
+    expect(rulesOf(textOf(pinned, PINS))).toEqual(["*terraform destroy*"]);
+    expect(rulesOf(textOf(folder, PINS))).toEqual([expect.stringMatching(/^\(terraform.* destroy\)$/)]);
     expect((await runScan(folder, ["--cases", "--format", "github"])).stdout).toMatch(
       /, and (\d+) of \1 cases$/m,
     );
