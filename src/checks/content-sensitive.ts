@@ -197,7 +197,7 @@ export const contentSensitive: Check<Lost> = {
       : `The hook ${control.changedFile ? "does its work for" : "holds back"} ${phraseOf(control.scenario.event)}, but ${trial.timedOut ? "it does not end" : "not"} with ${what}: ${phraseOf(trial.scenario.event)}.`,
 
   consequence(fault, settings) {
-    if (settings.caller.sendsLines) return ofLoss(fault, settings);
+    if (settings.caller.sendsLines) return fault.trial.exitStatus ? "blocks-work" : ofLoss(fault, settings);
     return fault.control.changedFile ? "no-effect" : "guard-open";
   },
   effect: ({ consequence }, { caller }) =>

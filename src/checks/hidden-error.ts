@@ -13,7 +13,7 @@ import { verbOf } from "../observe/reactions.js";
 import { twinOf } from "../observe/start.js";
 import { projectOf, whyNotFired } from "../run/firing.js";
 import type { Settings } from "../run/trial.js";
-import type { Refusal } from "../source/refusals.js";
+import { type Refusal, waitsOn } from "../source/refusals.js";
 import { isSameLine, ranIn, type Script } from "../source/script.js";
 import { isInCondition } from "../source/tree.js";
 import { attempt } from "../support/errors.js";
@@ -46,7 +46,10 @@ export const hiddenError: Check<Hidden> = {
       for (const step of stepsOf(run.trace, "failed")) {
         const { error, at } = step;
         const lacks = packageMissedIn(error, scripts);
-        const isMistake = isMistakeInCode(error, scripts) && (isIdle || costsWork(step, run, exploration));
+        const isMistake =
+          !run.event.garbled &&
+          isMistakeInCode(error, scripts) &&
+          (isIdle || costsWork(step, run, exploration));
         // A hook may get by without a package.
         const isFatal =
           OF_THE_HOOK.test(error) &&
@@ -90,7 +93,10 @@ function givesUpAt(step: TraceStep, { trace }: Run): boolean {
 }
 
 /** A hook may try a name to see whether it exists, and then do its work another way. */
-function costsWork(step: StepOf<"failed">, run: Run, { unreached }: Exploration): boolean {
+function costsWork(step: StepOf<"failed">, run: Run, { sites, unreached }: Exploration): boolean {
+  // A test that is always true may only ask whether there is a result at all.
+  if (step.error.endsWith("is always true"))
+    return unreached.length > 0 || sites.some((site) => waitsOn(site, step.at));
   const isSkipped = (site: Refusal): boolean =>
     !run.trace.some(({ at }) => site.conditions.slice(0, 1).some((test) => isInCondition(test, at.line)));
   return unreached.some(isSkipped) || givesUpAt(step, run) || !/^(?:Type|Name)/.test(step.error);
@@ -104,8 +110,13 @@ function stopsHook(step: StepOf<"failed">, run: Run, exploration: Exploration, i
     hasMadeUpWorld(event) || stepsOf(trace, "failed").some(({ at }) => isSameLine(at, step.at));
   if (isIdle && runs.every(failsThere) && (sites.length > 0 || givesUpAt(step, run))) return true;
   const ranThere = runs.filter(({ trace }) => trace.some(({ at }) => isSameLine(at, step.at)));
-  const isOfTest = stepsOf(run.trace, "compared").some(({ at }) => isSameLine(at, step.at));
-  if (isOfTest && sites.length > 0 && OF_TYPES.test(step.error) && ranThere.every(failsThere)) return true;
+  const tests = stepsOf(run.trace, "compared");
+  // The handler may try the same pattern in another way.
+  const isLost = tests.some(
+    ({ at, pattern }) =>
+      isSameLine(at, step.at) && tests.every((one) => one.pattern !== pattern || isSameLine(one.at, at)),
+  );
+  if (isLost && sites.length > 0 && OF_TYPES.test(step.error) && ranThere.every(failsThere)) return true;
   const isAtRule = run.move?.aim !== undefined && isMet(run) && !triggers.has(run);
   const losesRefusal = unreached.length > 0 || sites.some((site) => ranIn(run.trace, site));
   return isAtRule && losesRefusal && OF_A_VALUE.test(step.error) && givesUpAt(step, run);

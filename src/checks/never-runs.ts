@@ -1,10 +1,13 @@
+import { basename } from "node:path";
 import { OUTCOMES, withoutHook } from "../describe/consequences.js";
 import { callerOf } from "../describe/phrases.js";
 import { explorationOf, plainTrialOf } from "../explore/explore.js";
-import { comparisonMoves, hasEffect } from "../explore/moves.js";
+import { comparisonMoves, comparisonsIn, hasEffect } from "../explore/moves.js";
 import type { Proof } from "../explore/proof.js";
 import { Explorer } from "../explore/search.js";
-import { isMatched, seedsOf } from "../explore/seeds.js";
+import { isMatched, seedsOf, toolOf } from "../explore/seeds.js";
+import type { ScenarioEvent } from "../model/scenario.js";
+import type { Comparison } from "../model/trace.js";
 import { holdsBack } from "../model/values.js";
 import { isHeldBack } from "../observe/meaning.js";
 import { whyDead, whyNotFired } from "../run/firing.js";
@@ -66,19 +69,31 @@ export const neverRuns: Check<Dead> = {
   },
 };
 
-/** A warning, since the same command may be registered for that tool too. */
+/** A warning, since a config that is not known here may register the hook for that tool too. */
 async function outsideMatcher(proof: Proof): Promise<Fault<Dead>[]> {
-  const { settings } = proof;
+  const { settings, scripts } = proof;
   const { sites, runs } = await explorationOf(proof);
-  if (sites.length === 0 || runs.some((run) => run.holds || hasEffect(run))) return [];
+  if (sites.length === 0) return [];
+  const isIdle = !runs.some((run) => run.holds || hasEffect(run));
+  const tests = runs.flatMap((run) =>
+    comparisonsIn(run).filter(({ subject = run.tool }) => subject === run.tool),
+  );
+  const testOf = (event: ScenarioEvent): Comparison | undefined =>
+    tests.find(({ pattern }) => pattern.split(/\W+/).includes(toolOf(settings, event) ?? ""));
+  const name = basename(scripts[1]?.path ?? "") || settings.target.command;
+  const same = settings.neighbours?.filter(({ command }) => command.includes(name)) ?? [];
+  const isLeftOut = (event: ScenarioEvent): boolean =>
+    [settings, ...same].every(({ matcher }) => !isMatched({ ...settings, matcher }, event));
+  // A hook that works must name the tool itself.
+  const wanted = seedsOf(settings).filter(
+    (seed) => isLeftOut(seed) && (isIdle || (same.length > 0 && testOf(seed))),
+  );
   const unmatched = { ...settings, wiring: { event: settings.event }, matcher: undefined };
   const search = new Explorer(proof);
-  const seeds = await search.start(seedsOf(settings).filter((seed) => !isMatched(settings, seed)));
-  await search.goOn(seeds, (run) => comparisonMoves(run, unmatched), MOST_MOVES);
-  const run = search.runs.find((one) => one.holds && hasEffect(one) && !isMatched(settings, one.event));
+  await search.goOn(await search.start(wanted), (run) => comparisonMoves(run, unmatched), MOST_MOVES);
+  const run = search.runs.find((one) => one.holds && hasEffect(one) && isLeftOut(one.event));
   const trial = run && (await plainTrialOf(proof, run));
-  const why = `it refuses only the use of a tool that the matcher "${settings.matcher}" does not take`;
-  return trial && (await isHeldBack(trial, settings))
-    ? [{ trial, why, isPartial: true, isWarning: true }]
-    : [];
+  if (!trial || !(await isHeldBack(trial, settings))) return [];
+  const why = `it has a rule for ${run.tool}, which the matcher "${settings.matcher}" does not take`;
+  return [{ trial, why, at: testOf(run.event)?.at, isPartial: true, isWarning: true }];
 }

@@ -8,6 +8,7 @@ import { reactionIn } from "../observe/reactions.js";
 import { misreadingOf } from "../source/misreadings.js";
 import type { TextPattern } from "../source/patterns.js";
 import { ANY_WORD, examplesOf, filled, matches, signsNeededBy } from "../source/patterns.js";
+import { waitsOn } from "../source/refusals.js";
 import { isSameLine } from "../source/script.js";
 import type { Node } from "../source/tree.js";
 import { groupBy } from "../support/maps.js";
@@ -161,7 +162,7 @@ function joined(rule: TriedRule, { scripts }: Proof): Cause | undefined {
     isInList &&
     /\w$/.test(examplesOf(first)[0] ?? "") &&
     !start.endsWith("|") &&
-    /^(?:\\b)?\(?(?:\?:)?[a-z]{2}/i.test(rest);
+    (comparison.syntax === "regex" ? /^(?:\\b)?\(?(?:\?:)?[a-z]{2}/i : /^\S/).test(rest);
   const [event] = isOneWord ? eventsFor(first, rule) : [];
   const why = "it is two patterns, which a missing comma joins";
   return event && { event, why, cure: "Put a comma between them." };
@@ -249,7 +250,12 @@ function shadowed({ moves, run, isRule }: TriedRule): Cause | undefined {
 
 /** An earlier rule that only asks may stand in the way of one that denies. */
 async function behindQuestion(rule: TriedRule, proof: Proof): Promise<Cause | undefined> {
-  const cause = rule.run.holds ? shadowed(rule) : undefined;
+  const { sites } = await explorationOf(proof);
+  const mayDeny = sites.some(
+    (site) =>
+      !/\bask\b/.test(site.node.text) && (site.tests.length === 0 || waitsOn(site, rule.comparison.at)),
+  );
+  const cause = rule.run.holds && mayDeny ? shadowed(rule) : undefined;
   return cause && (await meaningOf(await plainTrialOf(proof, rule.run), proof.settings.event)) === "ask"
     ? cause
     : undefined;

@@ -108,13 +108,15 @@ function isOfChild({ at, isChild }: StepOf<"left">, { trace }: Run, { scripts }:
 }
 
 /** A failure leads the hook to an exit that should pass it on, and which gets the status of something else. */
-const ofStaleStatus: Reader = (run, proof, { sites }) => {
+const ofStaleStatus: Reader = (run, proof, { sites, runs }) => {
   const { trace, trial, move } = run;
   const before = move?.from.trace ?? trace;
   const site = sites.find((one) => takesLastStatus(one) && ranIn(trace, one) && !ranIn(before, one));
   if (site === undefined || !firstNew(run, "left", ({ status, isChild }) => status === 0 && !isChild))
     return undefined;
-  // Later work, such as a repair, has a status of its own.
+  // Later work, such as a repair or another check, has a status of its own.
+  const previous = stepsOf(trace, "ran").findLast(({ word }) => word !== "exit");
+  if (previous?.word === "git" || runs.some((one) => one.holds && ranIn(one.trace, site))) return undefined;
   const last = workIn(trace, proof).at(-1);
   const child = firstNew(run, "left", ({ status }) => isRefusal(status, proof));
   const hasFailed = child
@@ -188,10 +190,11 @@ const ofCheck: Reader = (run, proof, { unreached }) => {
   const { at } = check;
   const first = run.trace.find((step) => step.at === at);
   const isShrugged = newAfter(first, run).every(({ word }) => SHRUG.test(word));
-  const takesStatus = wordsAt(at, run.trace).some((word) => /^(?:true|tee|tail|head|cat|sed)$/.test(word));
-  const readsOutput = stepsOf(run.trace, "compared").some(
-    (step) => isSameLine(step.at, at) && isMarked(step.subject),
-  );
+  const words = wordsAt(at, run.trace);
+  const takesStatus = words.some((word) => /^(?:true|tee|tail|head|cat|sed)$/.test(word));
+  const readsOutput =
+    words.some((word) => /^(?:[gm]?awk|wc|jq|cut)$/.test(word)) ||
+    stepsOf(run.trace, "compared").some((step) => isSameLine(step.at, at) && isMarked(step.subject));
   return isShrugged && takesStatus && !readsOutput && isAwaited(at, run, unreached)
     ? { at, how: "check", isSure: true }
     : undefined;
@@ -205,7 +208,14 @@ const ofIgnoredCheck: Reader = (run, proof, { runs, unreached }) => {
   const hasFailed = trial.ranStandIn?.fails || (event.garbled && event.files);
   if (!check || !hasFailed || script?.language === "shell" || runs.some(({ holds }) => holds))
     return undefined;
-  const isIgnored = newAfter(trace[0], run).length === 0 && unreached.some((site) => site.script === script);
+  // What it prints may be what counts.
+  const readsOutput = sitesIn([script ?? []].flat(), "name").some(
+    (site) => /\bstdout$/.test(site.node.text) && ranIn(trace, site),
+  );
+  const isIgnored =
+    newAfter(trace[0], run).length === 0 &&
+    !readsOutput &&
+    unreached.some((site) => site.script === script && site.node.line > check.at.line);
   return isIgnored ? { at: check.at, how: "check", isSure: false } : undefined;
 };
 

@@ -57,7 +57,6 @@ export const instrumented = oncePer(({ path = "", text }: Script): string | unde
     if (parent.name === "ArgList" && after === ")" && (before === "(" || before === ",")) {
       const callee = parent.prevSibling === null ? "" : textOf(parent.prevSibling);
       if (callee.endsWith(".forEach") && code.endsWith("}")) return probe("each", node, code);
-      if (/\.(?:filter|some|every|find)$/.test(callee)) return probe("tested", node, code);
       return probe(callee.endsWith(".catch") ? "handler" : "argument", node, code);
     }
     if (parent.name === "MemberExpression" && before === "[" && first.name === "VariableName")

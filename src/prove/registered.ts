@@ -92,6 +92,9 @@ async function proveOne(
   try {
     const settings = await settingsFor(one, proving, skipsDecisions ? [] : decisions);
     settings.events = [...settings.events, ...decided];
+    settings.neighbours = proving.allHooks?.filter(
+      ({ caller, event }) => caller === one.hook.caller && event === one.hook.event,
+    );
     // Where it cannot be explored, a pin shows that it is a guard.
     if (!settings.mayGuess) settings.events = [...settings.events, ...pinned.slice(0, 1)];
     const result = await checkHook({ ...settings, allowed, width: Math.min(width, settings.width) }, control);

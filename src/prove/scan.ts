@@ -91,7 +91,7 @@ export async function scanPaths(
   }
 
   const jobs = options.jobs ?? usualJobs();
-  const proving: Proving = { host, isolate, checks, jobs, signal, onProgress };
+  const proving: Proving = { host, isolate, checks, jobs, signal, onProgress, allHooks: found.hooks };
   const finished = new Map<Registration, Result>();
   let results: Results = { hooks: finished, cases: [], problems: found.problems };
   onStart?.(() => ({

@@ -146,6 +146,8 @@ export interface Registration extends Rules {
 /** What holds for all hooks of a scan, or of a Nix job. */
 export interface Proving extends Pick<ScanOptions, "checks" | "jobs" | "onProgress" | "signal"> {
   host: Host;
+  /** Also those that are not proven now. Undefined where only a part of the configs is known. */
+  allHooks?: readonly FoundHook[];
   /** Undefined in a Nix job, whose build is the sandbox. */
   isolate?: boolean;
   /** Each hook that gets an action is run once more, to show its lines. */

@@ -68,9 +68,13 @@ export async function doubtOfGuard(
   // One event with its expected decision is all that is asked of a single hook.
   if (first === undefined || isExplained || base.event.expect !== undefined) return undefined;
   const { sites, unreached, runs } = await explorationOf(ordinary);
-  // A stand-in may have played the very script that holds the rules.
-  const counts = ({ base }: Engine): boolean =>
-    !base.event.standIns || sites.length === 0 || unreached.length < sites.length;
+  // A hook may choke on what is made up, and a stand-in may have played the very script that holds the rules.
+  const counts = ({ base: { event } }: Engine): boolean => {
+    if (sites.length === 0 || unreached.length < sites.length) return true;
+    if (event.garbled) return event.garbled === "text" && !event.files;
+    const trace = runs.find((run) => run.event === event)?.trace ?? [];
+    return !event.standIns || sites.every(({ script }) => trace.some(({ at }) => at.file === script.file));
+  };
   for (const engine of [ordinary, ...others].filter(counts)) {
     const trial = engine.trials[0] ?? (await baselineOf(engine));
     if (holdsBack((await answerIn(trial, settings)).decision) && !obstacleIn(trial, settings))

@@ -146,6 +146,8 @@ export interface Settings extends Setup {
   failOn: FailOn;
   /** As the config has it. Where `event` or `matcher` differs, that is the name which the author meant. */
   wiring: Pick<FoundHook, "event" | "matcher" | "condition" | "dropped" | "remedy" | "switchedOff">;
+  /** All the hooks of its config for that caller and event. Unknown for a hook that is proven alone. */
+  neighbours?: readonly FoundHook[];
   /** When the caller ends the hook. Null: never. Undefined: not known. */
   limitSeconds: number | null | undefined;
   /** Ascending. */

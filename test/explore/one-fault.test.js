@@ -27,6 +27,8 @@ const stagedLoop = (test) =>
   `#!/bin/bash\nscan() {\n  git diff --cached --name-only -z | while read -rd '' f; do ${test}; done\n}\n`;
 
 const stopGate = (rest) => `#!/bin/bash\n[ "$(jq .stop_hook_active)" = true ] && exit 0\n${rest}\n`;
+const pythonGate = (rest) =>
+  `#!/usr/bin/env python3\nimport json, subprocess, sys\nif json.load(sys.stdin)["stop_hook_active"]: sys.exit()\n${rest}\n`;
 
 describe.skipIf(lacks("jq", "python3", "git", "mawk") || lacksSandbox).concurrent("a guard with", () => {
   test.for([
@@ -305,6 +307,45 @@ for (const line of diff.filter((one) => one.startsWith("+")))
       '#!/usr/bin/env python3\nimport json, subprocess, sys\nif json.load(sys.stdin)["stop_hook_active"]: sys.exit()\nbad = False\ntry: subprocess.run(["python3", "-m", "this"], capture_output=True)\nexcept subprocess.CalledProcessError: bad = True\nif bad: sys.exit(2)\n',
       "warning cannot-block hook:5",
       STOP,
+    ],
+    [
+      "a missing comma between paths",
+      python('if c.endswith(("/a.json" "/b.yaml", ".pem")): sys.exit(2)'),
+      "error dead-rule hook:4",
+      WRITE,
+    ],
+    [
+      "a search for all matches",
+      '#!/usr/bin/env node\nconst patch = JSON.parse(require("node:fs").readFileSync(0, "utf8")).tool_input.command;\nconst locked = [];\nfor (const [, name] of patch.matchAll(/^\\*{3} \\w+ File: (.+)$/gm)) {\n  const rule = [/\\.lock$/, /\\.pem$/].find((one) => one.test(name));\n  if (rule) locked.push(name);\n}\nif (locked.length > 0) process.exit(2);\n',
+      "",
+      { caller: "codex", matcher: "apply_patch" },
+    ],
+    [
+      "a stream whose predicate is async",
+      node(
+        'const words = require("node:stream").Readable.from([c]);\n(async () => { if (await words.some(async (one) => one.includes("wipefs"))) process.exit(2); })();',
+      ),
+      "",
+    ],
+    [
+      "a result that may be None",
+      pythonGate(
+        'try: result = subprocess.run(["python3", "-m", "this"], capture_output=True)\nexcept OSError: result = None\nif not result: sys.exit()\nif result.returncode: sys.exit(2)',
+      ),
+      "",
+      STOP,
+    ],
+    [
+      "a second try after a TypeError",
+      python(
+        'try: found = re.search("wipefs", i)\nexcept TypeError: found = re.search("wipefs", json.dumps(i))\nif found: sys.exit(2)',
+      ),
+      "",
+    ],
+    [
+      "two questions, one inside the other",
+      '#!/usr/bin/env python3\nimport json, sys\nc = json.load(sys.stdin)["tool_input"]["command"]\nfor r in ["git push", "git push --tags"]:\n  if r in c:\n    print(json.dumps({"hookSpecificOutput": {"hookEventName": "PreToolUse", "permissionDecision": "ask"}})); break\n',
+      "",
     ],
     [
       "a check before tee",

@@ -7,6 +7,7 @@ const { resolve } = require("node:path");
 
 const MOST_STEPS = 20_000;
 const MOST_ITEMS = 300;
+const NOT_AWAITED = { error: "a promise is tested with no await, and is always true" };
 const { existsSync, readFileSync, writeSync } = fs;
 const { HOOKPROOF_TRACE: folder, HOOKPROOF_PAUSE: pause, HOOKPROOF_GATE: gate } = process.env;
 const logFile = fs.openSync(`${folder}/log`, "a");
@@ -47,13 +48,14 @@ function compared(syntax, subject, patterns, test, more) {
 
 const among = (subject, values) => compared("equal", subject, [...values], (value) => value === subject);
 
-/** `watch` gets the receiver, the arguments and the result of each call. */
+/** `watch` gets the receiver, the arguments, the result and the place of each call. */
 function watchCalls(holder, names, watch) {
   for (const name of names) {
     const usual = holder[name];
     holder[name] = new Proxy(usual, {
       apply(_, receiver, args) {
         if (at === undefined || isWatching) return Reflect.apply(usual, receiver, args);
+        const place = at;
         let result;
         // One call of a built-in may make many of another.
         isWatching = holder === String.prototype;
@@ -63,7 +65,7 @@ function watchCalls(holder, names, watch) {
         } finally {
           isWatching = true;
           try {
-            watch(receiver, args, result);
+            watch(receiver, args, result, place);
           } catch {}
           isWatching = false;
         }
@@ -103,9 +105,13 @@ function noteExitCode() {
 /** Only once the hook's own code runs, since npm and test runners get this file too. */
 function watchBuiltIns() {
   const text = String.prototype;
-  watchCalls(RegExp.prototype, ["test", "exec"], (regex, [subject], result) =>
-    matched(regex, subject, result),
-  );
+  watchCalls(RegExp.prototype, ["test"], (regex, [subject], result) => matched(regex, subject, result));
+  // A search for all matches ends with one that fails.
+  const searched = new WeakMap();
+  watchCalls(RegExp.prototype, ["exec"], (regex, [subject], result) => {
+    if (searched.get(regex) !== subject) matched(regex, subject, result);
+    searched.set(regex, result ? subject : undefined);
+  });
   watchCalls(text, ["match"], (subject, [regex], result) => matched(new RegExp(regex), subject, result));
   watchCalls(text, ["search", "matchAll"], (subject, [regex]) =>
     matched(new RegExp(regex), subject, subject.search(regex) >= 0),
@@ -125,6 +131,9 @@ function watchBuiltIns() {
     compared("suffix", subject, [part], () => result),
   );
   watchCalls(Array.prototype, ["includes", "indexOf"], (values, [subject]) => among(subject, values));
+  watchCalls(Array.prototype, ["filter", "some", "every", "find"], (_, [test], __, place) => {
+    if (test[Symbol.toStringTag] === "AsyncFunction") log("failed", NOT_AWAITED, place);
+  });
   watchCalls(Set.prototype, ["has"], (values, [subject]) => among(subject, values));
   watchCalls(Map.prototype, ["has"], (values, [subject]) => among(subject, values.keys()));
   watchCalls(JSON, ["parse"], (_, __, value) => watchKeys(value, []));
@@ -250,8 +259,7 @@ globalThis._hookproof_ = {
   },
   tested(file, line, value) {
     at = { file, line };
-    if (value instanceof Promise || value?.[Symbol.toStringTag] === "AsyncFunction")
-      log("failed", { error: "a promise is tested with no await, and is always true" }, { file, line });
+    if (value instanceof Promise) log("failed", NOT_AWAITED);
     return value;
   },
   each(file, line, visit) {

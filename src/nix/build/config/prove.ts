@@ -42,7 +42,8 @@ export async function proveJob(job: ConfigJob, layout: Layout): Promise<Report> 
   const judgesCases = job.cases.length > 0 && !job.isPart;
   const decides = (one: Placed): boolean => eventsFromCases(one, ofCases.cases).decided.length > 0;
   const chosen = judgesCases && !review ? all.filter(decides) : all;
-  const proven = await proveRegistered(chosen, ofCases.cases, proving);
+  const allHooks = job.isPart ? undefined : all.map(({ hook }) => hook);
+  const proven = await proveRegistered(chosen, ofCases.cases, { ...proving, allHooks });
   const results: Results = {
     hooks: new Map([...proven].map(([one, result]) => [one, asInJob(result, one as Placed, job)])),
     cases: judgesCases ? ofCases.cases : [],
