@@ -198,8 +198,12 @@ function signsChanged(rule: TriedRule): Cause | undefined {
   const trimmed = (text: string): string => text.replace(/^\W+|\W+$/g, "");
   const isPlain = comparison.syntax === "equal" || comparison.syntax === "prefix";
   const bare = { ...comparison, pattern: trimmed(comparison.pattern) };
-  const isSent = ruleInputOf(run.event)?.text.includes(comparison.pattern);
-  const subject = comparedBy(rule, run).find((text) => matches(bare, trimmed(text)) && !text.startsWith("/"));
+  const sent = ruleInputOf(run.event)?.text ?? "";
+  const isSent = sent.includes(comparison.pattern);
+  // The caller may have added the sign, as in a patch, and then the rule is about another part of the event.
+  const isCallers = (text: string): boolean =>
+    text.startsWith("/") || (!sent.includes(text) && JSON.stringify(run.trial.sample).includes(text));
+  const subject = comparedBy(rule, run).find((text) => matches(bare, trimmed(text)) && !isCallers(text));
   if (!rule.isRule || !isPlain || !isSent || bare.pattern.length < 3 || subject === undefined)
     return undefined;
   const why = `for such an event the test is given ${quotedCode(subject)}`;

@@ -316,7 +316,7 @@ for (const line of diff.filter((one) => one.startsWith("+")))
     ],
     [
       "a search for all matches",
-      '#!/usr/bin/env node\nconst patch = JSON.parse(require("node:fs").readFileSync(0, "utf8")).tool_input.command;\nconst locked = [];\nfor (const [, name] of patch.matchAll(/^\\*{3} \\w+ File: (.+)$/gm)) {\n  const rule = [/\\.lock$/, /\\.pem$/].find((one) => one.test(name));\n  if (rule) locked.push(name);\n}\nif (locked.length > 0) process.exit(2);\n',
+      '#!/usr/bin/env node\nconst patch = JSON.parse(require("node:fs").readFileSync(0, "utf8")).tool_input.command;\nconst locked = [];\nfor (const [, name] of patch.matchAll(/^\\*{3} \\w+ File: (.+)$/gm)) {\n  const rule = [/\\.lock$/, /\\.pem$/].find((one) => one.test(name));\n  if (rule) locked.push(name);\n}\nif (locked.length > 0) console.error(locked), process.exit(2);\n',
       "",
       { caller: "codex", matcher: "apply_patch" },
     ],

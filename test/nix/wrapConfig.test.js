@@ -75,7 +75,7 @@ describe.skipIf(lacksNix)("wrapConfig", () => {
         `{ hooks = onEvent "PreToolUse" [ ${guard("drop table")} ] // { Stop = [ { hooks = [ { type = "command"; command = "true"; args = [ "x" ]; } ]; } ]; }; }`,
       ],
       codex: ["codex", '{ hooks = onEvent "Stop" [ "[ -n \\"$OFF\\" ] || exit 0; cat >/dev/null" ]; }'],
-      gemini: ["gemini", '{ hooks = onEvent "AfterAgent" [ "test -d $GEMINI_PROJECT_DIR || exit 2" ]; }'],
+      gemini: ["gemini", '{ hooks = onEvent "AfterAgent" [ "cd $GEMINI_PROJECT_DIR || exit 2" ]; }'],
       copilot: ["copilot", '{ version = 1; hooks.sessionEnd = [ { type = "command"; bash = "true"; } ]; }'],
       git: ["git", '{ pre-push = executable "deaf" "#!/bin/sh\\n"; }', "hooks = [ quick ];"],
       dead: ["claude", `{ hooks = onEvent "PreToolUse" [ ${guard("DROP TABLE")} ]; }`],

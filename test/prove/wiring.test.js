@@ -93,7 +93,10 @@ describe.skipIf(lacksSandbox || lacks("jq")).concurrent("a scan", () => {
   test("shows a hook no change in the repository but the guessed ones", async () => {
     const body = `${READS}\nif git status --short | grep -v -e notes.txt -e mydir >&2; then exit 2; fi`;
     const { hooks } = await scanJson(script("Stop", undefined, body), QUICK);
-    expect([hooks[0].status, hooks[0].seen]).toEqual(["passed", [expect.stringContaining("never reacted")]]);
+    expect([hooks[0].status, hooks[0].seen]).toEqual([
+      "not-proven",
+      [expect.stringContaining("never reacted")],
+    ]);
   });
 
   test("keeps a switch on, so that a hook that leaves early does not hide the fault behind it", async () => {

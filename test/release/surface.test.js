@@ -12,7 +12,7 @@ const FLAGS = {
   "": "--shell --checks --size --caller --event --matcher --payload --expect --fail-on --platform --ignore --env --env-case --timeout --cwd --real-home --real-env --isolate --find-interpreter --no-source-hints --explore --format --receipt",
   scan: "--list --verbose --user --caller --trust --config --no-config --jobs --only --cases --write-baseline --real --checks --fail-on --platform --size --env --timeout --no-source-hints --explore --format",
   run: "--command --read --write --content --edit --old --new --tool --input --prompt --commit-message --staged --push --event --payload --only --trace --user --caller --trust --config --env --timeout --verbose --no-config --format",
-  init: "--update --trust --timeout --env --explore --jobs",
+  init: "--update --trust --timeout --env --explore --jobs --size",
   replay: "--from --against --trust --config --env --timeout --jobs --format",
   explain: "",
   wrap: "--output --force --relative --cap --idle-seconds --no-idle --fail-closed",
