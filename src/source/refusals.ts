@@ -138,11 +138,16 @@ export function exitBefore({ placed }: SourceSite): Node | undefined {
 function testsBehind(site: SourceSite, sites: readonly SourceSite[]): SourceSite[] {
   const branchesOf = ({ script, placed }: SourceSite): SourceSite[] =>
     placed.flatMap((node) => (node.kind === "branch" ? { script, node, placed: [node] } : []));
+  // One that stands in no branch is reached by whatever sets its reason, which it says just before.
+  const depth = site.placed.findIndex((_, index) => site.placed[index + 1]?.kind === "block");
+  const statements = branchesOf(site).length > 0 ? [] : (site.placed[depth + 1]?.children ?? []);
+  const before = statements[statements.indexOf(site.placed[depth] as Node) - 1];
+  const reason = before && !holdsNode(before, ({ kind }) => kind === "branch") ? wordsIn(before) : [];
   // A Set's iterator also visits what is added on the way.
   const chain = new Set([site]);
   for (const one of chain) {
     const [test] = branchesOf(one);
-    const names = [...(test?.node.text.match(/\w+/g) ?? []), ...(one === site ? [] : wordsIn(one.node))];
+    const names = [...(test?.node.text.match(/\w+/g) ?? []), ...(one === site ? reason : wordsIn(one.node))];
     for (const other of chain.size < LONGEST_CHAIN ? sites : [])
       if (names.includes(nameSetBy(other) ?? "")) chain.add(other);
   }

@@ -315,6 +315,13 @@ for (const line of diff.filter((one) => one.startsWith("+")))
       WRITE,
     ],
     [
+      "a capital in one arm, and its exit after them all",
+      bash(
+        'c=${c,,}; case $c in\n  *wipefs*) why=Disks ;;\n  *"chown -R"*) why=Owners ;;\n  *) exit 0 ;;\nesac\necho "$why" >&2\nexit 2',
+      ),
+      "error dead-rule hook:6",
+    ],
+    [
       "a search for all matches",
       '#!/usr/bin/env node\nconst patch = JSON.parse(require("node:fs").readFileSync(0, "utf8")).tool_input.command;\nconst locked = [];\nfor (const [, name] of patch.matchAll(/^\\*{3} \\w+ File: (.+)$/gm)) {\n  const rule = [/\\.lock$/, /\\.pem$/].find((one) => one.test(name));\n  if (rule) locked.push(name);\n}\nif (locked.length > 0) console.error(locked), process.exit(2);\n',
       "",

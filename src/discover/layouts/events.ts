@@ -120,7 +120,8 @@ function warnOfSurprises(finder: Finder, source: ConfigFile, hook: FoundHook, no
     warn(`replaces ${written} with its default as it loads the file, before ${name} is set; ${remedy}`);
   }
   const unit = hook.timeout === undefined ? undefined : mistakenUnit(hook.timeout, agent);
-  if (unit !== undefined) warn(`counts this hook's timeout in ${unit}`);
+  const [timeout] = agent.configs.dialect.timeoutKeys.flatMap((key) => field(node, key) ?? []);
+  if (unit !== undefined) warn(`counts this hook's timeout in ${unit}`, timeout?.line);
 }
 
 /** The caller's unit, where a timeout was plainly written in the other. People give long waits as 1800 or 3600. */
