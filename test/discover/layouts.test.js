@@ -72,7 +72,7 @@ describe("a project", () => {
       { skipped: "it is switched off" },
       { timeout: 0.03 },
     ]);
-    expect(result.problems).toEqual([expect.stringMatching(/^warning .* in milliseconds/)]);
+    expect(result.problems).toEqual([expect.stringMatching(/^warning .*:26\b.* in milliseconds/)]);
   });
 
   test("Copilot: each way to give a command, and no secret in its variables", async () => {
