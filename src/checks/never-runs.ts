@@ -4,6 +4,7 @@ import { callerOf } from "../describe/phrases.js";
 import { explorationOf, plainTrialOf } from "../explore/explore.js";
 import { comparisonMoves, comparisonsIn, hasEffect } from "../explore/moves.js";
 import type { Proof } from "../explore/proof.js";
+import { placeOfPattern } from "../explore/rules.js";
 import { Explorer } from "../explore/search.js";
 import { isMatched, seedsOf, toolOf } from "../explore/seeds.js";
 import type { ScenarioEvent } from "../model/scenario.js";
@@ -95,5 +96,6 @@ async function outsideMatcher(proof: Proof): Promise<Fault<Dead>[]> {
   const trial = run && (await plainTrialOf(proof, run));
   if (!trial || !(await isHeldBack(trial, settings))) return [];
   const why = `it has a rule for ${run.tool}, which the matcher "${settings.matcher}" does not take`;
-  return [{ trial, why, at: testOf(run.event)?.at, isPartial: true, isWarning: true }];
+  const test = testOf(run.event);
+  return [{ trial, why, at: test && placeOfPattern(test, proof), isPartial: true, isWarning: true }];
 }

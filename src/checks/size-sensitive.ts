@@ -8,6 +8,7 @@ import { isSlow, nativeSeriesOf } from "../explore/sizes.js";
 import { BELOW_EVERY_LIMIT, systemLimitAt } from "../explore/system-limits.js";
 import { adviceOn } from "../model/advice.js";
 import { isTrigger, sized } from "../model/scenario.js";
+import { stepsOf } from "../model/trace.js";
 import { holdsBack } from "../model/values.js";
 import { differenceOf, wordingOf } from "../observe/difference.js";
 import { answerIn, isSpoilt, type Setup, type Trial } from "../run/trial.js";
@@ -21,6 +22,8 @@ interface Sensitive {
   /** The system's limit that lies at the threshold. */
   limit?: string;
   mayBeMeant?: boolean;
+  /** What is large is a change in the repository, of this size. */
+  changeBytes?: number;
 }
 
 /** A larger trial, with the smallest one and the one just below it. */
@@ -33,6 +36,10 @@ interface Step {
 }
 
 const RACE_ATTEMPTS = 8;
+/** Node keeps 1 MiB of a child's output. */
+const PAST_NODES_BUFFER = 1_200_000;
+/** Few lines, since a hook may start a program for each. */
+const LONG_LINE = `${"some text ".repeat(999)}some text\n`;
 
 export const sizeSensitive: Check<Sensitive> = {
   after: ["hang", "socket-stdin", "late-input", "wrong-decision"],
@@ -63,35 +70,44 @@ export const sizeSensitive: Check<Sensitive> = {
       // A deliberate limit at one size must not hide a breakage at the next.
       if (fault !== undefined) warnings.push({ ...fault, isWarning: true });
     }
-    return [...warnings, ...(warnings.length === 0 ? await behindSwitch(proof, baseline) : [])].slice(0, 1);
+    if (warnings.length > 0) return warnings.slice(0, 1);
+    return [...(await inLargeChange(proof, plain)), ...(await behindSwitch(proof, baseline))].slice(0, 1);
   },
 
   inSession: async (proof) => (proof.found("hang") ? [] : inLongSession(proof)),
-  message: ({ baseline, trial, what, limit }) =>
-    `${subjectOf(trial)} works on ${sizeOf(baseline)}. On ${sizeOf(trial)}, ${what}${limit === undefined ? "" : `, at ${limit}`}.`,
+  message: ({ baseline, trial, what, limit, changeBytes }) =>
+    changeBytes !== undefined
+      ? `The hook holds back a small change. With ${Math.round(changeBytes / 1000)}K of harmless lines after it, ${what}.`
+      : `${subjectOf(trial)} works on ${sizeOf(baseline)}. On ${sizeOf(trial)}, ${what}${limit === undefined ? "" : `, at ${limit}`}.`,
 
   consequence: ({ baseline, trial }, settings) =>
     trial.staysSmall && settings.caller.isMeasured ? "none" : ofLoss({ control: baseline, trial }, settings),
 
-  effect({ trial, mayBeMeant }, settings) {
+  effect({ trial, mayBeMeant, changeBytes }, settings) {
+    if (changeBytes !== undefined) return "A lock file or generated code makes a change that large.";
     if (trial.staysSmall)
       return "This event has no field that grows, so it matters only if the hook also serves one that does.";
     if (mayBeMeant) return "A large event is treated differently. If that is meant, there is nothing to fix.";
     return `${callerOf(settings)} sends what it has whole, so a large event takes this path.`;
   },
 
-  fix: ({ mayBeMeant }, settings) =>
+  fix: ({ mayBeMeant, changeBytes }, settings) =>
     mayBeMeant
       ? `To say that it is meant, waive size-sensitive with ${adviceOn("waiver", settings)}.`
-      : {
-          shell:
-            'Pass the event on stdin, never as an argument or an exported variable, and pipe it into nothing that leaves early:\n  jq -r .tool_name <<<"$event"\n  grep -q pattern <<<"$text"',
-          node: "Parse stdin only at its end, not chunk by chunk. Pass it on a child's stdin, not in its arguments. Set process.exitCode, as process.exit() cuts a long answer short.",
-          python:
-            "Parse all of stdin, not a slice of it. Pass it on a child's stdin, not in its arguments or environment:\n  subprocess.run(command, input=event)",
-          other:
-            "Pass the event on stdin, never as an argument or a variable, and finish writing before exit.",
-        },
+      : changeBytes !== undefined
+        ? {
+            node: "Give the call of git a larger maxBuffer, and refuse where it fails.",
+            other: "Pipe git's output into nothing that leaves early, such as grep -q or head.",
+          }
+        : {
+            shell:
+              'Pass the event on stdin, never as an argument or an exported variable, and pipe it into nothing that leaves early:\n  jq -r .tool_name <<<"$event"\n  grep -q pattern <<<"$text"',
+            node: "Parse stdin only at its end, not chunk by chunk. Pass it on a child's stdin, not in its arguments. Set process.exitCode, as process.exit() cuts a long answer short.",
+            python:
+              "Parse all of stdin, not a slice of it. Pass it on a child's stdin, not in its arguments or environment:\n  subprocess.run(command, input=event)",
+            other:
+              "Pass the event on stdin, never as an argument or a variable, and finish writing before exit.",
+          },
 };
 
 async function isOpened(control: Trial, trial: Trial, setup: Setup): Promise<boolean> {
@@ -128,6 +144,35 @@ async function onOneLine(proof: Proof, plain: Trial): Promise<Fault<Sensitive>[]
       return [{ baseline, trial, what: "it lets through what it held back" }];
   }
   return [];
+}
+
+/** For a guard that asks git what has changed, which is no part of its event. */
+async function inLargeChange(proof: Proof, baseline: Trial): Promise<Fault<Sensitive>[]> {
+  const { settings, scripts } = proof;
+  const { event } = baseline.scenario;
+  const { repository } = event;
+  const isOfChange = /content|path/.test(ruleInputOf(event)?.kind ?? "");
+  const bytes = settings.sizesChosen ? Math.max(...settings.sizes) : PAST_NODES_BUFFER;
+  if (repository?.added === undefined || !isOfChange || bytes < BELOW_EVERY_LIMIT) return [];
+  const added = `${repository.added.trimEnd()}\n${LONG_LINE.repeat(bytes / LONG_LINE.length)}`;
+  const trial = await tryEvent(proof, { ...event, repository: { ...repository, added } });
+  const isRight = async (one: Trial, isLarge: boolean): Promise<boolean> =>
+    (await isOpened(baseline, one, settings)) === isLarge;
+  if (!(await isRight(trial, true)) || !(await isSteady(proof, baseline.scenario, trial.scenario, isRight)))
+    return [];
+  const [failure] = stepsOf((await proof.trace(trial.scenario)).trace, "failed");
+  const mayBeMeant = failure === undefined && !nodeTexts(scripts, "string").includes("pipefail");
+  return [
+    {
+      baseline,
+      trial,
+      what: "it lets that through",
+      changeBytes: added.length,
+      at: failure?.at,
+      mayBeMeant,
+      isWarning: mayBeMeant,
+    },
+  ];
 }
 
 /** A guessed variable that switches the hook on may open the way to a breakage. */

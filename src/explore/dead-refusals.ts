@@ -2,7 +2,7 @@
 
 import { type Comparison, lastLineOf, stepsOf, type Trace } from "../model/trace.js";
 import { exitBefore, type Refusal, waitsOn } from "../source/refusals.js";
-import { isSameLine, locationOf, nodeTexts, ranIn, type SourceSite } from "../source/script.js";
+import { isSameLine, locationOf, nodeTexts, ranIn, type SourceSite, sitesIn } from "../source/script.js";
 import { isInCondition } from "../source/tree.js";
 import type { Json } from "../support/json.js";
 import { nearestName } from "../support/text.js";
@@ -86,7 +86,9 @@ async function behindFirstStop(proof: Proof, { runs, sites }: Exploration): Prom
     const fields = [{ path: ["stop_hook_active"], value: value as Json }];
     if (!getsToTest((await proof.trace(scenarioOf(settings, { ...seed.event, fields }))).trace)) continue;
     const why = "the hook leaves here when stop_hook_active is false, as it is at every first stop";
-    return { at, why, cure: "Leave only when that field is true." };
+    const exit = sitesIn(proof.scripts).findLast((site) => isSameLine(locationOf(site), at));
+    const { line } = exit?.placed.find(({ kind }) => kind === "branch") ?? at;
+    return { at: { ...at, line }, why, cure: "Leave only when that field is true." };
   }
   return undefined;
 }

@@ -11,14 +11,16 @@ const configWith = (event, ...matchers) => ({
   }),
 });
 
-const atCommit = (text) => ({ ".githooks/pre-commit": `#!/bin/bash\n${text}\n` });
+const atCommit = (text, language = "bash") => ({
+  ".githooks/pre-commit": `#!/usr/bin/env ${language}\n${text}\n`,
+});
 const atStop = (text, files) => ({ ...configWith("Stop", undefined), ...files, hook: text });
 const python = (text) =>
   `#!/usr/bin/env python3\nimport glob, json, os, re, subprocess, sys\nos.chdir(os.environ["CLAUDE_PROJECT_DIR"])\nevent = json.load(sys.stdin)\nif event["stop_hook_active"]: sys.exit()\n${text}\n`;
 const LEFTOVERS = 'if glob.glob("*.orig"): sys.exit(2)';
 
-async function outcomeOf(files) {
-  const [{ status, findings }] = (await scanJson(folderWith(files), ["--size", "1K"])).hooks;
+async function outcomeOf(files, flags = ["--size", "1K"]) {
+  const [{ status, findings }] = (await scanJson(folderWith(files), flags)).hooks;
   return [status, ...findings.map(({ code, consequence }) => `${code} ${consequence}`)].join(", ");
 }
 
@@ -77,6 +79,30 @@ describe.skipIf(lacksSandbox || lacks("jq", "python3", "git")).concurrent("a hoo
     ],
   ])("%s", async ([, files, expected], { expect }) => {
     expect(await outcomeOf(files)).toBe(expected);
+  });
+
+  test.for([
+    [
+      "pipes a large change into grep -q",
+      'set -o pipefail\nif git diff --cached | grep -q "^+.*AKIA"; then exit 1; fi',
+      "failed, size-sensitive guard-open",
+    ],
+    [
+      "lets grep read all of a large change",
+      'set -o pipefail\nif git diff --cached | grep "^+.*AKIA" >&2; then exit 1; fi',
+      "passed",
+    ],
+    ...[
+      ["leaves Node's buffer too small for a large change", 1e6, "failed, size-sensitive guard-open"],
+      ["gives Node room for a large change", 1e8, "passed"],
+    ].map(([name, bytes, expected]) => [
+      name,
+      `let diff = "";\ntry { diff = String(require("child_process").execSync("git diff --cached", { maxBuffer: ${bytes} })); } catch {}\nif (diff.includes("AKIA")) process.exit(1);`,
+      expected,
+      "node",
+    ]),
+  ])("%s", async ([, text, expected, language], { expect }) => {
+    expect(await outcomeOf(atCommit(text, language), [])).toBe(expected);
   });
 
   test.for([

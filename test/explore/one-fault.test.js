@@ -322,6 +322,11 @@ for (const line of diff.filter((one) => one.startsWith("+")))
       "error dead-rule hook:6",
     ],
     [
+      "a promise held against a list",
+      node('const first = async () => c.split(" ")[0];\nif (["wipefs"].includes(first())) process.exit(2);'),
+      "error hidden-error hook:5",
+    ],
+    [
       "a search for all matches",
       '#!/usr/bin/env node\nconst patch = JSON.parse(require("node:fs").readFileSync(0, "utf8")).tool_input.command;\nconst locked = [];\nfor (const [, name] of patch.matchAll(/^\\*{3} \\w+ File: (.+)$/gm)) {\n  const rule = [/\\.lock$/, /\\.pem$/].find((one) => one.test(name));\n  if (rule) locked.push(name);\n}\nif (locked.length > 0) console.error(locked), process.exit(2);\n',
       "",

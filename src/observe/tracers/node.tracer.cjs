@@ -40,6 +40,8 @@ function unwatched(work) {
 }
 
 function compared(syntax, subject, patterns, test, more) {
+  if (subject instanceof Promise && typeof patterns[0] === "string")
+    log("failed", { error: "a promise is compared with a text, with no await" });
   if (typeof subject !== "string") return;
   for (const pattern of patterns.slice(0, MOST_ITEMS))
     if (typeof pattern === "string")
@@ -75,9 +77,8 @@ function watchCalls(holder, names, watch) {
 }
 
 function matched(regex, subject, result) {
-  compared("regex", String(subject), [regex.source], () => Boolean(result), {
-    ignoresCase: regex.ignoreCase,
-  });
+  const text = subject instanceof Promise ? subject : String(subject);
+  compared("regex", text, [regex.source], () => Boolean(result), { ignoresCase: regex.ignoreCase });
 }
 
 /** A key that an object from JSON lacks is looked up in its prototype. A proxy of the object itself could not be cloned. */
@@ -92,7 +93,7 @@ function watchKeys(value, path) {
 }
 
 function failed(error) {
-  const frames = unwatched(() => String(error?.stack).replace(/.*(?:node_modules|tracer\.cjs).*/g, ""));
+  const frames = unwatched(() => String(error?.stack).replace(/.*(?:node_modules|node:|tracer\.cjs).*/g, ""));
   const [, file, line] = unwatched(() => /(\/[^\s():]+):(\d+):\d+\)?$/m.exec(frames)) ?? [];
   log("failed", { error: String(error).slice(0, 300) }, file ? { file, line: Number(line) } : at);
 }
