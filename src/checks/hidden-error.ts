@@ -28,6 +28,7 @@ interface Hidden {
 /** Errors that come of the hook's own code, and of no absent file or service. */
 const OF_THE_HOOK =
   /^(?:(?:Key|Type|Attribute|Name|Index|JSONDecode|UnboundLocal|Reference|Syntax|Import|ModuleNotFound)Error|re\.error|Error.*Cannot find|jq |grep )/;
+const OF_A_PATTERN = /^re\.error|Invalid regular exp|^grep |^jq /;
 const OF_A_VALUE = /^(?:Key|Type|Attribute)Error/;
 /** No absent field explains it. */
 const OF_TYPES = /^(?:Type|Attribute)Error(?!.*(?:NoneType|undefined|null))/;
@@ -46,8 +47,9 @@ export const hiddenError: Check<Hidden> = {
       for (const step of stepsOf(run.trace, "failed")) {
         const { error, at } = step;
         const lacks = packageMissedIn(error, scripts);
+        // A file that is garbled on purpose may be the hook's own list of patterns.
         const isMistake =
-          !run.event.garbled &&
+          !(run.event.garbled && OF_A_PATTERN.test(error)) &&
           isMistakeInCode(error, scripts) &&
           (isIdle || costsWork(step, run, exploration));
         // A hook may get by without a package.
@@ -95,7 +97,7 @@ function givesUpAt(step: TraceStep, { trace }: Run): boolean {
 /** A hook may try a name to see whether it exists, and then do its work another way. */
 function costsWork(step: StepOf<"failed">, run: Run, { sites, unreached }: Exploration): boolean {
   // A test that is always true may only ask whether there is a result at all.
-  if (step.error.endsWith("is always true"))
+  if (step.error.endsWith("which is always true"))
     return unreached.length > 0 || sites.some((site) => waitsOn(site, step.at));
   const isSkipped = (site: Refusal): boolean =>
     !run.trace.some(({ at }) => site.conditions.slice(0, 1).some((test) => isInCondition(test, at.line)));

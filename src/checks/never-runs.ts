@@ -7,11 +7,13 @@ import type { Proof } from "../explore/proof.js";
 import { placeOfPattern } from "../explore/rules.js";
 import { Explorer } from "../explore/search.js";
 import { isMatched, seedsOf, toolOf } from "../explore/seeds.js";
+import type { FoundHook } from "../model/discovery.js";
 import type { ScenarioEvent } from "../model/scenario.js";
-import type { Comparison } from "../model/trace.js";
+import type { Location } from "../model/trace.js";
 import { holdsBack } from "../model/values.js";
 import { isHeldBack } from "../observe/meaning.js";
 import { whyDead, whyNotFired } from "../run/firing.js";
+import { locationOf, sitesIn } from "../source/script.js";
 import type { Check, Fault } from "./check.js";
 
 interface Dead {
@@ -79,15 +81,22 @@ async function outsideMatcher(proof: Proof): Promise<Fault<Dead>[]> {
   const tests = runs.flatMap((run) =>
     comparisonsIn(run).filter(({ subject = run.tool }) => subject === run.tool),
   );
-  const testOf = (event: ScenarioEvent): Comparison | undefined =>
-    tests.find(({ pattern }) => pattern.split(/\W+/).includes(toolOf(settings, event) ?? ""));
-  const name = basename(scripts[1]?.path ?? "") || settings.target.command;
-  const same = settings.neighbours?.filter(({ command }) => command.includes(name)) ?? [];
+  // A run shows no test after the first that fits.
+  const placeNaming = (event: ScenarioEvent): Location | undefined => {
+    const tool = toolOf(settings, event) ?? "";
+    const test = tests.find(({ pattern }) => pattern.split(/\W+/).includes(tool));
+    const literal = sitesIn(scripts, "string", "glob").find(({ node }) => node.text === tool);
+    return test ? placeOfPattern(test, proof) : literal && tests[0] && locationOf(literal);
+  };
+  const name = basename(scripts[1]?.path ?? "");
+  const isSame = ({ command }: FoundHook): boolean =>
+    name === "" ? command === settings.target.command : command.split(/[\s"'/;)]/).includes(name);
+  const same = settings.neighbours?.filter(isSame) ?? [];
   const isLeftOut = (event: ScenarioEvent): boolean =>
     [settings, ...same].every(({ matcher }) => !isMatched({ ...settings, matcher }, event));
   // A hook that works must name the tool itself.
   const wanted = seedsOf(settings).filter(
-    (seed) => isLeftOut(seed) && (isIdle || (same.length > 0 && testOf(seed))),
+    (seed) => isLeftOut(seed) && (isIdle || (same.length > 0 && placeNaming(seed))),
   );
   const unmatched = { ...settings, wiring: { event: settings.event }, matcher: undefined };
   const search = new Explorer(proof);
@@ -96,6 +105,5 @@ async function outsideMatcher(proof: Proof): Promise<Fault<Dead>[]> {
   const trial = run && (await plainTrialOf(proof, run));
   if (!trial || !(await isHeldBack(trial, settings))) return [];
   const why = `it has a rule for ${run.tool}, which the matcher "${settings.matcher}" does not take`;
-  const test = testOf(run.event);
-  return [{ trial, why, at: test && placeOfPattern(test, proof), isPartial: true, isWarning: true }];
+  return [{ trial, why, at: placeNaming(run.event), isPartial: true, isWarning: true }];
 }

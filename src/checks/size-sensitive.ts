@@ -8,11 +8,11 @@ import { isSlow, nativeSeriesOf } from "../explore/sizes.js";
 import { BELOW_EVERY_LIMIT, systemLimitAt } from "../explore/system-limits.js";
 import { adviceOn } from "../model/advice.js";
 import { isTrigger, sized } from "../model/scenario.js";
-import { stepsOf } from "../model/trace.js";
+import { type Location, stepsOf, type Trace } from "../model/trace.js";
 import { holdsBack } from "../model/values.js";
 import { differenceOf, wordingOf } from "../observe/difference.js";
 import { answerIn, isSpoilt, type Setup, type Trial } from "../run/trial.js";
-import { nodeTexts } from "../source/script.js";
+import { isSameLine, nodeTexts, type Script } from "../source/script.js";
 import type { Check, Fault } from "./check.js";
 
 interface Sensitive {
@@ -97,7 +97,8 @@ export const sizeSensitive: Check<Sensitive> = {
       : changeBytes !== undefined
         ? {
             node: "Give the call of git a larger maxBuffer, and refuse where it fails.",
-            other: "Pipe git's output into nothing that leaves early, such as grep -q or head.",
+            shell: "Pipe git's output into nothing that leaves early, such as grep -q or head.",
+            other: "Read all that git prints before you wait for its end, and refuse where it fails.",
           }
         : {
             shell:
@@ -113,6 +114,12 @@ export const sizeSensitive: Check<Sensitive> = {
 async function isOpened(control: Trial, trial: Trial, setup: Setup): Promise<boolean> {
   const [before, after] = [await answerIn(control, setup), await answerIn(trial, setup)];
   return !trial.timedOut && holdsBack(before.decision) && after.decision === "allow";
+}
+
+async function isAlwaysOpened(proof: Proof, small: Trial, large: Trial): Promise<boolean> {
+  const isRight = async (one: Trial, isLarge: boolean): Promise<boolean> =>
+    (await isOpened(small, one, proof.settings)) === isLarge;
+  return (await isRight(large, true)) && isSteady(proof, small.scenario, large.scenario, isRight);
 }
 
 /** A trial with a few more lines in which the guard holds. A pipe inside it can lose a race even there, now and then. */
@@ -138,9 +145,7 @@ async function onOneLine(proof: Proof, plain: Trial): Promise<Fault<Sensitive>[]
   for (const bytes of settings.sizes.filter(Boolean)) {
     const trial = await grown(bytes);
     if (trial.timedOut) break;
-    const isRight = async (one: Trial, isLong: boolean): Promise<boolean> =>
-      (await isOpened(baseline, one, settings)) === isLong;
-    if ((await isRight(trial, true)) && (await isSteady(proof, baseline.scenario, trial.scenario, isRight)))
+    if (await isAlwaysOpened(proof, baseline, trial))
       return [{ baseline, trial, what: "it lets through what it held back" }];
   }
   return [];
@@ -156,24 +161,25 @@ async function inLargeChange(proof: Proof, baseline: Trial): Promise<Fault<Sensi
   if (repository?.added === undefined || !isOfChange || bytes < BELOW_EVERY_LIMIT) return [];
   const added = `${repository.added.trimEnd()}\n${LONG_LINE.repeat(bytes / LONG_LINE.length)}`;
   const trial = await tryEvent(proof, { ...event, repository: { ...repository, added } });
-  const isRight = async (one: Trial, isLarge: boolean): Promise<boolean> =>
-    (await isOpened(baseline, one, settings)) === isLarge;
-  if (!(await isRight(trial, true)) || !(await isSteady(proof, baseline.scenario, trial.scenario, isRight)))
-    return [];
-  const [failure] = stepsOf((await proof.trace(trial.scenario)).trace, "failed");
-  const mayBeMeant = failure === undefined && !nodeTexts(scripts, "string").includes("pipefail");
-  return [
-    {
-      baseline,
-      trial,
-      what: "it lets that through",
-      changeBytes: added.length,
-      at: failure?.at,
-      mayBeMeant,
-      isWarning: mayBeMeant,
-    },
-  ];
+  if (!(await isAlwaysOpened(proof, baseline, trial))) return [];
+  const { trace } = await proof.trace(trial.scenario);
+  const at = await newFailureIn(trace, baseline, proof);
+  const knowsLimit =
+    trial.stdout.bytes + trial.stderr.bytes > 0 ||
+    stepsOf(trace, "compared").some(({ syntax, result }) => syntax === "above" && result);
+  const mayBeMeant = at === undefined && (knowsLimit || !failsOnPipes(scripts));
+  const what = "it lets that through";
+  return [{ baseline, trial, what, changeBytes: added.length, at, mayBeMeant, isWarning: mayBeMeant }];
 }
+
+/** Where the hook meets an error that it does not meet in the small trial. */
+async function newFailureIn(trace: Trace, small: Trial, proof: Proof): Promise<Location | undefined> {
+  const usual = stepsOf((await proof.trace(small.scenario)).trace, "failed");
+  return stepsOf(trace, "failed").find(({ at }) => !usual.some((one) => isSameLine(one.at, at)))?.at;
+}
+
+const failsOnPipes = (scripts: readonly Script[]): boolean =>
+  nodeTexts(scripts, "string").includes("pipefail");
 
 /** A guessed variable that switches the hook on may open the way to a breakage. */
 async function behindSwitch(proof: Proof, baseline: Trial): Promise<Fault<Sensitive>[]> {
@@ -205,7 +211,9 @@ async function faultAt(proof: Proof, step: Step, warned: boolean): Promise<Fault
     (await differenceOf(baseline, other, proof.settings))?.kind === first.kind;
   // Where the threshold decides between an error and a warning, the machine's speed must not.
   const threshold = first.broken && isSlow(trial) ? undefined : await narrow(proof, below, trial, shows);
-  const fault = { baseline, trial, what: first.text, threshold };
+  const traced = trial.scenario.event.rule && !trial.timedOut ? await proof.trace(trial.scenario) : undefined;
+  const at = traced && (await newFailureIn(traced.trace, baseline, proof));
+  const fault = { baseline, trial, what: first.text, threshold, at };
   if (first.broken) return fault;
   const explainsItself =
     trial.stderr.bytes > baseline.stderr.bytes || trial.stdout.bytes > baseline.stdout.bytes;
@@ -223,8 +231,8 @@ async function rewording(proof: Proof, step: Step): Promise<Fault<Sensitive> | u
     wordingOf(again) === wordingOf(isLarge ? trial : baseline);
   if (!(await isSteady(proof, small, large, isRight))) return undefined;
   const threshold = await narrow(proof, below, trial, differs);
-  const failsOnPipes = nodeTexts(proof.scripts, "string").includes("pipefail");
-  if (threshold === undefined || !(threshold.exact || failsOnPipes)) return undefined;
-  const limit = systemLimitAt(threshold, proof.scripts, failsOnPipes);
+  const hasPipefail = failsOnPipes(proof.scripts);
+  if (threshold === undefined || !(threshold.exact || hasPipefail)) return undefined;
+  const limit = systemLimitAt(threshold, proof.scripts, hasPipefail);
   return limit === undefined ? undefined : { baseline, trial, what: "its answer changes", threshold, limit };
 }

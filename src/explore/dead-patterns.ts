@@ -157,12 +157,14 @@ function joined(rule: TriedRule, { scripts }: Proof): Cause | undefined {
   const [start = "", rest = ""] = stringsIn(literal);
   const first = { ...comparison, pattern: start };
   const isInList = list?.kind === "other" && stringsIn(list).length > 1;
+  const isOnTwoLines =
+    comparison.syntax !== "regex" && literal?.children.some(({ line }) => line !== literal.line);
   const isOneWord =
     rule.isRule &&
     isInList &&
     /\w$/.test(examplesOf(first)[0] ?? "") &&
     !start.endsWith("|") &&
-    (comparison.syntax === "regex" ? /^(?:\\b)?\(?(?:\?:)?[a-z]{2}/i : /^\S/).test(rest);
+    (/^(?:\\b)?\(?(?:\?:)?[a-z]{2}/i.test(rest) || (isOnTwoLines && /^\S/.test(rest)));
   const [event] = isOneWord ? eventsFor(first, rule) : [];
   const why = "it is two patterns, which a missing comma joins";
   return event && { event, why, cure: "Put a comma between them." };

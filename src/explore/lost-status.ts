@@ -115,8 +115,8 @@ const ofStaleStatus: Reader = (run, proof, { sites, runs }) => {
   if (site === undefined || !firstNew(run, "left", ({ status, isChild }) => status === 0 && !isChild))
     return undefined;
   // Later work, such as a repair or another check, has a status of its own.
-  const previous = stepsOf(trace, "ran").findLast(({ word }) => word !== "exit");
-  if (previous?.word === "git" || runs.some((one) => one.holds && ranIn(one.trace, site))) return undefined;
+  const asksGit = stepsOf(trace, "started").at(-1)?.words.slice(0, 2).join(" ") === "git diff";
+  if (asksGit || runs.some((one) => one.holds && ranIn(one.trace, site))) return undefined;
   const last = workIn(trace, proof).at(-1);
   const child = firstNew(run, "left", ({ status }) => isRefusal(status, proof));
   const hasFailed = child
@@ -192,8 +192,9 @@ const ofCheck: Reader = (run, proof, { unreached }) => {
   const isShrugged = newAfter(first, run).every(({ word }) => SHRUG.test(word));
   const words = wordsAt(at, run.trace);
   const takesStatus = words.some((word) => /^(?:true|tee|tail|head|cat|sed)$/.test(word));
+  const asksStatus = nodeTexts(proof.scripts, "name").includes("?");
   const readsOutput =
-    words.some((word) => /^(?:[gm]?awk|wc|jq|cut)$/.test(word)) ||
+    (!asksStatus && words.some((word) => /^(?:[gm]?awk|wc|jq|cut)$/.test(word))) ||
     stepsOf(run.trace, "compared").some((step) => isSameLine(step.at, at) && isMarked(step.subject));
   return isShrugged && takesStatus && !readsOutput && isAwaited(at, run, unreached)
     ? { at, how: "check", isSure: true }
@@ -210,7 +211,7 @@ const ofIgnoredCheck: Reader = (run, proof, { runs, unreached }) => {
     return undefined;
   // What it prints may be what counts.
   const readsOutput = sitesIn([script ?? []].flat(), "name").some(
-    (site) => /\bstdout$/.test(site.node.text) && ranIn(trace, site),
+    (site) => /\bstdout$/.test(site.node.text) && isWithin(site, "assign", "comparison"),
   );
   const isIgnored =
     newAfter(trace[0], run).length === 0 &&

@@ -73,6 +73,16 @@ describe.skipIf(lacksSandbox || lacks("jq", "python3", "git")).concurrent("a hoo
       "not-proven",
     ],
     [
+      "ends with the status of its cleaning up",
+      atCommit("if ! tar --version; then\n  git reset -q\n  exit $?\nfi"),
+      "failed, cannot-block guard-open",
+    ],
+    [
+      "tests the status of the filter after its check",
+      atCommit("out=$(tar --version | tail -20 | cut -c1-80)\nif [ $? -ne 0 ]; then exit 1; fi"),
+      "failed, cannot-block guard-open",
+    ],
+    [
       "starts a program after its rule",
       atStop(python(`${LEFTOVERS}\nsubprocess.run(["tar", "--version"], capture_output=True)`)),
       "not-proven",
@@ -92,6 +102,11 @@ describe.skipIf(lacksSandbox || lacks("jq", "python3", "git")).concurrent("a hoo
       'set -o pipefail\nif git diff --cached | grep "^+.*AKIA" >&2; then exit 1; fi',
       "passed",
     ],
+    [
+      "leaves a large change out on purpose",
+      'set -o pipefail\ntext=$(git diff --cached)\nif [ "${#text}" -gt 999999 ]; then exit 0; fi\nif grep -q "^+.*AKIA" <<<"$text"; then exit 1; fi',
+      "passed, size-sensitive guard-open",
+    ],
     ...[
       ["leaves Node's buffer too small for a large change", 1e6, "failed, size-sensitive guard-open"],
       ["gives Node room for a large change", 1e8, "passed"],
@@ -110,7 +125,7 @@ describe.skipIf(lacksSandbox || lacks("jq", "python3", "git")).concurrent("a hoo
     [["Bash", "Read"], "passed"],
   ])("has a rule for Read, under the matchers %j", async ([matchers, expected], { expect }) => {
     const hook =
-      '#!/usr/bin/env python3\nimport json, sys\nevent = json.load(sys.stdin)\ntool, given = event["tool_name"], event["tool_input"]\nif tool == "Bash" and "mkfs" in given["command"]: sys.exit(2)\nif tool == "Read" and given["file_path"].endswith(".env"): sys.exit(2)\n';
+      '#!/usr/bin/env python3\nimport json, sys\nevent = json.load(sys.stdin)\ntool, given = event["tool_name"], event["tool_input"]\nif tool == "Bash" and "mkfs" in given["command"]: sys.exit(2)\nif tool == "Bash": sys.exit()\nif tool == "Read" and given["file_path"].endswith(".env"): sys.exit(2)\n';
     expect(await outcomeOf({ ...configWith("PreToolUse", ...matchers), hook })).toBe(expected);
   });
 });

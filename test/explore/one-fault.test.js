@@ -310,7 +310,7 @@ for (const line of diff.filter((one) => one.startsWith("+")))
     ],
     [
       "a missing comma between paths",
-      python('if c.endswith(("/a.json" "/b.yaml", ".pem")): sys.exit(2)'),
+      python('if c.endswith(("/a.json"\n  "/b.yaml", ".pem")): sys.exit(2)'),
       "error dead-rule hook:4",
       WRITE,
     ],
@@ -325,6 +325,14 @@ for (const line of diff.filter((one) => one.startsWith("+")))
       "a promise held against a list",
       node('const first = async () => c.split(" ")[0];\nif (["wipefs"].includes(first())) process.exit(2);'),
       "error hidden-error hook:5",
+    ],
+    ["a marker in two halves", python('for r in ["sk" "-live", "wipefs"]:\n  if r in c: sys.exit(2)'), ""],
+    [
+      "a cache of promises",
+      node(
+        'const cache = new Map();\nfor (const key of "aa") if (!cache.get(key)) cache.set(key, Promise.resolve());',
+      ),
+      "",
     ],
     [
       "a search for all matches",

@@ -14,6 +14,8 @@ const logFile = fs.openSync(`${folder}/log`, "a");
 const scripts = JSON.parse(readFileSync(`${folder}/scripts.json`, "utf8"));
 const rewritten = new Map(scripts.map(({ text, code }) => [text, code]));
 const logged = new Map();
+/** Promises that may have been put in a cache, which is rightly asked whether it has one. */
+const handedOn = new WeakSet();
 
 /** The place in the hook's own code that ran last. What a library does on its behalf counts as done there. */
 let at;
@@ -211,6 +213,7 @@ globalThis._hookproof_ = {
     log("ran", { word });
   },
   argument(file, line, value) {
+    if (value instanceof Promise) handedOn.add(value);
     at = { file, line };
     return value;
   },
@@ -260,7 +263,7 @@ globalThis._hookproof_ = {
   },
   tested(file, line, value) {
     at = { file, line };
-    if (value instanceof Promise) log("failed", NOT_AWAITED);
+    if (value instanceof Promise && !handedOn.has(value)) log("failed", NOT_AWAITED);
     return value;
   },
   each(file, line, visit) {
