@@ -14,6 +14,7 @@ import { holdsBack } from "../model/values.js";
 import { isHeldBack } from "../observe/meaning.js";
 import { whyDead, whyNotFired } from "../run/firing.js";
 import { locationOf, sitesIn } from "../source/script.js";
+import { roughWordsIn } from "../support/shell.js";
 import type { Check, Fault } from "./check.js";
 
 interface Dead {
@@ -90,7 +91,9 @@ async function outsideMatcher(proof: Proof): Promise<Fault<Dead>[]> {
   };
   const name = basename(scripts[1]?.path ?? "");
   const isSame = ({ command }: FoundHook): boolean =>
-    name === "" ? command === settings.target.command : command.split(/[\s"'/;)]/).includes(name);
+    name === ""
+      ? command === settings.target.command
+      : roughWordsIn(command).some((word) => basename(word) === name);
   const same = settings.neighbours?.filter(isSame) ?? [];
   const isLeftOut = (event: ScenarioEvent): boolean =>
     [settings, ...same].every(({ matcher }) => !isMatched({ ...settings, matcher }, event));

@@ -103,7 +103,7 @@ describe.concurrent("a waiver hides its own finding, and no other", () => {
 describe.concurrent("an expectation that was not judged is not proven", () => {
   const quick = { sizes: [1000, 5000], timeout: 1 };
   test.for([
-    ["a hook that never ends", shHook("cat >/dev/null; sleep 30"), { ...DENY, ignore: ["hang"] }],
+    ["a hook that never ends", shHook("cat >/dev/null; sleep 900"), { ...DENY, ignore: ["hang"] }],
     [
       "a hook that ends only on a small event",
       bashHook(`(($(wc -c) < 2000)) || sleep 30\n${REFUSE}`),
