@@ -120,6 +120,14 @@ describe.skipIf(lacksSandbox || lacks("jq", "python3", "git")).concurrent("a hoo
     expect(await outcomeOf(atCommit(text, language), [])).toBe(expected);
   });
 
+  test("reads the headers of a patch has no dead rule", async ({ expect }) => {
+    const hook =
+      '#!/usr/bin/env python3\nimport json, sys\npaths = []\nfor line in json.load(sys.stdin)["tool_input"]["command"].splitlines():\n  if line.startswith("*** Add File: ") or line.startswith("*** Move to: "): paths.append(line)\nif any(path.endswith(".pem") for path in paths):\n  print("No.", file=sys.stderr); sys.exit(2)\n';
+    const hooks = [{ type: "command", command: '"$(git rev-parse --show-toplevel)"/hook' }];
+    const config = json({ hooks: { PreToolUse: [{ matcher: "apply_patch", hooks }] } });
+    expect(await outcomeOf({ ".codex/hooks.json": config, hook })).toBe("passed");
+  });
+
   test.for([
     [["Bash"], "passed, never-runs guard-open"],
     [["Bash", "Read"], "passed"],
