@@ -86,8 +86,10 @@ async function outsideMatcher(proof: Proof): Promise<Fault<Dead>[]> {
   const placeNaming = (event: ScenarioEvent): Location | undefined => {
     const tool = toolOf(settings, event) ?? "";
     const test = tests.find(({ pattern }) => pattern.split(/\W+/).includes(tool));
+    if (test !== undefined) return placeOfPattern(test, proof);
+    if (tests.length === 0) return undefined;
     const literal = sitesIn(scripts, "string", "glob").find(({ node }) => node.text === tool);
-    return test ? placeOfPattern(test, proof) : literal && tests[0] && locationOf(literal);
+    return literal && locationOf(literal);
   };
   const name = basename(scripts[1]?.path ?? "");
   const isSame = ({ command }: FoundHook): boolean =>

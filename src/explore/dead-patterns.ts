@@ -54,7 +54,9 @@ export async function deadPatternsIn(proof: Proof): Promise<DeadRule[]> {
     const at = placeOfPattern(comparison, proof);
     const isNew = !dead.some((other) => other.pattern === pattern && isSameLine(other.at, at));
     const found =
-      cause && !(await reactsTo(cause.event, rule, proof)) ? cause : await behindQuestion(rule, proof);
+      cause && !(await reactsTo(cause.event, rule, proof))
+        ? cause
+        : await behindQuestion(rule, proof, exploration);
     if (found && isNew) dead.push({ ...found, at, pattern });
   }
   return [...dead, ...(await unreadLastRule(proof, exploration))];
@@ -215,14 +217,14 @@ function signsChanged(rule: TriedRule): Cause | undefined {
 /** It must fit at the start, where every text that it is given has a sign, such as the plus of a diff. */
 function signBefore(rule: TriedRule, { runs }: Exploration): Cause | undefined {
   const { comparison, isRule } = rule;
-  const all = runs.flatMap((one) => comparedBy(rule, one));
-  const subject = all.find((text) => /^[^\w\s/]/.test(text) && matches(comparison, text.slice(1)));
-  const run = runs.find((one) => comparedBy(rule, one).includes(subject ?? "")) ?? rule.run;
-  if (
-    !isRule ||
-    subject === undefined ||
-    all.some((text) => text[0] !== subject[0] || matches(comparison, text))
-  )
+  if (!isRule) return undefined;
+  const given = runs.flatMap((run) => comparedBy(rule, run).map((subject) => ({ run, subject })));
+  const first = given.find(
+    ({ subject }) => /^[^\w\s/]/.test(subject) && matches(comparison, subject.slice(1)),
+  );
+  if (first === undefined) return undefined;
+  const { run, subject } = first;
+  if (given.some((one) => one.subject[0] !== subject[0] || matches(comparison, one.subject)))
     return undefined;
   const why = `for such an event the test is given ${quotedCode(subject)}`;
   return {
@@ -255,13 +257,17 @@ function shadowed({ moves, run, isRule }: TriedRule): Cause | undefined {
 }
 
 /** An earlier rule that only asks may stand in the way of one that denies. */
-async function behindQuestion(rule: TriedRule, proof: Proof): Promise<Cause | undefined> {
-  const { sites } = await explorationOf(proof);
+async function behindQuestion(
+  rule: TriedRule,
+  proof: Proof,
+  { sites }: Exploration,
+): Promise<Cause | undefined> {
+  if (!rule.run.holds) return undefined;
   const mayDeny = sites.some(
     (site) =>
       !/\bask\b/.test(site.node.text) && (site.tests.length === 0 || waitsOn(site, rule.comparison.at)),
   );
-  const cause = rule.run.holds && mayDeny ? shadowed(rule) : undefined;
+  const cause = mayDeny ? shadowed(rule) : undefined;
   return cause && (await meaningOf(await plainTrialOf(proof, rule.run), proof.settings.event)) === "ask"
     ? cause
     : undefined;

@@ -204,13 +204,13 @@ const ofCheck: Reader = (run, proof, { unreached }) => {
 /** A program starts a check that fails, goes on just as when it passes, and never refuses. */
 const ofIgnoredCheck: Reader = (run, proof, { runs, unreached }) => {
   const { move, trace, trial, event } = run;
+  const hasFailed = trial.ranStandIn?.fails || (event.garbled && event.files);
+  if (!hasFailed || runs.some(({ holds }) => holds)) return undefined;
   const check = workIn(move?.from.trace ?? [], proof).at(-1);
   const script = proof.scripts.find(({ file }) => file === check?.at.file);
-  const hasFailed = trial.ranStandIn?.fails || (event.garbled && event.files);
-  if (!check || !hasFailed || script?.language === "shell" || runs.some(({ holds }) => holds))
-    return undefined;
+  if (!check || !script || script.language === "shell") return undefined;
   // What it prints may be what counts.
-  const readsOutput = sitesIn([script ?? []].flat(), "name").some(
+  const readsOutput = sitesIn([script], "name").some(
     (site) => /\bstdout$/.test(site.node.text) && isWithin(site, "assign", "comparison"),
   );
   const isIgnored =

@@ -3,8 +3,7 @@
 import { eventsAfter } from "../callers/caller.js";
 import type { Action } from "../model/action.js";
 import type { Pinnable } from "../model/pins.js";
-import type { ScenarioEvent } from "../model/scenario.js";
-import { isOddAction } from "../model/scenario.js";
+import { isOddAction, type ScenarioEvent } from "../model/scenario.js";
 import { projectOf } from "../run/firing.js";
 import type { Settings } from "../run/trial.js";
 import { answerIn } from "../run/trial.js";

@@ -4,8 +4,7 @@ import { basename, dirname, join, relative, resolve } from "node:path";
 import { subjectsOf } from "../events/matching.js";
 import { isRunner } from "../hook/target.js";
 import { fileOfAction, isInProject } from "../model/action.js";
-import type { PushKind, ScenarioEvent } from "../model/scenario.js";
-import { hasMadeUpWorld, isOddAction } from "../model/scenario.js";
+import { hasMadeUpWorld, isOddAction, type PushKind, type ScenarioEvent } from "../model/scenario.js";
 import type { TraceStep } from "../model/trace.js";
 import { type Location, lineKey, type StepOf, stepsOf, type Trace } from "../model/trace.js";
 import { isUninstalled } from "../observe/missing-programs.js";
@@ -125,15 +124,15 @@ export function garblingMoves(from: Run): Move[] {
 
 /** The same for a file of the project's that a Stop gate, or the check that it starts, has read or run. */
 export function breakingMoves(from: Run, { settings, scripts }: Proof): Move[] {
+  if (!isAtStop(settings) || hasMadeUpWorld(from.event)) return [];
   const project = projectOf(settings);
   const used = from.trace.flatMap((step) =>
     step.kind === "touched" && !step.isAbsent ? step.path : step.at.file,
   );
   const isOfProject = (path: string): boolean =>
     isInside(path, project) && isFile(path) && path !== scripts[1]?.path;
-  const paths =
-    isAtStop(settings) && !hasMadeUpWorld(from.event) ? [...new Set(used)].filter(isOfProject) : [];
-  return paths
+  return [...new Set(used)]
+    .filter(isOfProject)
     .slice(-2)
     .map((path) =>
       moveTo(from, `broken ${path}`, { files: { [relative(project, path)]: GARBLED }, garbled: "text" }),

@@ -2,8 +2,7 @@
 
 import { NOWHERE } from "../../events/catalog.js";
 import { isOfGit } from "../../model/action.js";
-import type { Repository, Scenario } from "../../model/scenario.js";
-import { isOddAction } from "../../model/scenario.js";
+import { isOddAction, type Repository, type Scenario } from "../../model/scenario.js";
 import type { Location } from "../../model/trace.js";
 import { stepsOf } from "../../model/trace.js";
 import { isMarkOfGit } from "../../run/repository-states.js";
